@@ -1,0 +1,30 @@
+//! One tick of an arena: heroes, enemies, the boss, circles and chests.
+
+mod arena;
+mod bestiary;
+mod body;
+mod boss;
+mod chest;
+mod circle;
+mod collide;
+mod encounter;
+mod enemy;
+mod hero;
+mod input;
+mod revive;
+pub(crate) mod rules;
+mod scene;
+mod strike;
+#[cfg(test)]
+mod tests;
+
+pub use arena::{Arena, Outcome};
+pub use bestiary::EnemyKind;
+pub(crate) use body::Act;
+pub use body::Body;
+pub use encounter::Encounter;
+pub use hero::Hero;
+pub use input::Input;
+pub use rules::Motion;
+pub use scene::{Actor, ActorId, ActorKind, Cue, CueKind, Pose, Scene};
+pub(crate) use strike::in_cone;

@@ -1,0 +1,212 @@
+//! A tile grid and its actors, stepped one tick at a time.
+
+use glam::Vec2;
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    ActorId, Cue, CueKind, Hero, Input, Scene, chest::Chests, circle::Circle, encounter::Fight, enemy::Enemy,
+    hero::Role, rules::RULES,
+};
+use crate::{
+    Seed, Tick, Ticks,
+    world::{Direction, Tile, Tiles},
+};
+
+/// A hero with no input for this long stops running on the spot.
+const QUIET: Ticks = Ticks(20);
+
+/// Something that happened in an arena and that the world outside it must act on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A hero walked into a door or chose a stair. They stay here until [`Arena::leave`] takes them out.
+    Exit(ActorId, Direction),
+    /// A hero pressed interact away from any stair.
+    Interacted(ActorId),
+    /// A hero fell.
+    Fell(ActorId),
+    /// A fallen hero stood up.
+    Revived(ActorId),
+    /// The last enemy died. Lists the heroes who owed the fight, whose sheets now hold its card.
+    Cleared(Vec<ActorId>),
+}
+
+/// A place where heroes walk and fight.
+#[derive(Clone, Debug)]
+pub struct Arena {
+    pub(super) tiles: Tiles,
+    pub(super) now: Tick,
+    pub(super) rng: ChaCha8Rng,
+    last_id: u32,
+    pub(super) heroes: Vec<Hero>,
+    pub(super) enemies: Vec<Enemy>,
+    pub(super) circles: Vec<Circle>,
+    pub(super) chests: Chests,
+    pub(super) fight: Option<Fight>,
+    pub(super) cues: Vec<Cue>,
+    pub(super) outcomes: Vec<Outcome>,
+}
+
+impl Arena {
+    /// An empty arena. Every random draw in it comes from `seed`.
+    pub fn new(tiles: Tiles, seed: Seed) -> Arena {
+        Arena {
+            tiles,
+            now: Tick(1),
+            rng: seed.rng(),
+            last_id: 0,
+            heroes: Vec::new(),
+            enemies: Vec::new(),
+            circles: Vec::new(),
+            chests: Chests::default(),
+            fight: None,
+            cues: Vec::new(),
+            outcomes: Vec::new(),
+        }
+    }
+
+    /// The arena's clock.
+    pub fn now(&self) -> Tick {
+        self.now
+    }
+
+    /// Whether a fight is going on.
+    pub fn is_fighting(&self) -> bool {
+        self.fight.is_some()
+    }
+
+    /// Its heroes, in order of arrival.
+    pub fn heroes(&self) -> &[Hero] {
+        &self.heroes
+    }
+
+    /// One hero.
+    pub fn hero(&self, id: ActorId) -> Option<&Hero> {
+        self.hero_index(id).map(|index| &self.heroes[index])
+    }
+
+    /// One hero, to change.
+    pub fn hero_mut(&mut self, id: ActorId) -> Option<&mut Hero> {
+        self.hero_index(id).map(|index| &mut self.heroes[index])
+    }
+
+    /// Sets a hero down, free to pass through. [`Arena::engage`] makes them fight.
+    pub fn enter(&mut self, mut hero: Hero, position: Vec2, facing: Vec2) -> ActorId {
+        let id = self.next_id();
+        let mut body = hero.body;
+        body.place(position, facing);
+        hero.sheet.position = position;
+        self.heroes.push(Hero { id, body, last_input: self.now, ..Hero::new(hero.sheet) });
+        id
+    }
+
+    /// Takes a hero out. One who leaves a fight unfinished may claim its chests again, since they forfeit its pay.
+    pub fn leave(&mut self, id: ActorId) -> Option<Hero> {
+        let hero = self.heroes.remove(self.hero_index(id)?);
+        if hero.is_held() && !hero.sheet.is_fallen() {
+            self.chests.forget(&hero.sheet);
+        }
+        Some(hero)
+    }
+
+    /// Applies one of a hero's inputs. The caller limits them to one a tick, on average.
+    pub fn act(&mut self, id: ActorId, input: Input) {
+        let Some(index) = self.hero_index(id) else { return };
+        let (now, hero) = (self.now, &mut self.heroes[index]);
+        if hero.sheet.is_fallen() {
+            return;
+        }
+        let act = hero.body.step(input, &self.tiles, hero.is_held(), &hero.stats(), &RULES.motion);
+        let at = hero.body.position;
+        (hero.sheet.position, hero.last_input) = (at, now);
+        if act.dashed {
+            hero.shield(now, RULES.hero.dash_shield);
+            self.cues.push(Cue::new(now, CueKind::Dash, id, at, 0.0));
+        }
+        if let Some(step) = act.struck {
+            self.cues.push(Cue::new(now, CueKind::Swing, id, at, step.into()));
+            self.strike(index, step, input.lag(now));
+        }
+        self.claim_chests(index);
+        match self.exit_taken(&self.heroes[index], input) {
+            Some(direction) => self.outcomes.push(Outcome::Exit(id, direction)),
+            None if input.interacts() => self.outcomes.push(Outcome::Interacted(id)),
+            None => {}
+        }
+    }
+
+    /// Advances everything but the heroes' own moves by one tick.
+    pub fn step(&mut self) {
+        self.now = self.now + Ticks(1);
+        for hero in self.heroes.iter_mut().filter(|hero| self.now.since(hero.last_input) > QUIET) {
+            hero.body.rest();
+        }
+        if self.fight.is_some() {
+            self.step_enemies();
+            self.step_circles();
+            self.step_revivals();
+            self.step_fight();
+        }
+    }
+
+    /// Takes what has happened since the last call.
+    pub fn take_outcomes(&mut self) -> Vec<Outcome> {
+        std::mem::take(&mut self.outcomes)
+    }
+
+    /// Takes the cues since the last call.
+    pub fn drain_cues(&mut self) -> impl Iterator<Item = Cue> + '_ {
+        self.cues.drain(..)
+    }
+
+    /// What can be seen now, with the actors that matter most first, in case a crowd must be cut short.
+    pub fn scene(&self) -> Scene {
+        let heroes = |fighting| self.heroes.iter().filter(move |hero| hero.is_fighter() == fighting);
+        let actors = (self.circles.iter().map(Circle::actor))
+            .chain(self.enemies.iter().map(Enemy::actor))
+            .chain(self.chests.actors())
+            .chain(heroes(true).chain(heroes(false)).map(|hero| hero.actor(self.now)));
+        Scene { tick: self.now, actors: actors.collect() }
+    }
+
+    pub(super) fn next_id(&mut self) -> ActorId {
+        self.last_id = self.last_id.wrapping_add(1);
+        ActorId(self.last_id)
+    }
+
+    pub(super) fn hero_index(&self, id: ActorId) -> Option<usize> {
+        self.heroes.iter().position(|hero| hero.id == id)
+    }
+
+    /// Makes the hero at `index` a fighter for having struck.
+    pub(super) fn enlist(&mut self, index: usize) {
+        let hero = &mut self.heroes[index];
+        match hero.role {
+            Role::Finished => hero.role = Role::HelpingAgain,
+            Role::Free => {
+                hero.role = Role::Helping;
+                self.chests.admit(&hero.sheet);
+                if self.tiles.under(hero.body.position) == Tile::Door {
+                    hero.body.position = self.tiles.nearest_floor(hero.body.position);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A way out is taken only on purpose: a door by walking at it, a stair by interacting on it.
+    fn exit_taken(&self, hero: &Hero, input: Input) -> Option<Direction> {
+        let at = hero.body.position;
+        match self.tiles.under(at) {
+            _ if hero.is_held() => None,
+            Tile::StairUp if input.interacts() => Some(Direction::Up),
+            Tile::StairDown if input.interacts() => Some(Direction::Down),
+            Tile::Door => {
+                let outward = self.tiles.centre(self.tiles.spot_at(at)).normalize_or_zero();
+                let side = Direction::ALL.into_iter().find(|side| side.heading().dot(outward) > 0.99)?;
+                (input.stick().dot(side.heading()) > 0.0).then_some(side)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The kinds of enemy, from `data/enemies.toml`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+static BESTIARY: LazyLock<Bestiary> =
+    LazyLock::new(|| toml::from_str(include_str!("../../data/enemies.toml")).expect("the built-in enemies are valid"));
+
+#[derive(Deserialize)]
+struct Bestiary {
+    enemy: Vec<EnemyRow>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Behaviour {
+    /// Walks up to a hero and strikes.
+    Chase,
+    /// Chases too, and casts circles and summons by phase.
+    Keeper,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct EnemyRow {
+    pub key: String,
+    pub behaviour: Behaviour,
+    pub hp: f32,
+    pub radius: f32,
+    pub speed: f32,
+    pub damage: f32,
+    pub reach: f32,
+    pub wind_up: f32,
+    pub recovery: f32,
+    pub struck_within: f32,
+    pub knockback: f32,
+    pub staggers: bool,
+    pub hit_shards: u64,
+    pub kill_shards: u64,
+    pub colour: [u8; 3],
+    pub aura: [u8; 3],
+}
+
+/// A row of the bestiary. One that only a later server knows reads as a grunt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EnemyKind(pub(crate) u8);
+
+impl EnemyKind {
+    /// The small red chaser.
+    pub const GRUNT: EnemyKind = EnemyKind(0);
+    /// The purple chaser of boss rooms.
+    pub const ELITE: EnemyKind = EnemyKind(1);
+    /// The boss.
+    pub const ASH_KEEPER: EnemyKind = EnemyKind(2);
+
+    /// Every kind that this build knows.
+    pub fn all() -> impl Iterator<Item = EnemyKind> {
+        (0..BESTIARY.enemy.len()).map(|index| EnemyKind(index as u8))
+    }
+
+    /// Its name in tables and text files, such as `ash-keeper`.
+    pub fn key(self) -> &'static str {
+        &self.row().key
+    }
+
+    /// Whether it has phases and a boss bar.
+    pub fn is_boss(self) -> bool {
+        self.row().behaviour == Behaviour::Keeper
+    }
+
+    /// Its body's sRGB colour.
+    pub fn colour(self) -> [u8; 3] {
+        self.row().colour
+    }
+
+    /// Its aura's sRGB colour.
+    pub fn aura(self) -> [u8; 3] {
+        self.row().aura
+    }
+
+    pub(crate) fn row(self) -> &'static EnemyRow {
+        BESTIARY.enemy.get(usize::from(self.0)).unwrap_or(&BESTIARY.enemy[0])
+    }
+}

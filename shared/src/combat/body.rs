@@ -1,0 +1,132 @@
+//! The part of a hero that its player's inputs drive, and that the client therefore predicts.
+//!
+//! Its timers count inputs, not server ticks, so a replay of the same inputs gives the same body on both ends.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Input, Motion, Pose, collide::slide};
+use crate::{
+    TICKS_PER_SECOND, Ticks,
+    progress::Stats,
+    world::{Tile, Tiles},
+};
+
+const COMBO_STEPS: u8 = 3;
+/// The share of a recoil that is spent each tick.
+const RECOIL_RATE: f32 = 0.3;
+
+/// A hero's position, facing and cooldowns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub(crate) position: Vec2,
+    /// The last movement direction, kept as the stick gave it, which is exact in two bytes.
+    heading: [i8; 2],
+    attack_wait: Ticks,
+    swing_left: Ticks,
+    dash_wait: Ticks,
+    dash_left: Ticks,
+    /// The step of the combo that the next attack will be.
+    combo: u8,
+    queued: bool,
+    running: bool,
+    pub(crate) recoil: Option<Vec2>,
+}
+
+/// What a body began to do during one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Act {
+    pub dashed: bool,
+    /// The step of the combo: 0 right, 1 left, 2 kick.
+    pub struck: Option<u8>,
+}
+
+impl Body {
+    /// Where it stands.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The unit vector that attacks and dashes follow.
+    pub fn facing(&self) -> Vec2 {
+        Vec2::from(self.heading.map(f32::from)).normalize_or(Vec2::NEG_Y)
+    }
+
+    /// Time until it can attack again.
+    pub fn attack_wait(&self) -> Ticks {
+        self.attack_wait
+    }
+
+    /// Time until it can dash again.
+    pub fn dash_wait(&self) -> Ticks {
+        self.dash_wait
+    }
+
+    /// Sets it down somewhere new. Cooldowns carry on.
+    pub(crate) fn place(&mut self, position: Vec2, facing: Vec2) {
+        self.position = position;
+        self.face(facing);
+        (self.dash_left, self.recoil, self.queued, self.running) = (Ticks::ZERO, None, false, false);
+    }
+
+    /// Applies one input. Doors are solid to a body that is `held`.
+    pub(crate) fn step(&mut self, input: Input, tiles: &Tiles, held: bool, stats: &Stats, motion: &Motion) -> Act {
+        for timer in [&mut self.attack_wait, &mut self.swing_left, &mut self.dash_wait, &mut self.dash_left] {
+            timer.count_down();
+        }
+        let stick = input.stick();
+        self.running = stick.length_squared() > 0.01;
+        if stick != Vec2::ZERO && self.dash_left == Ticks::ZERO {
+            self.face(stick);
+        }
+
+        let mut act = Act::default();
+        let dash_time = Ticks::from_seconds(motion.dash_time).max(Ticks(1));
+        if input.dashes() && self.dash_wait == Ticks::ZERO {
+            (self.dash_left, self.dash_wait) = (dash_time, stats.dash_cooldown);
+            act.dashed = true;
+        }
+        let mut delta = match self.dash_left {
+            Ticks::ZERO => stick * stats.speed / TICKS_PER_SECOND as f32,
+            _ => self.facing() * motion.dash_distance / dash_time.0 as f32,
+        };
+        if let Some(recoil) = self.recoil {
+            delta += recoil * RECOIL_RATE;
+            self.recoil = Some(recoil * (1.0 - RECOIL_RATE)).filter(|rest| rest.length() > 0.02);
+        }
+        let blocks = |tile: Tile| tile.is_solid() || (held && tile == Tile::Door);
+        self.position = slide(tiles, self.position, delta, motion.radius, blocks);
+
+        self.queued |= input.attacks();
+        if self.queued && self.attack_wait == Ticks::ZERO {
+            self.queued = false;
+            self.attack_wait = Ticks::from_seconds(motion.attack_cooldown);
+            self.swing_left = Ticks::from_seconds(motion.attack_animation);
+            act.struck = Some(self.combo % COMBO_STEPS);
+            self.combo = (self.combo % COMBO_STEPS + 1) % COMBO_STEPS;
+        }
+        act
+    }
+
+    /// Stops the running animation of a body whose player has gone quiet.
+    pub(crate) fn rest(&mut self) {
+        (self.running, self.swing_left, self.dash_left) = (false, Ticks::ZERO, Ticks::ZERO);
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        if self.dash_left > Ticks::ZERO {
+            Pose::Dash
+        } else if self.swing_left > Ticks::ZERO {
+            [Pose::Kick, Pose::Right, Pose::Left][usize::from(self.combo % COMBO_STEPS)]
+        } else if self.running {
+            Pose::Run
+        } else {
+            Pose::Idle
+        }
+    }
+
+    fn face(&mut self, direction: Vec2) {
+        let scaled = direction.normalize_or(Vec2::NEG_Y) * f32::from(i8::MAX);
+        self.heading = scaled.round().to_array().map(|part| part as i8);
+    }
+}

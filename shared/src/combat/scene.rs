@@ -1,0 +1,175 @@
+//! What can be seen of an arena: its actors at one tick, and the cues that mark what just happened.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::EnemyKind;
+use crate::{Tick, Ticks};
+
+/// An actor's number, never reused within one arena.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActorId(pub(crate) u32);
+
+/// What an actor is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ActorKind {
+    /// Something that only a later version knows.
+    #[default]
+    Unknown,
+    /// A player. While fallen, `variant` is how far their revival has come, in percent.
+    Hero,
+    /// An enemy. For a boss, `variant` is the phase, from 1.
+    Enemy(EnemyKind),
+    /// A chest. `variant` is its number within the fight.
+    Chest,
+    /// A floor circle that hurts at `since + span`. `variant` is 0 for purple, 1 for orange, 2 for a phase's pulse.
+    Circle,
+}
+
+/// What an actor is doing. The order is the wire's, so poses are only appended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pose {
+    /// Standing.
+    #[default]
+    Idle,
+    /// Moving.
+    Run,
+    /// The first hit of the combo.
+    Right,
+    /// The second.
+    Left,
+    /// The third.
+    Kick,
+    /// Dashing.
+    Dash,
+    /// Recoiling from a hit.
+    Hurt,
+    /// Down.
+    Fallen,
+    /// Rising out of the floor, for `span`.
+    Spawning,
+    /// About to attack, after `span`.
+    WindUp,
+    /// Just attacked.
+    Recover,
+}
+
+impl Pose {
+    pub(crate) const ALL: [Pose; 11] = [
+        Pose::Idle,
+        Pose::Run,
+        Pose::Right,
+        Pose::Left,
+        Pose::Kick,
+        Pose::Dash,
+        Pose::Hurt,
+        Pose::Fallen,
+        Pose::Spawning,
+        Pose::WindUp,
+        Pose::Recover,
+    ];
+}
+
+/// One visible thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Actor {
+    /// Which one it is.
+    pub id: ActorId,
+    /// What it is.
+    pub kind: ActorKind,
+    /// Where it is, as (x, z).
+    pub position: Vec2,
+    /// The unit vector it faces.
+    pub facing: Vec2,
+    /// Its radius.
+    pub radius: f32,
+    /// Its health.
+    pub hp: f32,
+    /// Its full health.
+    pub max_hp: f32,
+    /// What it is doing.
+    pub pose: Pose,
+    /// When a timed pose or a circle began.
+    pub since: Tick,
+    /// How long that lasts.
+    pub span: Ticks,
+    /// A small number whose meaning depends on the [`ActorKind`].
+    pub variant: u8,
+    /// Whether it cannot be hurt just now.
+    pub shielded: bool,
+}
+
+/// Everything visible in an arena at one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The moment shown.
+    pub tick: Tick,
+    /// Its actors.
+    pub actors: Vec<Actor>,
+}
+
+/// What a [`Cue`] marks. The order is the wire's, so kinds are only appended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum CueKind {
+    /// A hero attacked. `amount` is the step of the combo, from 0.
+    Swing,
+    /// A hero dashed.
+    Dash,
+    /// An enemy took `amount` from the hero `by`, and lives.
+    Hit,
+    /// An enemy took `amount` from the hero `by`, and died.
+    Kill,
+    /// A hero took `amount`.
+    Hurt,
+    /// A hero fell.
+    Fall,
+    /// A hero stood up again.
+    Revive,
+    /// A hero earned `amount` shards.
+    Shards,
+    /// A hero regained `amount`.
+    Heal,
+    /// The hero `by` opened a chest.
+    Chest,
+    /// A circle of radius `amount` went off.
+    Blast,
+    /// The boss began phase `amount`.
+    Phase,
+    /// More enemies came.
+    Wave,
+    /// An enemy's attack came down, on a hero or on nothing.
+    Slam,
+}
+
+/// Something to show or sound. Cues are for the senses only: the game never depends on one arriving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// When.
+    pub tick: Tick,
+    /// What.
+    pub kind: CueKind,
+    /// To whom.
+    pub actor: ActorId,
+    /// By whom, where the kind says so.
+    pub by: ActorId,
+    /// Where.
+    pub position: Vec2,
+    /// A number whose meaning depends on the kind.
+    pub amount: f32,
+}
+
+impl Cue {
+    pub(crate) fn new(tick: Tick, kind: CueKind, actor: ActorId, position: Vec2, amount: f32) -> Cue {
+        Cue { tick, kind, actor, by: ActorId::default(), position, amount }
+    }
+
+    pub(crate) fn by(self, by: ActorId) -> Cue {
+        Cue { by, ..self }
+    }
+}

@@ -1,0 +1,19 @@
+//! The game of Hollow Spiral with no I/O: no socket, file, clock or thread.
+//!
+//! The server, a client's prediction and the bots all call the rules in this crate. Time is a [`Tick`] count and every
+//! random draw comes from a [`Seed`], so the same inputs always give the same game.
+
+pub mod brain;
+pub mod combat;
+mod name;
+pub mod progress;
+pub mod protocol;
+pub mod replica;
+mod seed;
+mod time;
+pub mod world;
+
+pub use glam::Vec2;
+pub use name::{Name, NameError};
+pub use seed::Seed;
+pub use time::{TICKS_PER_SECOND, Tick, Ticks};

@@ -1,0 +1,171 @@
+//! A scene in whole numbers, and its encoding as a difference from an earlier one.
+//!
+//! Each actor is the step from the previous id, then a length-prefixed body: empty if nothing changed, or else a mask
+//! of the changed fields and the difference of each. A reader skips fields past those it knows.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::wire::{put, take};
+use crate::{
+    Tick, Ticks,
+    combat::{Actor, ActorId, ActorKind, EnemyKind, Pose, Scene},
+};
+
+/// The most bytes that a frame's actors take, which leaves the rest of a packet to the hero and the cues.
+const BUDGET: usize = 850;
+const FIELDS: usize = 13;
+pub(super) const PER_TILE: f32 = 128.0;
+pub(super) const PER_POINT: f32 = 100.0;
+const PER_TURN: f32 = 128.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Row {
+    id: u32,
+    /// Those that change most come first, so that the usual mask is one byte.
+    fields: [i64; FIELDS],
+}
+
+/// A scene as the wire carries it, cut short if need be to fit one packet.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    tick: Tick,
+    /// In order of id.
+    rows: Vec<Row>,
+}
+
+impl Frame {
+    /// Quantises a scene, keeping as many of its first actors as fit.
+    pub fn of(scene: &Scene) -> Frame {
+        let (mut rows, mut whole) = (Vec::with_capacity(scene.actors.len()), Vec::with_capacity(BUDGET));
+        for row in scene.actors.iter().map(Row::of) {
+            row.write(0, &Row::default(), &mut whole);
+            if whole.len() > BUDGET {
+                break;
+            }
+            rows.push(row);
+        }
+        rows.sort_unstable_by_key(|row| row.id);
+        Frame { tick: scene.tick, rows }
+    }
+
+    /// The moment shown.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub(crate) fn scene(&self) -> Scene {
+        Scene { tick: self.tick, actors: self.rows.iter().map(Row::actor).collect() }
+    }
+
+    /// Writes the age of the baseline, or zero for none, and then the actors.
+    pub(super) fn write(&self, baseline: Option<&Frame>, bytes: &mut Vec<u8>) {
+        let (start, baseline) = (bytes.len(), baseline.filter(|baseline| baseline.tick < self.tick));
+        put(bytes, &(baseline.map_or(0, |baseline| self.tick.0 - baseline.tick.0), self.rows.len()));
+        let (rows_start, mut previous) = (bytes.len(), 0);
+        for row in &self.rows {
+            row.write(previous, &Frame::row(baseline, row.id), bytes);
+            previous = row.id;
+        }
+        if baseline.is_some() && bytes.len() - rows_start > BUDGET {
+            bytes.truncate(start);
+            self.write(None, bytes);
+        }
+    }
+
+    pub(super) fn read<'a>(
+        tick: Tick,
+        bytes: &mut &[u8],
+        find: impl FnOnce(Tick) -> Option<&'a Frame>,
+    ) -> Option<Frame> {
+        let (age, count): (u64, usize) = take(bytes)?;
+        let baseline = if age == 0 { None } else { Some(find(Tick(tick.0.checked_sub(age)?))?) };
+        let (mut rows, mut id) = (Vec::new(), 0u32);
+        for _ in 0..count {
+            let (step, mut body): (u32, &[u8]) = take(bytes)?;
+            id = id.checked_add(step).filter(|_| step > 0)?;
+            let mut row = Frame::row(baseline, id);
+            let mask: u64 = if body.is_empty() { 0 } else { take(&mut body)? };
+            for (_, field) in row.fields.iter_mut().enumerate().filter(|(bit, _)| mask & 1 << bit != 0) {
+                *field = field.wrapping_add(take(&mut body)?);
+            }
+            rows.push(row);
+        }
+        Some(Frame { tick, rows })
+    }
+
+    /// An actor's row in a baseline, or all zeros for one that is new.
+    fn row(baseline: Option<&Frame>, id: u32) -> Row {
+        let found =
+            baseline.and_then(|frame| Some(frame.rows[frame.rows.binary_search_by_key(&id, |row| row.id).ok()?]));
+        found.unwrap_or(Row { id, ..Row::default() })
+    }
+}
+
+impl Row {
+    fn of(actor: &Actor) -> Row {
+        let (kind, species) = match actor.kind {
+            ActorKind::Unknown => (0, 0),
+            ActorKind::Hero => (1, 0),
+            ActorKind::Enemy(species) => (2, species.0),
+            ActorKind::Chest => (3, 0),
+            ActorKind::Circle => (4, 0),
+        };
+        let fields = [
+            (actor.position.x * PER_TILE).round() as i64,
+            (actor.position.y * PER_TILE).round() as i64,
+            (actor.facing.to_angle() / TAU * PER_TURN).round() as i64,
+            actor.pose as i64,
+            actor.since.0 as i64,
+            actor.span.0.into(),
+            (actor.hp * PER_POINT).round() as i64,
+            actor.variant.into(),
+            actor.shielded.into(),
+            kind,
+            species.into(),
+            (actor.radius * PER_TILE).round() as i64,
+            (actor.max_hp * PER_POINT).round() as i64,
+        ];
+        Row { id: actor.id.0, fields }
+    }
+
+    fn actor(&self) -> Actor {
+        let [x, z, turn, pose, since, span, hp, variant, shielded, kind, species, radius, max_hp] = self.fields;
+        let tiles = |steps: i64| f32::from(steps as i16) / PER_TILE;
+        Actor {
+            id: ActorId(self.id),
+            kind: match kind {
+                1 => ActorKind::Hero,
+                2 => ActorKind::Enemy(EnemyKind(species as u8)),
+                3 => ActorKind::Chest,
+                4 => ActorKind::Circle,
+                _ => ActorKind::Unknown,
+            },
+            position: Vec2::new(tiles(x), tiles(z)),
+            facing: Vec2::from_angle(f32::from(turn as i8) / PER_TURN * TAU),
+            radius: tiles(radius),
+            hp: hp as f32 / PER_POINT,
+            max_hp: max_hp as f32 / PER_POINT,
+            pose: Pose::ALL.get(pose as usize).copied().unwrap_or_default(),
+            since: Tick(since as u64),
+            span: Ticks(span as u32),
+            variant: variant as u8,
+            shielded: shielded != 0,
+        }
+    }
+
+    fn write(&self, previous_id: u32, baseline: &Row, bytes: &mut Vec<u8>) {
+        let changes = || {
+            (0..FIELDS)
+                .map(|bit| (bit, self.fields[bit].wrapping_sub(baseline.fields[bit])))
+                .filter(|change| change.1 != 0)
+        };
+        let mut body = Vec::new();
+        if self.fields != baseline.fields {
+            put(&mut body, &changes().fold(0u64, |mask, (bit, _)| mask | 1 << bit));
+            changes().for_each(|(_, difference)| put(&mut body, &difference));
+        }
+        put(bytes, &(self.id - previous_id, body.as_slice()));
+    }
+}

@@ -1,0 +1,130 @@
+//! The reliable, ordered messages: a client's requests and a server's notices.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Reason, Status, growable};
+use crate::{
+    Name, Seed, Tick,
+    combat::{ActorId, Arena, Body, Hero, Motion},
+    progress::{Card, Shards},
+    world::{Cell, Direction, Room},
+};
+
+/// Counts a connection's arrivals in rooms, so that a late packet about the last room is not taken for this one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Visit(u8);
+
+impl Visit {
+    /// The visit after this one.
+    pub fn next(self) -> Visit {
+        Visit(self.0.wrapping_add(1))
+    }
+}
+
+/// Something that a player asks for. One that the rules do not allow has no effect.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Request {
+    /// Take a card that is on offer, then go through an exit if one is given and open.
+    Pick {
+        /// The card.
+        card: Card,
+        /// The way to go on.
+        exit: Option<Direction>,
+        /// The visit that the exit belongs to.
+        visit: Visit,
+    },
+    /// Start the next run at the checkpoint, having fallen.
+    Restart,
+    /// Start the next run with base stats, in the start chamber.
+    BeginAfresh,
+    /// Eat a ration.
+    Eat,
+    /// Stop or resume the world. Only a solo world obeys.
+    Pause(bool),
+}
+
+/// Something that a player is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The first message of a connection.
+    Welcome(Welcome),
+    /// The hero is now in this room.
+    Entered(Box<Entered>),
+    /// The hero's numbers changed.
+    Status(Status),
+    /// A hero in this room, the player's own included, has this name.
+    Met(ActorId, Name),
+    /// That hero has left the room.
+    Parted(ActorId),
+    /// The hero won the fight in this room. Lists who cleared it first, ever.
+    Cleared(Cell, Vec<Name>),
+    /// The hero took this card.
+    Picked(Card),
+    /// The hero fell in this room.
+    Fell(Cell),
+    /// The hero made this room their checkpoint.
+    Lit(Cell),
+    /// The hero took up their pile.
+    Recovered(Shards),
+    /// The world stopped, or went on.
+    Paused(bool),
+    /// The server is about to close the connection.
+    Goodbye(Reason),
+}
+
+/// What a client must know of a server before it plays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Welcome {
+    /// The player's name, as the server keeps it.
+    pub name: Name,
+    /// The world's seed.
+    pub seed: Seed,
+    /// How many times faster than real time the clock runs.
+    pub speed: f32,
+    /// The numbers to predict with.
+    #[serde(with = "growable")]
+    pub motion: Motion,
+}
+
+impl Welcome {
+    /// A welcome with this build's tuning.
+    pub fn new(name: Name, seed: Seed, speed: f32) -> Welcome {
+        Welcome { name, seed, speed, motion: Motion::default() }
+    }
+}
+
+/// A hero's arrival in a room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entered {
+    /// Which arrival this is.
+    pub visit: Visit,
+    /// The room's clock.
+    pub tick: Tick,
+    /// The hero's number here.
+    pub hero: ActorId,
+    /// The way they travelled, unless they appeared here by joining, restarting or being moved.
+    pub via: Option<Direction>,
+    /// The number of the last input that `body` includes.
+    pub last_input: u64,
+    /// Where they stand.
+    #[serde(with = "growable")]
+    pub body: Body,
+    /// Their numbers on arriving.
+    #[serde(with = "growable")]
+    pub status: Status,
+    /// The room.
+    #[serde(with = "growable")]
+    pub room: Room,
+}
+
+impl Entered {
+    /// The arrival of `hero`, who already stands in `arena`. The caller fills in the rest.
+    pub fn new(visit: Visit, hero: &Hero, arena: &Arena, room: Room) -> Entered {
+        let (body, status) = (*hero.body(), Status::of(hero, arena));
+        Entered { visit, tick: arena.now(), hero: hero.id(), via: None, last_input: 0, body, status, room }
+    }
+}

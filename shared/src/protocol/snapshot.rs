@@ -1,0 +1,101 @@
+//! The unreliable packet that shows a player their arena.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Frame, MAX_MESSAGE_BYTES, Visit, decode, encode,
+    frame::{PER_POINT, PER_TILE},
+    growable,
+    wire::{put, take},
+};
+use crate::{
+    Tick,
+    combat::{ActorId, Arena, Body, Cue, CueKind, Hero},
+};
+
+/// The part of a snapshot that is for one player alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Own {
+    pub(crate) visit: Visit,
+    pub(crate) last_input: u64,
+    pub(crate) unopened_chests: u16,
+    #[serde(with = "growable")]
+    pub(crate) body: Body,
+}
+
+impl Own {
+    /// A hero's exact state after the input numbered `last_input`.
+    pub fn of(hero: &Hero, arena: &Arena, visit: Visit, last_input: u64) -> Own {
+        Own { visit, last_input, unopened_chests: arena.unopened_chests(hero.id()), body: *hero.body() }
+    }
+
+    /// The bytes of a whole snapshot: this, `frame` against the last one that the player acknowledged, and as many of
+    /// the cues since then as fit one packet. `cues` come newest first.
+    pub fn snapshot<'a>(
+        &self,
+        frame: &Frame,
+        baseline: Option<&Frame>,
+        cues: impl Iterator<Item = &'a Cue>,
+    ) -> Vec<u8> {
+        let mut bytes = encode(&(frame.tick(), encode(self)));
+        frame.write(baseline, &mut bytes);
+        for cue in cues {
+            let fits = bytes.len();
+            put(&mut bytes, &encode(&WireCue::of(cue, frame.tick())));
+            if bytes.len() > MAX_MESSAGE_BYTES {
+                bytes.truncate(fits);
+                break;
+            }
+        }
+        bytes
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct WireCue {
+    kind: CueKind,
+    age: u32,
+    actor: ActorId,
+    by: ActorId,
+    position: [i16; 2],
+    amount: u32,
+}
+
+impl WireCue {
+    fn of(cue: &Cue, now: Tick) -> WireCue {
+        let position = (cue.position * PER_TILE).round().to_array().map(|part| part as i16);
+        let amount = (cue.amount * PER_POINT).round() as u32;
+        WireCue { kind: cue.kind, age: now.since(cue.tick).0, actor: cue.actor, by: cue.by, position, amount }
+    }
+
+    fn cue(self, now: Tick) -> Cue {
+        let position = Vec2::from(self.position.map(f32::from)) / PER_TILE;
+        let tick = Tick(now.0.saturating_sub(self.age.into()));
+        Cue::new(tick, self.kind, self.actor, position, self.amount as f32 / PER_POINT).by(self.by)
+    }
+}
+
+/// A snapshot, read.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub own: Own,
+    pub frame: Frame,
+    /// Oldest first.
+    pub cues: Vec<Cue>,
+}
+
+impl Snapshot {
+    /// Reads a snapshot of `visit`. `find` gives the frame held for a tick.
+    pub fn read<'a>(mut bytes: &[u8], visit: Visit, find: impl FnOnce(Tick) -> Option<&'a Frame>) -> Option<Snapshot> {
+        let (tick, own): (Tick, &[u8]) = take(&mut bytes)?;
+        let own = decode::<Own>(own).filter(|own| own.visit == visit && own.body.position.is_finite())?;
+        let frame = Frame::read(tick, &mut bytes, find)?;
+        let mut cues = Vec::new();
+        while !bytes.is_empty() {
+            cues.extend(decode::<WireCue>(take(&mut bytes)?).map(|cue| cue.cue(tick)));
+        }
+        cues.reverse();
+        Some(Snapshot { own, frame, cues })
+    }
+}

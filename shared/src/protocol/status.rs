@@ -1,0 +1,78 @@
+//! What a player is told of their own hero.
+
+use serde::{Deserialize, Serialize};
+
+use super::growable;
+use crate::{
+    combat::{Arena, Hero},
+    progress::{Offer, Pile, Shards, Stats},
+    world::{Cell, Depth, Sockets},
+};
+
+/// The numbers behind the HUD and the overlays. Sent whenever one of them changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Status {
+    /// The number of this run, from 1.
+    pub run: u32,
+    /// Health. Zero means fallen.
+    pub hp: f32,
+    /// Full health, damage, speed and dash cooldown.
+    #[serde(with = "growable")]
+    pub stats: Stats,
+    /// Shards carried.
+    pub shards: Shards,
+    /// Rations carried.
+    pub rations: u32,
+    /// The deepest room of this run.
+    pub best_depth: Depth,
+    /// Whether there is a fight in this room.
+    pub fighting: bool,
+    /// Whether the doors are shut to this hero.
+    pub held: bool,
+    /// Whether this hero is down, with a friend still standing who could raise them.
+    pub revivable: bool,
+    /// The cards to choose from now.
+    #[serde(with = "growable")]
+    pub offer: Option<Offer>,
+    /// How many choices are owed, that one included.
+    pub owed: u32,
+    /// The shards left at the last fall.
+    #[serde(with = "growable")]
+    pub pile: Option<Pile>,
+    /// Where the next run starts.
+    pub checkpoint: Cell,
+    /// The exits that lead to a room someone has cleared.
+    pub explored: Sockets,
+    /// The exits that lead this hero into a fight.
+    pub dangerous: Sockets,
+}
+
+impl Status {
+    /// The status of a hero, but for what lies beyond the room's exits.
+    pub fn of(hero: &Hero, arena: &Arena) -> Status {
+        let sheet = hero.sheet();
+        Status {
+            run: sheet.run,
+            hp: sheet.hp,
+            stats: sheet.stats(),
+            shards: sheet.shards,
+            rations: sheet.rations,
+            best_depth: sheet.progress.best_depth,
+            fighting: arena.is_fighting(),
+            held: hero.is_held(),
+            revivable: sheet.is_fallen() && hero.is_fighter(),
+            offer: sheet.offer(),
+            owed: sheet.progress.owed.len() as u32,
+            pile: sheet.pile,
+            checkpoint: sheet.checkpoint.cell,
+            explored: Sockets::default(),
+            dangerous: Sockets::default(),
+        }
+    }
+
+    /// Whether the hero is down.
+    pub fn is_fallen(&self) -> bool {
+        self.hp <= 0.0
+    }
+}

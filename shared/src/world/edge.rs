@@ -1,0 +1,80 @@
+//! The passage between two cells, as a function of the world seed and the edge alone.
+//!
+//! Both sides ask the same question, so they agree in any order of discovery. Random doors alone can close a world up,
+//! so each cell also names one edge inward and one outward that are open whatever the dice say.
+
+use super::{Cell, Direction, Spot};
+use crate::Seed;
+
+const SIDE_CHANCE: f64 = 0.25;
+const STAIR_CHANCE: f64 = 0.06;
+/// How much likelier a door is than a stair to be a cell's guaranteed way.
+const SIDE_WEIGHT: u64 = 3;
+
+/// Stair tiles by the parity of the lower level. The sets are disjoint, so a room's two stairs never clash.
+pub(super) const STAIR_SPOTS: [[Spot; 4]; 2] = [
+    [Spot::new(1, 1), Spot::new(11, 9), Spot::new(11, 3), Spot::new(1, 7)],
+    [Spot::new(11, 1), Spot::new(1, 9), Spot::new(1, 3), Spot::new(11, 7)],
+];
+
+#[derive(Clone, Copy)]
+enum Draw {
+    Open = 1,
+    Inward,
+    Outward,
+    Stair,
+}
+
+/// An edge, named from its shallower end.
+pub(super) struct Edge {
+    inner: Cell,
+    outer: Cell,
+    outward: Direction,
+}
+
+impl Edge {
+    /// The edge that leaves `cell` that way, unless the grid ends there.
+    pub(super) fn new(cell: Cell, direction: Direction) -> Option<Edge> {
+        let next = cell.step(direction)?;
+        Some(match cell.is_outward(direction) {
+            true => Edge { inner: cell, outer: next, outward: direction },
+            false => Edge { inner: next, outer: cell, outward: direction.opposite() },
+        })
+    }
+
+    pub(super) fn is_open(&self, seed: Seed) -> bool {
+        // A cell on an axis has one way inward, so this also keeps all six axes open.
+        let inward = guaranteed_way(seed.mix(Draw::Inward as u64), self.outer, false);
+        let outward = guaranteed_way(seed.mix(Draw::Outward as u64), self.inner, true);
+        let chance = if self.outward.is_vertical() { STAIR_CHANCE } else { SIDE_CHANCE };
+        inward == Some(self.outward.opposite())
+            || outward == Some(self.outward)
+            || self.draw(seed, Draw::Open).fraction() < chance
+    }
+
+    /// The tile that this edge's stair stands on, in both rooms.
+    pub(super) fn stair(&self, seed: Seed) -> Spot {
+        let spots = STAIR_SPOTS[self.inner.y().min(self.outer.y()).rem_euclid(2) as usize];
+        spots[(self.draw(seed, Draw::Stair).0 % spots.len() as u64) as usize]
+    }
+
+    fn draw(&self, seed: Seed, draw: Draw) -> Seed {
+        seed.mix(draw as u64).at(self.inner).mix(self.outward as u64)
+    }
+}
+
+fn guaranteed_way(seed: Seed, cell: Cell, outward: bool) -> Option<Direction> {
+    let weight = |way: &Direction| match (cell.is_outward(*way) == outward, way.is_vertical()) {
+        (false, _) => 0,
+        (true, true) => 1,
+        (true, false) => SIDE_WEIGHT,
+    };
+    let mut roll = seed.at(cell).0.checked_rem(Direction::ALL.iter().map(weight).sum())?;
+    Direction::ALL.into_iter().find(|way| match roll.checked_sub(weight(way)) {
+        Some(rest) => {
+            roll = rest;
+            false
+        }
+        None => true,
+    })
+}

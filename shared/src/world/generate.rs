@@ -1,0 +1,93 @@
+//! Makes the room for a free cell.
+
+use noise::{NoiseFn, Perlin};
+
+use super::{
+    Cell, Direction, Room, Spot, Tile,
+    edge::{Edge, STAIR_SPOTS},
+};
+use crate::Seed;
+
+/// Places in the west half for a side pillar and two corner pillars. None touches a wall or the cross between the
+/// doors, and pillars keep a tile apart, so they can never cut a walk.
+const PILLAR_SPOTS: [&[(i16, i16)]; 3] = [
+    &[(2, 4), (2, 6), (4, 4), (4, 6)],
+    &[(2, 2), (3, 2), (4, 2), (2, 3), (3, 3), (4, 3)],
+    &[(2, 8), (3, 8), (4, 8), (2, 7), (3, 7), (4, 7)],
+];
+/// Places in the west half for a north and a south torch, clear of every stair and pillar.
+const TORCH_SPOTS: [&[(i16, i16)]; 2] = [&[(3, 1), (5, 1), (1, 4)], &[(3, 9), (5, 9), (1, 6)]];
+/// Noise units a tile. Not a whole number, because Perlin noise is zero at whole coordinates.
+const GRAIN: f64 = 0.613;
+const NOISE_PERIOD: f64 = 256.0;
+
+/// The room generator of one world.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    seed: Seed,
+    noise: Perlin,
+}
+
+impl Generator {
+    /// The generator for a world seed.
+    pub fn new(seed: Seed) -> Generator {
+        Generator { seed, noise: Perlin::new(seed.mix(0).0 as u32) }
+    }
+
+    /// Whether a new world would have a passage from `cell` that way.
+    pub fn is_open(&self, cell: Cell, direction: Direction) -> bool {
+        Edge::new(cell, direction).is_some_and(|edge| edge.is_open(self.seed))
+    }
+
+    /// The room for `cell`. `neighbours` holds the stored room in each of [`Direction::ALL`]; their sockets and stairs
+    /// are adopted, so the room fits a world that another generator began.
+    pub fn room(&self, cell: Cell, neighbours: &[Option<Room>; 6]) -> Room {
+        let mut room = Room::bare(cell);
+        self.furnish(&mut room);
+        for (direction, neighbour) in Direction::ALL.into_iter().zip(neighbours) {
+            let Some(edge) = Edge::new(cell, direction) else { continue };
+            let back = direction.opposite();
+            if !neighbour.as_ref().map_or_else(|| edge.is_open(self.seed), |stored| stored.sockets.contains(back)) {
+                continue;
+            }
+            let spot = Room::door_spot(direction).or_else(|| {
+                let adopted = neighbour.as_ref().and_then(|stored| stored.aperture(back));
+                let wishes =
+                    adopted.into_iter().chain([edge.stair(self.seed)]).chain(STAIR_SPOTS.into_iter().flatten());
+                wishes.into_iter().find(|&spot| matches!(room.tiles.get(spot), Tile::Floor | Tile::Pillar))
+            });
+            if let Some(spot) = spot {
+                room.carve(direction, spot);
+            }
+        }
+        room
+    }
+
+    /// Sets six pillars and four torches where the noise is highest: the west half, then its mirror image or half turn.
+    fn furnish(&self, room: &mut Room) {
+        let seed = self.seed.at(room.cell);
+        // Each cell samples its own patch, since the noise repeats long before the world does.
+        let [x, y, z] = [1, 2, 3].map(|axis| seed.mix(axis).fraction() * NOISE_PERIOD);
+        let height =
+            |spot: Spot| self.noise.get([x + f64::from(spot.column) * GRAIN, y, z + f64::from(spot.row) * GRAIN]);
+        let highest = |spots: &[(i16, i16)], taken: &[Spot]| {
+            let spots = spots.iter().map(|&(column, row)| Spot::new(column, row));
+            let apart = spots.filter(|spot| taken.iter().all(|other| other.king_distance(*spot) > 1));
+            apart.map(|spot| (height(spot), spot)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+        };
+        let half_turn = height(Spot::new(0, 0)) > 0.0;
+        let pair = |spot: Spot| {
+            let row = if half_turn { i16::from(Room::HEIGHT) - 1 - spot.row } else { spot.row };
+            [spot, Spot::new(i16::from(Room::WIDTH) - 1 - spot.column, row)]
+        };
+
+        let mut pillars = Vec::new();
+        for spots in PILLAR_SPOTS {
+            pillars.extend(highest(spots, &pillars));
+        }
+        for spot in pillars.into_iter().flat_map(pair) {
+            room.tiles.set(spot, Tile::Pillar);
+        }
+        room.torches = TORCH_SPOTS.into_iter().filter_map(|spots| highest(spots, &[])).flat_map(pair).collect();
+    }
+}
