@@ -1,1 +1,11 @@
-//! x
+//! The layouts of Hollow Spiral's saves.
+//!
+//! A format's module is frozen once a golden save of it exists. Any change to what is stored is a new format.
+
+pub mod format1;
+mod record;
+
+pub use record::{Record, RecordError};
+
+/// The format that this build writes.
+pub const CURRENT: u32 = 1;

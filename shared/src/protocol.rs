@@ -7,10 +7,13 @@
 mod frame;
 mod growable;
 mod inputs;
+pub mod login;
 mod message;
 mod reason;
 mod snapshot;
 mod status;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 pub use frame::Frame;

@@ -1,0 +1,205 @@
+//! One bot: a real client with the hero AI at its controls, which remembers what it is told.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use anyhow::{Result, bail};
+use hollow_server::{
+    console::Output,
+    net::{Dial, Failure, Session, SessionState, connection_config},
+};
+use hollow_shared::{
+    Name,
+    brain::Pilot,
+    protocol::{Notice, Status},
+    replica::{Replica, View},
+    world::{Cell, Direction, Room},
+};
+use renet::RenetClient;
+use serde_json::{Value, json};
+
+/// What a bot has been told.
+#[derive(Debug, Default)]
+pub struct Journal {
+    /// Each room as it was first seen.
+    pub rooms: BTreeMap<Cell, Room>,
+    /// The rooms that looked different on a later visit.
+    pub changed: Vec<Cell>,
+    pub cleared: Vec<Cell>,
+    pub picks: u32,
+    pub deaths: u32,
+    /// Connections that got as far as play.
+    pub joins: u32,
+    /// The way that the hero came into the present room.
+    pub via: Option<Direction>,
+}
+
+pub struct Bot {
+    pub name: Name,
+    /// With none, the hero stands still.
+    pub pilot: Option<Pilot>,
+    pub journal: Journal,
+    /// Where its events are printed.
+    pub output: Option<Output>,
+    /// How long it waits to get back in after losing its connection.
+    pub patience: Duration,
+    /// Kept until it is its turn to log in.
+    dial: Option<Dial>,
+    session: Option<Session>,
+    end: RenetClient,
+    /// The numbers as of the notice being read. The replica's are as of the last one.
+    status: Status,
+    arriving: bool,
+    cut_off_for: Option<Duration>,
+}
+
+impl Bot {
+    pub fn new(dial: Dial, pilot: Option<Pilot>) -> Bot {
+        Bot {
+            name: dial.name.clone(),
+            pilot,
+            journal: Journal::default(),
+            output: None,
+            patience: Duration::ZERO,
+            dial: Some(dial),
+            session: None,
+            end: RenetClient::new(connection_config()),
+            status: Status::default(),
+            arriving: false,
+            cut_off_for: None,
+        }
+    }
+
+    /// Starts to log in, unless it has before. True while it is on its first way in.
+    pub fn connect(&mut self) -> bool {
+        if let Some(dial) = self.dial.take() {
+            self.session = Some(Session::open(dial));
+        }
+        self.session.as_ref().is_some_and(|session| *session.state() == SessionState::Connecting)
+    }
+
+    /// Says goodbye to the server.
+    pub fn leave(&mut self) {
+        self.session = None;
+    }
+
+    /// Lets time pass. It fails once the bot cannot go on.
+    pub fn update(&mut self, elapsed: Duration) -> Result<()> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        self.end.update(elapsed);
+        let controls = |view: &View| self.pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default();
+        let notices = session.update(&mut self.end, elapsed, controls);
+        if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request) {
+            session.replica_mut().request(request);
+        }
+        let state = session.state().clone();
+        notices.into_iter().for_each(|notice| self.note(notice));
+        match state {
+            SessionState::Connecting | SessionState::Playing => self.cut_off_for = None,
+            SessionState::Reconnecting(failure) => self.endure(&failure, elapsed, self.patience)?,
+            SessionState::Ended(failure) => self.endure(&failure, elapsed, Duration::ZERO)?,
+        }
+        match self.pilot.as_ref().and_then(Pilot::blocked) {
+            Some(blocked) => bail!("{} cannot go on: {blocked}", self.name),
+            None => Ok(()),
+        }
+    }
+
+    pub fn replica(&self) -> Option<&Replica> {
+        self.session.as_ref().map(Session::replica)
+    }
+
+    /// What it sees, while it is playing.
+    pub fn view(&self) -> Option<&View> {
+        self.session.as_ref().filter(|session| *session.state() == SessionState::Playing)?.replica().view()
+    }
+
+    /// The room that it is playing in.
+    pub fn cell(&self) -> Option<Cell> {
+        Some(self.view()?.room().cell)
+    }
+
+    /// Whether it is playing, with nothing left to do.
+    pub fn is_done(&self) -> bool {
+        self.view().is_some() && self.pilot.as_ref().is_none_or(Pilot::is_finished)
+    }
+
+    fn endure(&mut self, failure: &Failure, elapsed: Duration, patience: Duration) -> Result<()> {
+        if self.cut_off_for.is_none() || (patience < self.patience && self.journal.joins > 0) {
+            let event = if self.journal.joins == 0 { "refused" } else { "disconnected" };
+            self.print(event, json!({"reason": failure.to_string()}), format!("was {event}: {failure}"));
+        }
+        let waited = self.cut_off_for.get_or_insert_default();
+        *waited += elapsed;
+        if *waited >= patience {
+            self.leave();
+            bail!("{}: {failure}", self.name);
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, notice: Notice) {
+        match notice {
+            Notice::Welcome(_) => {
+                self.arriving = true;
+                self.pilot.iter_mut().for_each(Pilot::rejoin);
+            }
+            Notice::Status(status) => self.status = status,
+            Notice::Entered(entered) => {
+                (self.status, self.journal.via) = (entered.status, entered.via);
+                self.enter(entered.room);
+            }
+            Notice::Cleared(cell, _) => {
+                self.journal.cleared.push(cell);
+                self.print("cleared", json!({"cell": cell}), format!("cleared {cell}"));
+            }
+            Notice::Picked(card) => {
+                self.journal.picks += 1;
+                let (max_hp, damage) = (self.status.stats.max_hp, self.status.stats.damage);
+                let fields =
+                    json!({"card": card, "max_hp": number(max_hp), "damage": number(damage), "run": self.status.run});
+                self.print("upgraded", fields, format!("picked {card:?}: {max_hp} HP, {damage} damage"));
+            }
+            Notice::Fell(cell) => {
+                self.journal.deaths += 1;
+                self.print("died", json!({"cell": cell}), format!("died in {cell}"));
+            }
+            _ => {}
+        }
+    }
+
+    fn enter(&mut self, room: Room) {
+        let (cell, tiles, status) = (room.cell, room.tiles.rows(), &self.status);
+        if std::mem::take(&mut self.arriving) {
+            self.journal.joins += 1;
+            let fields = json!({
+                "cell": cell, "run": status.run, "hp": number(status.hp), "max_hp": number(status.stats.max_hp),
+                "damage": number(status.stats.damage), "shards": status.shards, "tiles": tiles,
+            });
+            self.print("joined", fields, format!("joined in {cell}, run {}, {} shards", status.run, status.shards));
+        } else {
+            self.print("entered", json!({"cell": cell, "tiles": tiles}), format!("entered {cell}"));
+        }
+        let first = self.journal.rooms.entry(cell).or_insert_with(|| room.clone());
+        if (&first.tiles, first.sockets) != (&room.tiles, room.sockets) {
+            self.journal.changed.push(cell);
+        }
+    }
+
+    fn print(&self, event: &str, fields: Value, text: String) {
+        #[derive(serde::Serialize)]
+        struct Event<'a> {
+            event: &'a str,
+            player: &'a Name,
+            #[serde(flatten)]
+            fields: Value,
+        }
+        if let Some(output) = self.output {
+            output.emit(&Event { event, player: &self.name, fields }, format_args!("{} {text}", self.name));
+        }
+    }
+}
+
+/// An `f32` as the shortest JSON number that reads back as it, which widening it would not give.
+fn number(value: f32) -> Value {
+    value.to_string().parse().unwrap_or_default()
+}

@@ -1,0 +1,94 @@
+//! The command line of `hollow-qa`: one file a subcommand.
+
+mod bot;
+mod gate;
+mod race;
+mod split;
+mod swarm;
+mod trial;
+
+use std::{env::args_os, fmt, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+use hollow_server::console::{self, Output};
+
+use crate::server::EMBEDDED;
+
+/// Bots, scenarios and the release gate of Hollow Spiral.
+#[derive(Parser)]
+#[command(name = "hollow-qa", version, propagate_version = true, after_help = AFTER_HELP)]
+struct Cli {
+    /// Print results as JSON, one object a line
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  hollow-qa gate
+  hollow-qa split --directions=+x,-y --rooms 4
+  hollow-qa bot --connect localhost --name Ada --route=+x,+x
+
+Without --connect, a command starts a server of its own on a temporary world.
+Exit status: 0 done; 1 a scenario failed, or the server refused or could not be reached; 2 a bad flag or file; \
+3 the world cannot be opened or written.";
+
+#[derive(Subcommand)]
+enum Command {
+    Bot(bot::Args),
+    Split(split::Args),
+    Race(race::Args),
+    Swarm(swarm::Args),
+    Gate(gate::Args),
+}
+
+/// A failure that is no scenario's fault, with its own exit status.
+#[derive(Debug)]
+pub struct Fatal {
+    pub status: u8,
+    pub reason: String,
+}
+
+impl Fatal {
+    /// A bad flag or file.
+    pub fn usage(reason: impl Into<String>) -> Fatal {
+        Fatal { status: 2, reason: reason.into() }
+    }
+}
+
+impl fmt::Display for Fatal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for Fatal {}
+
+pub fn main() -> ExitCode {
+    if args_os().nth(1).is_some_and(|first| first == EMBEDDED) {
+        return hollow_server::cli::main(args_os().skip(1));
+    }
+    let cli: Cli = match console::parse(args_os()) {
+        Ok(cli) => cli,
+        Err(status) => return status,
+    };
+    // From here on a signal ends the command in good order, so that its server does not outlive it.
+    hollow_server::stop_on_signal();
+    let output = Output::new(cli.json);
+    let outcome = match cli.command {
+        Command::Bot(args) => args.run(output),
+        Command::Split(args) => args.run(output),
+        Command::Race(args) => args.run(output),
+        Command::Swarm(args) => args.run(output),
+        Command::Gate(args) => args.run(output),
+    };
+    outcome.map_or_else(
+        |error| {
+            console::complain(format_args!("{error:#}"));
+            error.downcast_ref::<Fatal>().map_or(1, |fatal| fatal.status).into()
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,58 @@
+//! `bot`.
+
+use std::{sync::atomic::Ordering, time::Duration};
+
+use anyhow::{Result, ensure};
+use hollow_server::{console::Output, stop_on_signal};
+use hollow_shared::{Name, brain::Pilot, world::Direction};
+
+use crate::{
+    bot::Bot,
+    crowd::Crowd,
+    venue::{Setup, Venue},
+};
+
+/// Play one hero along a route from where they stand, then leave
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  hollow-qa bot --name Ada --route=+x,+x,-y\n  hollow-qa bot --connect localhost --name Ada --stay"
+)]
+pub(super) struct Args {
+    /// The hero's name
+    #[arg(long, default_value = "Bot")]
+    name: Name,
+    /// The exits to take, such as +x,+x,-y; with none, the bot joins and leaves
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
+    route: Vec<Direction>,
+    /// Stay in the world at the end, until Ctrl-C
+    #[arg(long)]
+    stay: bool,
+    /// Keep trying for this long to get back in after a drop or a restart [default: 30 with --stay, else 0]
+    #[arg(long, value_name = "SECONDS")]
+    reconnect: Option<u32>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Args {
+    pub fn run(self, output: Output) -> Result<()> {
+        let mut venue = Venue::new(self.setup)?;
+        venue.start()?;
+        let mut bot = Bot::new(venue.dial(self.name), (!self.route.is_empty()).then(|| Pilot::along(self.route)));
+        bot.output = Some(output);
+        bot.patience = Duration::from_secs(self.reconnect.unwrap_or(if self.stay { 30 } else { 0 }).into());
+        let (mut crowd, interrupted) = (Crowd::new([bot]), stop_on_signal());
+        let played = loop {
+            if let Some(failure) = crowd.frame().pop() {
+                break Err(failure);
+            }
+            if interrupted.load(Ordering::Relaxed) || (crowd.bots[0].is_done() && !self.stay) {
+                break Ok(self.stay || crowd.bots[0].is_done());
+            }
+        };
+        drop(crowd);
+        let stopped = venue.stop();
+        ensure!(played?, "interrupted before the end of the route");
+        stopped
+    }
+}

@@ -1,0 +1,27 @@
+//! Scenarios: each plays a story against a real server, fails at the first thing that is wrong, and else sums it up.
+
+pub mod converge;
+mod latecomer;
+pub mod race;
+mod rejoin;
+pub mod split;
+
+use anyhow::Result;
+use hollow_shared::world::Direction;
+
+use crate::venue::Venue;
+
+/// A scenario of the gate. It starts the venue's server itself.
+pub type Scenario = fn(&mut Venue) -> Result<String>;
+
+/// The release gate, in order.
+pub const GATE: &[(&str, Scenario)] = &[
+    ("six-directions", |venue| split::play(venue, &Direction::ALL, 6, false)),
+    ("converge", |venue| split::play(venue, &[Direction::East, Direction::Down, Direction::North], 1, true)),
+    ("race", |venue| race::play(venue, 6, 25)),
+    ("rejoin", rejoin::play),
+    ("latecomer", latecomer::play),
+];
+
+/// Game time allowed for one room, with the deaths and walks back that it may take.
+const SECONDS_A_ROOM: u64 = 300;

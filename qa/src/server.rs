@@ -1,0 +1,106 @@
+//! The real `hollow-server` program, run as a child process.
+
+use std::{
+    env::{consts::EXE_SUFFIX, current_exe},
+    fs::File,
+    io::{BufRead, BufReader},
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::cli::Fatal;
+
+/// The argument that makes this program act as `hollow-server`, for when it is installed alone.
+pub const EMBEDDED: &str = "server";
+
+/// `hollow-server`, pointed at one world.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    /// None for the copy within this program.
+    program: Option<PathBuf>,
+    pub world: PathBuf,
+}
+
+/// A running `serve`. Dropping it kills it.
+#[derive(Debug)]
+pub struct Server {
+    pub address: SocketAddr,
+    child: Child,
+    tool: Tool,
+}
+
+impl Tool {
+    /// Uses `program`, or else the `hollow-server` beside this program, or else the copy within it.
+    pub fn new(program: Option<PathBuf>, world: PathBuf) -> Tool {
+        let beside = current_exe().map(|own| own.with_file_name(format!("hollow-server{EXE_SUFFIX}")));
+        Tool { program: program.or(beside.ok().filter(|path| path.is_file())), world }
+    }
+
+    /// The command for these arguments, with `--json` and the world.
+    pub fn command(&self, arguments: &[&str]) -> Result<Command> {
+        let mut command = Command::new(self.program.clone().map_or_else(current_exe, Ok)?);
+        command.args(self.program.is_none().then_some(EMBEDDED));
+        command.arg("--json").arg("--world").arg(&self.world).args(arguments).stdin(Stdio::null());
+        Ok(command)
+    }
+
+    /// Runs a command that must succeed, and gives its results.
+    pub fn run(&self, arguments: &[&str]) -> Result<Vec<Value>> {
+        let output = self.command(arguments)?.output().context("cannot run hollow-server")?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "`hollow-server {}` failed: {}", arguments.join(" "), last_line(&said));
+        output.stdout.lines().map(|line| Ok(serde_json::from_str(&line?)?)).collect()
+    }
+
+    /// A number from `admin status`.
+    pub fn status(&self, field: &str) -> Result<u64> {
+        let status = self.run(&["admin", "status"])?;
+        status.first().and_then(|status| status[field].as_u64()).with_context(|| format!("the status has no {field}"))
+    }
+
+    /// Starts `serve` with these flags, and waits until it listens. Its log is appended to `log`.
+    pub fn serve(&self, flags: &[&str], log: &Path) -> Result<Server> {
+        let log_file = File::options().create(true).append(true).open(log)?;
+        let mut command = self.command(&["serve"])?;
+        command.args(flags).stdout(Stdio::piped()).stderr(log_file);
+        let mut child = command.spawn().context("cannot run hollow-server")?;
+        let mut first = String::new();
+        BufReader::new(child.stdout.take().context("no pipe to the server")?).read_line(&mut first)?;
+        let address =
+            serde_json::from_str::<Value>(&first).ok().and_then(|line| line["address"].as_str()?.parse().ok());
+        let Some(address) = address else {
+            let status = child.wait()?.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1);
+            return Err(Fatal { status, reason: last_line(&std::fs::read_to_string(log)?).into() }.into());
+        };
+        Ok(Server { address, child, tool: self.clone() })
+    }
+}
+
+impl Server {
+    /// Has it save and stop, as an admin would.
+    pub fn stop(mut self) -> Result<()> {
+        let asked = self.tool.run(&["admin", "stop"]);
+        // Ctrl-C reaches the server as well, and then it is already on its way out.
+        if asked.is_err() && !hollow_server::stop_on_signal().load(std::sync::atomic::Ordering::Relaxed) {
+            return asked.map(drop);
+        }
+        let status = self.child.wait()?;
+        ensure!(status.success(), "the server ended with {status}");
+        Ok(())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
+
+fn last_line(text: &str) -> &str {
+    text.lines().next_back().unwrap_or("it gave no reason").trim_start_matches("error: ")
+}

@@ -1,0 +1,135 @@
+//! Where a command's bots play: a server of its own, or one that is already running.
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+use hollow_server::net::Dial;
+use hollow_shared::{Name, brain::Pilot};
+use tempfile::TempDir;
+
+use crate::{
+    bot::Bot,
+    cli::Fatal,
+    server::{Server, Tool},
+};
+
+/// The flags that say where to play.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Where to play")]
+pub struct Setup {
+    /// Join this server, in place of starting one
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["seed", "peaceful", "speed"])]
+    pub connect: Option<String>,
+    /// Serve this world, in place of a temporary one; with --connect, the folder of that server's world
+    #[arg(long, value_name = "DIR")]
+    pub world: Option<PathBuf>,
+    /// The seed of a new world
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Turn fights off
+    #[arg(long)]
+    pub peaceful: bool,
+    /// Run the clock N times faster [default: 1 for bot and swarm, 8 for scenarios]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
+    pub speed: Option<u32>,
+    /// The folder for the bots' keys and pinned certificates
+    #[arg(long, value_name = "DIR")]
+    pub profile: Option<PathBuf>,
+    /// Where a failure keeps its world and logs [default: the temporary folder]
+    #[arg(long, value_name = "DIR")]
+    pub report: Option<PathBuf>,
+    /// The hollow-server program to run [default: the one beside this program]
+    #[arg(long, value_name = "FILE")]
+    pub server: Option<PathBuf>,
+}
+
+pub struct Venue {
+    pub setup: Setup,
+    /// The address that bots dial.
+    pub address: String,
+    /// Declared before the folder, so that it is gone before the folder is removed.
+    server: Option<Server>,
+    /// Holds the log, and the world unless one was named.
+    scratch: TempDir,
+}
+
+impl Venue {
+    /// Prepares a venue. Its own server, if it is to have one, is not yet started.
+    pub fn new(mut setup: Setup) -> Result<Venue> {
+        let parent = setup.report.clone().unwrap_or_else(std::env::temp_dir);
+        let scratch = fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in("hollow-qa-", &parent));
+        let scratch =
+            scratch.map_err(|cause| Fatal::usage(format!("cannot write in {}: {cause}", parent.display())))?;
+        if setup.connect.is_none() && setup.world.is_none() {
+            setup.seed.get_or_insert_with(|| random().into());
+        }
+        Ok(Venue { address: setup.connect.clone().unwrap_or_default(), setup, server: None, scratch })
+    }
+
+    /// Whether the server is this venue's to start and stop.
+    pub fn is_own(&self) -> bool {
+        self.setup.connect.is_none()
+    }
+
+    /// A path for a file that is kept if the scenario fails.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// `hollow-server`, pointed at the world.
+    pub fn tool(&self) -> Result<Tool> {
+        let world = self.setup.world.clone().or_else(|| self.is_own().then(|| self.scratch("world")));
+        let world =
+            world.ok_or_else(|| Fatal::usage("with --connect, this also needs the server's folder as --world"))?;
+        Ok(Tool::new(self.setup.server.clone(), world))
+    }
+
+    /// Starts its own server, on the same port as before if it has run before.
+    pub fn start(&mut self) -> Result<()> {
+        self.start_with(&[])
+    }
+
+    /// The same, with more of `serve`'s flags.
+    pub fn start_with(&mut self, more: &[&str]) -> Result<()> {
+        if !self.is_own() || self.server.is_some() {
+            return Ok(());
+        }
+        let (seed, speed) = (self.setup.seed.map(|seed| seed.to_string()), self.setup.speed.unwrap_or(1).to_string());
+        let listen = if self.address.is_empty() { "127.0.0.1:0" } else { &self.address };
+        let mut flags = [&["--listen", listen, "--speed", &speed], more].concat();
+        flags.extend(seed.iter().flat_map(|seed| ["--seed", seed]));
+        flags.extend(self.setup.peaceful.then_some("--peaceful"));
+        let server = self.tool()?.serve(&flags, &self.scratch("server.log"))?;
+        self.address = self.server.insert(server).address.to_string();
+        Ok(())
+    }
+
+    /// Has its own server save and stop.
+    pub fn stop(&mut self) -> Result<()> {
+        self.server.take().map_or(Ok(()), Server::stop)
+    }
+
+    /// How a bot of that name logs in here.
+    pub fn dial(&self, name: Name) -> Dial {
+        Dial::new(&self.address, name, self.setup.profile.clone().unwrap_or_else(|| self.scratch("profile")))
+    }
+
+    /// A bot with a hero who is new to the world.
+    pub fn newcomer(&self, role: &str, pilot: Option<Pilot>) -> Result<Bot> {
+        let lived_in = self.setup.world.is_some() || !self.is_own();
+        let name = if lived_in { format!("{role}-{:06x}", random() >> 8) } else { role.into() };
+        Ok(Bot::new(self.dial(name.parse().context("a bot's name")?), pilot))
+    }
+
+    /// Stops its own server, leaves the world and the log on disk, and says where.
+    pub fn keep(mut self) -> PathBuf {
+        self.stop().ok();
+        self.scratch.keep()
+    }
+}
+
+pub fn random() -> u32 {
+    use std::hash::BuildHasher;
+    std::hash::RandomState::new().hash_one(()) as u32
+}

@@ -1,0 +1,50 @@
+//! The admin channel: orders to a running server, from whoever can read its world's folder.
+//!
+//! The server listens on a free loopback port, and writes that and a random token to an owner-only file in the folder.
+//! A caller sends one line of JSON with the token and an order, and reads lines of [`Reply`] until the last.
+
+mod caller;
+mod channel;
+mod orders;
+
+use std::net::SocketAddr;
+
+pub(crate) use caller::ask;
+pub(crate) use channel::Channel;
+use hollow_shared::{Name, world::Cell};
+use serde::{Deserialize, Serialize};
+
+const CARD_FILE: &str = "admin.json";
+
+/// What the file in the folder holds.
+#[derive(Serialize, Deserialize)]
+struct Card {
+    address: SocketAddr,
+    token: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Call {
+    token: String,
+    order: Order,
+}
+
+/// Something that an admin tells a server to do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Order {
+    Status,
+    Players,
+    /// All on one tick.
+    Teleport(Vec<(Name, Cell)>),
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Reply {
+    /// One result, as JSON and as text.
+    Line(serde_json::Value, String),
+    Done,
+    Failed(String),
+}

@@ -1,0 +1,66 @@
+//! `pregen`.
+
+use std::sync::atomic::Ordering;
+
+use clap::value_parser;
+use hollow_shared::{Seed, world::Cell};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::Context;
+use crate::{
+    Error, stop_on_signal,
+    store::{Change, Claim},
+};
+
+const ROOMS_A_COMMIT: u64 = 512;
+
+/// Grow a world to N rooms, nearest to the start first
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hollow-server pregen --world saves/big --rooms 10000 --seed 42")]
+pub(super) struct Args {
+    /// How many rooms the world should have
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    rooms: u64,
+    /// The seed of a new world
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Args {
+    pub fn run(self, context: Context) -> Result<(), Error> {
+        let signalled = stop_on_signal();
+        let folder = Claim::at(context.world)?.or_create(self.seed.map(Seed))?;
+        let database = folder.open()?;
+        let before = database.count_rooms()?;
+        let (mut rooms, mut cells) = (before, (0..).flat_map(shell));
+        let bar = ProgressBar::new(self.rooms);
+        while rooms < self.rooms && !signalled.load(Ordering::Relaxed) {
+            let wanted_rooms = cells.by_ref().take((self.rooms - rooms).min(ROOMS_A_COMMIT) as usize).collect();
+            rooms += database.commit(&Change { wanted_rooms, ..Change::default() })?.created;
+            bar.set_position(rooms);
+        }
+        bar.finish_and_clear();
+        let created = rooms - before;
+        context.output.emit(
+            &json!({"event": "pregenerated", "rooms": rooms, "created": created}),
+            format_args!("The world has {rooms} rooms, {created} of them new."),
+        );
+        match rooms < self.rooms {
+            true => Err(Error::failed("interrupted; the rooms made so far are saved")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Every cell at one depth. Each has a passage inward, so growing shell by shell leaves no room cut off.
+fn shell(depth: i32) -> impl Iterator<Item = Cell> {
+    let cells = (-depth..=depth).flat_map(move |y| {
+        let flat = depth - y.abs();
+        (-flat..=flat).flat_map(move |z| {
+            let x = flat - z.abs();
+            [[x, y, z], [-x, y, z]].into_iter().take(if x == 0 { 1 } else { 2 })
+        })
+    });
+    cells.filter_map(|parts| parts.try_into().ok())
+}

@@ -1,0 +1,164 @@
+//! The loop that joins the realm to the clock, the socket and the store.
+
+use std::{
+    net::UdpSocket,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use crossbeam_channel::{Receiver, never};
+use hollow_shared::{Name, TICKS_PER_SECOND, protocol::Reason};
+
+use super::{Desk, desk::Task};
+use crate::{
+    Error,
+    net::transport::{Arrival, DATAGRAMS_AT_ONCE, Transport},
+    realm::{Realm, Receipt, Terms},
+    store::{Database, Keeper},
+};
+
+/// After a stall, at most this many ticks are made up. The rest of the time is let go.
+const MOST_OVERDUE: u32 = 30;
+const TASKS_A_TICK: usize = 64;
+/// While players are in, the socket is emptied at least this often, so that a flood cannot crowd their packets out.
+const LISTEN_EVERY: Duration = Duration::from_millis(4);
+
+/// Running totals since the server started.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Totals {
+    pub rooms_created: u64,
+    pub commits: u64,
+    /// Ticks that began more than a tick late.
+    pub late_ticks: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Engine {
+    pub realm: Realm,
+    pub transport: Transport,
+    pub terms: Terms,
+    pub max_players: usize,
+    pub totals: Totals,
+    pub started: Instant,
+    pub stop: Arc<AtomicBool>,
+    pub(super) online: Arc<AtomicUsize>,
+    keeper: Keeper,
+    tasks: Receiver<Task>,
+    flushed: Instant,
+}
+
+impl Engine {
+    pub(super) fn new(terms: Terms, max_players: usize, udp: UdpSocket, database: Arc<Database>) -> (Engine, Desk) {
+        let (desk, tasks) = Desk::new();
+        let engine = Engine {
+            realm: Realm::new(terms),
+            transport: Transport::new(udp, max_players, terms.speed),
+            terms,
+            max_players,
+            totals: Totals::default(),
+            started: Instant::now(),
+            stop: Arc::default(),
+            online: Arc::default(),
+            keeper: Keeper::start(database),
+            tasks,
+            flushed: Instant::now(),
+        };
+        (engine, desk)
+    }
+
+    /// A connect token for a name, if there is room. A player who is in already takes no second place.
+    pub(super) fn admit(&mut self, name: Name) -> Result<Vec<u8>, Reason> {
+        let expected =
+            self.transport.expected().filter(|&other| *other != name && !self.realm.is_online(other)).count();
+        if !self.realm.is_online(&name) && self.realm.online() + expected >= self.max_players {
+            return Err(Reason::Full);
+        }
+        self.transport.ticket(name).ok_or(Reason::Unknown)
+    }
+
+    /// Serves until told to stop or until the store fails, then tells the players why.
+    pub(super) fn run(mut self) -> Result<(), Error> {
+        let served = self.serve();
+        self.tasks = never();
+        self.realm.close(if served.is_ok() { Reason::ShuttingDown } else { Reason::StorageFailed });
+        let saved = served.and_then(|()| self.save_all());
+        self.send();
+        while self.transport.is_closing() {
+            thread::sleep(LISTEN_EVERY);
+            self.transport.receive();
+            self.send();
+        }
+        saved
+    }
+
+    fn serve(&mut self) -> Result<(), Error> {
+        let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.terms.speed);
+        let mut due = Instant::now();
+        while !self.stop.load(Ordering::Relaxed) {
+            self.listen_until(due);
+            let overdue = due.elapsed();
+            self.totals.late_ticks += u64::from(overdue > period);
+            due += period + overdue.saturating_sub(period * MOST_OVERDUE);
+
+            for task in self.tasks.try_iter().take(TASKS_A_TICK).collect::<Vec<_>>() {
+                task(self);
+            }
+            if let Some(receipt) = self.keeper.poll()? {
+                self.stored(receipt);
+            }
+            self.realm.tick();
+            if let Some(batch) = self.realm.take_batch() {
+                self.keeper.submit(batch);
+            }
+            self.send();
+        }
+        Ok(())
+    }
+
+    fn listen_until(&mut self, due: Instant) {
+        loop {
+            let flooded = self.transport.receive() == DATAGRAMS_AT_ONCE;
+            for arrival in self.transport.drain_arrivals() {
+                match arrival {
+                    Arrival::Joined(connection, name) => self.realm.join(connection, name),
+                    Arrival::Request(connection, request) => self.realm.request(connection, request),
+                    Arrival::Inputs(connection, inputs) => self.realm.inputs(connection, &inputs),
+                    Arrival::Left(connection) => self.realm.leave(connection),
+                }
+            }
+            match due.checked_duration_since(Instant::now()) {
+                None => return,
+                Some(_) if flooded => {}
+                Some(left) => thread::sleep(if self.realm.online() == 0 { left } else { left.min(LISTEN_EVERY) }),
+            }
+        }
+    }
+
+    fn send(&mut self) {
+        self.online.store(self.realm.online(), Ordering::Relaxed);
+        self.realm.drain_effects().for_each(|effect| self.transport.send(effect));
+        let last = std::mem::replace(&mut self.flushed, Instant::now());
+        self.transport.flush(self.flushed - last);
+    }
+
+    fn stored(&mut self, receipt: Receipt) {
+        self.totals.commits += 1;
+        self.totals.rooms_created += receipt.created;
+        self.realm.stored(receipt);
+    }
+
+    fn save_all(&mut self) -> Result<(), Error> {
+        loop {
+            if self.realm.is_storing() {
+                let receipt = self.keeper.wait()?;
+                self.stored(receipt);
+            }
+            let Some(batch) = self.realm.take_batch() else { return Ok(()) };
+            self.keeper.submit(batch);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Both ends of a connection: a login on TCP, then play on UDP with the same port number.
+
+mod channels;
+mod dial;
+mod failure;
+mod filter;
+pub(crate) mod frames;
+mod link;
+pub(crate) mod listener;
+pub(crate) mod login;
+mod rate;
+mod session;
+pub(crate) mod sockets;
+pub(crate) mod transport;
+
+pub use channels::connection_config;
+pub use dial::Dial;
+pub use failure::Failure;
+pub use session::{Session, SessionState};
+
+/// The port, both TCP and UDP, of a server that names none.
+pub const DEFAULT_PORT: u16 = 27460;

@@ -1,0 +1,77 @@
+//! The two renet channels, and how their packets share one datagram.
+//!
+//! renet makes a packet for each channel and another for its acknowledgements. A datagram carries as many of them as
+//! fit, each behind a two-byte big-endian length.
+
+use std::time::Duration;
+
+use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
+use renetcode::NETCODE_MAX_PAYLOAD_BYTES;
+
+use super::filter::is_sound_packet;
+
+/// Requests and notices.
+pub(super) const RELIABLE: u8 = 0;
+/// Inputs and snapshots.
+pub(super) const UNRELIABLE: u8 = 1;
+/// A client's first reliable message, which no version reads as a request. A server sends nothing until it hears from
+/// the client, because netcode repeats its last step of the handshake only on a connection that is otherwise silent.
+pub(super) const GREETING: &[u8] = &[0xff];
+
+const RESEND: Duration = Duration::from_millis(120);
+/// What may wait in a channel. A peer that lets a reliable one overflow is disconnected.
+const TO_SERVER_BYTES: usize = 16 << 10;
+const TO_CLIENT_BYTES: usize = 256 << 10;
+const BYTES_A_SEND: u64 = 16 << 10;
+/// With netcode's, UDP's and IPv6's headers, this stays within the 1280 bytes that every path carries.
+const DATAGRAM_BYTES: usize = 1200;
+
+/// The configuration for the [`RenetClient`] that a [`Session`](super::Session) drives.
+pub fn connection_config() -> ConnectionConfig {
+    config(TO_SERVER_BYTES, TO_CLIENT_BYTES)
+}
+
+/// The server's end of one connection.
+pub(super) fn server_end() -> RenetClient {
+    let mut end = RenetClient::new(config(TO_CLIENT_BYTES, TO_SERVER_BYTES));
+    end.set_connected();
+    end
+}
+
+fn config(sending: usize, receiving: usize) -> ConnectionConfig {
+    let channels = |max_memory_usage_bytes| {
+        [(RELIABLE, SendType::ReliableOrdered { resend_time: RESEND }), (UNRELIABLE, SendType::Unreliable)]
+            .map(|(channel_id, send_type)| ChannelConfig { channel_id, max_memory_usage_bytes, send_type })
+            .into()
+    };
+    ConnectionConfig {
+        available_bytes_per_tick: BYTES_A_SEND,
+        client_channels_config: channels(sending),
+        server_channels_config: channels(receiving),
+    }
+}
+
+/// Gives renet the sound packets of one decrypted datagram.
+pub(super) fn unbundle(end: &mut RenetClient, mut payload: &[u8]) {
+    while let Some((length, rest)) = payload.split_first_chunk()
+        && let Some((packet, rest)) = rest.split_at_checked(u16::from_be_bytes(*length).into())
+    {
+        if is_sound_packet(packet) {
+            end.process_packet(packet);
+        }
+        payload = rest;
+    }
+}
+
+/// Takes all that renet has to send, as payloads for netcode.
+pub(super) fn bundle(end: &mut RenetClient) -> Vec<Vec<u8>> {
+    let mut payloads: Vec<Vec<u8>> = Vec::new();
+    for packet in end.get_packets_to_send().iter().filter(|packet| packet.len() + 2 <= NETCODE_MAX_PAYLOAD_BYTES) {
+        let length = (packet.len() as u16).to_be_bytes();
+        match payloads.last_mut().filter(|last| last.len() + length.len() + packet.len() <= DATAGRAM_BYTES) {
+            Some(last) => last.extend(length.iter().chain(packet)),
+            None => payloads.push([&length, packet.as_slice()].concat()),
+        }
+    }
+    payloads
+}

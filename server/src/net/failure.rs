@@ -1,0 +1,34 @@
+//! Why a client is not connected.
+
+use hollow_shared::protocol::Reason;
+
+/// Why a [`Session`](super::Session) could not begin, or was cut. It displays as an English sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The server said no.
+    #[error(transparent)]
+    Refused(Reason),
+    /// The address is malformed, or its name is unknown.
+    #[error("that address was not found; it should look like example.org, 192.0.2.7:27460 or [2001:db8::7]:27460")]
+    BadAddress,
+    /// Nothing there answered as a Hollow Spiral server.
+    #[error("no server answers at that address; check that it is running, and that its TCP port is forwarded")]
+    Unreachable,
+    /// The login worked, and the game's packets did not.
+    #[error("the server answers on TCP but not on UDP; its port must be open and forwarded for both")]
+    NoUdp,
+    /// The server fell silent.
+    #[error("the connection to the server was lost")]
+    Lost,
+}
+
+impl Failure {
+    /// Whether trying again later, unchanged, could work.
+    pub(super) fn may_pass(&self) -> bool {
+        match self {
+            Failure::Refused(reason) => matches!(reason, Reason::ShuttingDown | Reason::StorageFailed | Reason::Full),
+            Failure::BadAddress | Failure::Unreachable | Failure::NoUdp | Failure::Lost => true,
+        }
+    }
+}

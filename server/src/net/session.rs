@@ -1,0 +1,184 @@
+//! A player's stay on a server, across however many connections it takes.
+
+use std::{mem::take, thread, time::Duration};
+
+use crossbeam_channel::{Receiver, bounded};
+use hollow_shared::{
+    combat::Input,
+    protocol::{MAX_MESSAGE_BYTES, Notice, decode, encode},
+    replica::{Replica, View},
+};
+use renet::RenetClient;
+
+use super::{
+    Dial, Failure,
+    channels::{RELIABLE, UNRELIABLE, connection_config},
+    dial::Admission,
+    link::Link,
+};
+
+/// The wait before the first attempt to reconnect. It doubles up to the longest.
+const FIRST_WAIT: Duration = Duration::from_millis(250);
+const LONGEST_WAIT: Duration = Duration::from_secs(4);
+/// How long a login may take in all, a stuck name lookup included.
+const ATTEMPT_LIMIT: Duration = Duration::from_secs(30);
+/// With nothing new to say, a client still sends this often, for acknowledgements and resends.
+const SEND_EVERY: Duration = Duration::from_millis(50);
+
+/// How a [`Session`] stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SessionState {
+    /// On the way in for the first time.
+    Connecting,
+    /// The hero is in a room.
+    Playing,
+    /// The game was cut for this reason, and the session keeps trying to get back in.
+    Reconnecting(Failure),
+    /// Over for good.
+    Ended(Failure),
+}
+
+enum Step {
+    Waiting(Duration),
+    LoggingIn(Receiver<Result<Admission, Failure>>, Duration),
+    Linked(Box<Link>),
+    Over,
+}
+
+/// The connection that the game's client and its bots share. No method blocks, and dropping it says goodbye.
+pub struct Session {
+    dial: Dial,
+    state: SessionState,
+    step: Step,
+    wait: Duration,
+    replica: Replica,
+    /// What a new connection has said, kept apart so that the old picture stays up until there is a new one.
+    incoming: Option<Replica>,
+    unsent: Duration,
+}
+
+impl Session {
+    /// Starts to connect.
+    pub fn open(dial: Dial) -> Session {
+        Session {
+            step: log_in(&dial),
+            dial,
+            state: SessionState::Connecting,
+            wait: FIRST_WAIT,
+            replica: Replica::default(),
+            incoming: None,
+            unsent: Duration::ZERO,
+        }
+    }
+
+    /// How it stands.
+    pub fn state(&self) -> &SessionState {
+        &self.state
+    }
+
+    /// The game as this player sees it. A new connection brings a new one.
+    pub fn replica(&self) -> &Replica {
+        &self.replica
+    }
+
+    /// The same, to make requests and take cues.
+    pub fn replica_mut(&mut self) -> &mut Replica {
+        &mut self.replica
+    }
+
+    /// Lets `elapsed` pass: receives, runs `controls` once for each tick, sends, and returns the notices that came.
+    ///
+    /// `end` is replaced for each new connection. The caller calls [`RenetClient::update`] on it.
+    pub fn update(
+        &mut self,
+        end: &mut RenetClient,
+        elapsed: Duration,
+        controls: impl FnMut(&View) -> Input,
+    ) -> Vec<Notice> {
+        let mut notices = Vec::new();
+        let outcome = self.connect(end, elapsed).and_then(|()| self.receive(end, elapsed, &mut notices));
+        match outcome {
+            Ok(()) => self.play(end, elapsed, controls),
+            Err(failure) => self.fail(failure),
+        }
+        notices
+    }
+
+    fn connect(&mut self, end: &mut RenetClient, elapsed: Duration) -> Result<(), Failure> {
+        match &mut self.step {
+            Step::Waiting(left) if *left > elapsed => *left -= elapsed,
+            Step::Waiting(_) => self.step = log_in(&self.dial),
+            Step::LoggingIn(answer, waited) => match answer.try_recv() {
+                Ok(admission) => {
+                    let Admission { server, token } = admission?;
+                    self.step = Step::Linked(Box::new(Link::open(server, &token).ok_or(Failure::NoUdp)?));
+                    self.incoming = Some(Replica::default());
+                    *end = RenetClient::new(connection_config());
+                }
+                Err(cause) if cause.is_empty() && *waited < ATTEMPT_LIMIT => *waited += elapsed,
+                Err(_) => return Err(Failure::Unreachable),
+            },
+            Step::Linked(_) | Step::Over => {}
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, end: &mut RenetClient, elapsed: Duration, notices: &mut Vec<Notice>) -> Result<(), Failure> {
+        let Step::Linked(link) = &mut self.step else { return Ok(()) };
+        let outcome = link.receive(end, elapsed);
+        while let Some(bytes) = end.receive_message(RELIABLE) {
+            let Some(notice) = decode(&bytes) else { continue };
+            self.incoming.as_mut().unwrap_or(&mut self.replica).receive(&notice);
+            if let Some(replica) = self.incoming.take_if(|replica| replica.view().is_some()) {
+                (self.replica, self.state, self.wait) = (replica, SessionState::Playing, FIRST_WAIT);
+            }
+            notices.push(notice);
+            if let Some(&Notice::Goodbye(reason)) = notices.last() {
+                return Err(Failure::Refused(reason));
+            }
+        }
+        while let Some(bytes) = end.receive_message(UNRELIABLE) {
+            self.incoming.as_mut().unwrap_or(&mut self.replica).receive_snapshot(&bytes);
+        }
+        outcome
+    }
+
+    fn play(&mut self, end: &mut RenetClient, elapsed: Duration, controls: impl FnMut(&View) -> Input) {
+        let requests = self.replica.take_requests();
+        let Step::Linked(link) = &mut self.step else { return };
+        let mut news = false;
+        if self.state == SessionState::Playing {
+            self.replica.advance(elapsed, controls);
+            let requests = requests.iter().map(|request| (RELIABLE, encode(request)));
+            let inputs = self.replica.take_inputs().map(|inputs| (UNRELIABLE, encode(&inputs)));
+            for (channel, bytes) in requests.chain(inputs).filter(|message| message.1.len() <= MAX_MESSAGE_BYTES) {
+                end.send_message(channel, bytes);
+                news = true;
+            }
+        }
+        self.unsent += elapsed;
+        if news || self.unsent >= SEND_EVERY {
+            take(&mut self.unsent);
+            link.send(end);
+        }
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        if self.state == SessionState::Connecting || !failure.may_pass() {
+            (self.state, self.step) = (SessionState::Ended(failure), Step::Over);
+            return;
+        }
+        // The first cause stays on show: "shutting down" says more than the refused connections that follow it.
+        if self.state == SessionState::Playing {
+            self.state = SessionState::Reconnecting(failure);
+        }
+        self.step = Step::Waiting(self.wait);
+        self.wait = (self.wait * 2).min(LONGEST_WAIT);
+    }
+}
+
+fn log_in(dial: &Dial) -> Step {
+    let (dial, (sender, answer)) = (dial.clone(), bounded(1));
+    thread::Builder::new().name("login".into()).spawn(move || sender.send(dial.log_in()).ok()).ok();
+    Step::LoggingIn(answer, Duration::ZERO)
+}

@@ -1,0 +1,148 @@
+//! The authority over a world: its live rooms, players and fights. It has no socket, file, clock or thread.
+//!
+//! Events come in through methods. What players must hear comes out as [`Effect`]s, and what must be stored as
+//! [`Batch`]es, each answered by a [`Receipt`].
+
+mod ledger;
+mod line;
+mod outcomes;
+mod player;
+mod presence;
+mod requests;
+mod stage;
+mod telling;
+#[cfg(test)]
+mod tests;
+mod travel;
+
+use std::collections::BTreeMap;
+
+use hollow_shared::{
+    Name, Seed, Tick, Ticks,
+    protocol::{Inputs, Notice, Reason},
+    world::{Cell, Room},
+};
+pub(crate) use ledger::{Batch, Found, Receipt};
+use ledger::{Commit, Ledger};
+use player::Player;
+use stage::Stage;
+
+/// One connection. A player who logs in again has a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ConnectionId(pub u64);
+
+/// One stay of a hero in the realm, which can outlast a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PlayerId(u64);
+
+/// Something to send.
+#[derive(Clone, Debug)]
+pub(crate) enum Effect {
+    Notice(ConnectionId, Notice),
+    Snapshot(ConnectionId, Vec<u8>),
+    /// Give the reason, then end the connection.
+    Close(ConnectionId, Reason),
+}
+
+/// How a realm is run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terms {
+    pub seed: Seed,
+    /// How many times faster than real time it is ticked.
+    pub speed: u32,
+    /// No fights.
+    pub peaceful: bool,
+    /// A lone player may pause it.
+    pub solo: bool,
+}
+
+/// A room in memory: one that a player is in, is bound for or stands next to.
+#[derive(Debug)]
+struct Site {
+    room: Room,
+    /// The commit that must be on disk before anything more is told of this room.
+    gate: Commit,
+}
+
+#[derive(Debug)]
+pub(crate) struct Realm {
+    terms: Terms,
+    now: Tick,
+    paused: bool,
+    sites: BTreeMap<Cell, Site>,
+    /// The sites that have heroes in them.
+    stages: BTreeMap<Cell, Stage>,
+    players: BTreeMap<PlayerId, Player>,
+    by_name: BTreeMap<Name, PlayerId>,
+    by_connection: BTreeMap<ConnectionId, PlayerId>,
+    last_player: u64,
+    ledger: Ledger,
+    effects: Vec<Effect>,
+}
+
+impl Realm {
+    pub fn new(terms: Terms) -> Realm {
+        Realm {
+            terms,
+            now: Tick(0),
+            paused: false,
+            sites: BTreeMap::new(),
+            stages: BTreeMap::new(),
+            players: BTreeMap::new(),
+            by_name: BTreeMap::new(),
+            by_connection: BTreeMap::new(),
+            last_player: 0,
+            ledger: Ledger::default(),
+            effects: Vec::new(),
+        }
+    }
+
+    /// Queues a player's inputs for the ticks to come.
+    pub fn inputs(&mut self, connection: ConnectionId, inputs: &Inputs) {
+        let player = self.by_connection.get(&connection).and_then(|id| self.players.get_mut(id));
+        if let Some(line) = player.and_then(|player| player.line.as_mut()) {
+            line.queue(inputs);
+        }
+    }
+
+    /// Runs one sixtieth of a second.
+    pub fn tick(&mut self) {
+        self.now = self.now + Ticks(1);
+        if !self.paused {
+            // Heroes act after the step, so that their cues bear a tick that no snapshot has shown yet.
+            self.stages.values_mut().for_each(|stage| stage.arena.step());
+            for player in self.players.values_mut() {
+                player.act(&mut self.stages);
+            }
+            self.settle_outcomes();
+        }
+        self.move_travellers();
+        self.dismiss_absentees();
+        self.stages.retain(|_, stage| !stage.cast.is_empty());
+        if !self.paused {
+            self.stages.values_mut().for_each(Stage::record);
+        }
+        self.tell_everyone();
+        self.keep_house();
+    }
+
+    /// Takes what is to be sent.
+    pub fn drain_effects(&mut self) -> impl Iterator<Item = Effect> + '_ {
+        self.effects.drain(..)
+    }
+
+    /// Ticks so far.
+    pub fn now(&self) -> Tick {
+        self.now
+    }
+
+    /// Rooms in memory.
+    pub fn rooms_loaded(&self) -> usize {
+        self.sites.len()
+    }
+
+    /// Fights going on.
+    pub fn fights(&self) -> usize {
+        self.stages.values().filter(|stage| stage.arena.is_fighting()).count()
+    }
+}

@@ -1,0 +1,163 @@
+//! What the realm owes the store and wants from it, and how much of that is on disk.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
+};
+
+use hollow_shared::{
+    Name,
+    progress::Sheet,
+    protocol::Reason,
+    world::{Cell, Room},
+};
+
+use super::{PlayerId, Realm, Site, travel::Passage};
+
+/// Ticks at normal speed between saves of what need not be durable at once. With a commit's time, under a second.
+const SWEEP_EVERY: u64 = 30;
+
+/// The number of a batch. Zero is on disk from the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Commit(u64);
+
+/// Every change up to some tick, to be stored as one, and what the realm wants to read afterwards.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Batch {
+    pub rooms: Vec<Room>,
+    pub heroes: Vec<Sheet>,
+    /// Each is allocated if its cell is free.
+    pub wanted_rooms: Vec<Cell>,
+    pub wanted_heroes: Vec<(PlayerId, Name)>,
+}
+
+/// Says that the last batch is on disk, and brings what it wanted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Receipt {
+    pub rooms: Vec<Room>,
+    /// How many of those are new.
+    pub created: u64,
+    pub heroes: Vec<(PlayerId, Found)>,
+}
+
+/// What the store has under a name.
+#[derive(Clone, Debug)]
+pub(crate) enum Found {
+    Hero(Box<Sheet>),
+    Nobody,
+    Damaged,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Ledger {
+    sent: Commit,
+    durable: Commit,
+    /// Whether someone waits on the next batch.
+    urgent: bool,
+    /// Whether the next batch saves even heroes who have only walked.
+    sweep: bool,
+    changed_rooms: BTreeSet<Cell>,
+    departed: BTreeMap<Name, Sheet>,
+    wanted_rooms: BTreeSet<Cell>,
+    wanted_heroes: Vec<(PlayerId, Name)>,
+}
+
+impl Ledger {
+    pub fn is_durable(&self, commit: Commit) -> bool {
+        commit <= self.durable
+    }
+
+    pub fn want_hero(&mut self, player: PlayerId, name: Name) {
+        self.wanted_heroes.push((player, name));
+        self.urgent = true;
+    }
+
+    pub fn save_departed(&mut self, sheet: Sheet) {
+        self.departed.insert(sheet.name.clone(), sheet);
+        self.urgent = true;
+    }
+}
+
+impl Realm {
+    /// Holds back all news of a room until what has happened so far is on disk.
+    pub(super) fn make_durable(&mut self, cell: Cell) {
+        self.ledger.urgent = true;
+        if let Some(site) = self.sites.get_mut(&cell) {
+            site.gate = Commit(self.ledger.sent.0 + 1);
+        }
+    }
+
+    /// Saves a room that has changed, and holds back news of it until then.
+    pub(super) fn save_room(&mut self, cell: Cell) {
+        self.ledger.changed_rooms.insert(cell);
+        self.make_durable(cell);
+    }
+
+    /// Whether a room is in memory. One that is not is asked for.
+    pub(super) fn fetch(&mut self, cell: Cell) -> bool {
+        let loaded = self.sites.contains_key(&cell);
+        self.ledger.urgent |= !loaded && self.ledger.wanted_rooms.insert(cell);
+        loaded
+    }
+
+    /// Whether a batch awaits its receipt.
+    pub fn is_storing(&self) -> bool {
+        self.ledger.sent > self.ledger.durable
+    }
+
+    /// The next batch, if one is due and the last has its receipt.
+    pub fn take_batch(&mut self) -> Option<Batch> {
+        if self.is_storing() || !(self.ledger.urgent || self.ledger.sweep) {
+            return None;
+        }
+        let ledger = &mut self.ledger;
+        let (urgent, sweep) = (take(&mut ledger.urgent), take(&mut ledger.sweep));
+        let mut heroes: Vec<Sheet> = take(&mut ledger.departed).into_values().collect();
+        heroes.extend(self.players.values_mut().filter_map(|player| player.take_unsaved(&self.stages, sweep)));
+        if !urgent && heroes.is_empty() {
+            return None;
+        }
+        ledger.sent.0 += 1;
+        let changed = take(&mut ledger.changed_rooms);
+        Some(Batch {
+            rooms: changed.iter().filter_map(|cell| Some(self.sites.get(cell)?.room.clone())).collect(),
+            heroes,
+            wanted_rooms: take(&mut ledger.wanted_rooms).into_iter().filter(|c| !self.sites.contains_key(c)).collect(),
+            wanted_heroes: take(&mut ledger.wanted_heroes),
+        })
+    }
+
+    /// Takes the answer to the last batch.
+    pub fn stored(&mut self, receipt: Receipt) {
+        self.ledger.durable = self.ledger.sent;
+        for room in receipt.rooms {
+            self.sites.entry(room.cell).or_insert(Site { room, gate: Commit::default() });
+        }
+        for (id, found) in receipt.heroes {
+            let Some(player) = self.players.get_mut(&id) else { continue };
+            match found {
+                Found::Hero(sheet) => player.saved = Some((*sheet).clone()),
+                Found::Nobody => {}
+                Found::Damaged => {
+                    self.hang_up(id, Some(Reason::DamagedHero));
+                    continue;
+                }
+            }
+            player.safe = player.saved.clone().unwrap_or_else(|| Sheet::new(player.name.clone()));
+            player.bound = Some(Passage::Join);
+        }
+    }
+
+    /// Twice a second, saves everyone and forgets the rooms that nobody is near.
+    pub(super) fn keep_house(&mut self) {
+        if !self.now.0.is_multiple_of(SWEEP_EVERY * u64::from(self.terms.speed)) {
+            return;
+        }
+        self.ledger.sweep = true;
+        let rooms = self.stages.keys().filter_map(|cell| self.sites.get(cell)).map(|site| &site.room);
+        let near: BTreeSet<Cell> = rooms
+            .flat_map(|room| room.sockets.iter().filter_map(|way| room.cell.step(way)).chain([room.cell]))
+            .collect();
+        self.sites.retain(|cell, site| near.contains(cell) || !self.ledger.is_durable(site.gate));
+    }
+}

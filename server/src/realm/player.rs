@@ -1,0 +1,74 @@
+//! A hero in the realm, connected or not, and what is saved of them.
+
+use std::collections::BTreeMap;
+
+use hollow_shared::{
+    Name, Tick,
+    combat::{ActorId, Hero},
+    progress::Sheet,
+    world::Cell,
+};
+
+use super::{Stage, line::Line, travel::Passage};
+
+#[derive(Debug)]
+pub(super) struct Player {
+    pub name: Name,
+    /// None while their body waits in a fight for them to come back.
+    pub line: Option<Line>,
+    /// When their last connection ended.
+    pub absent_since: Tick,
+    /// Where they stand. None until their sheet and their room have been read.
+    pub place: Option<(Cell, ActorId)>,
+    /// Where they go as soon as that room is in memory.
+    pub bound: Option<Passage>,
+    /// Their sheet as it was just before the fight that holds them.
+    pub safe: Sheet,
+    /// What the store has, or will have with the batch in flight.
+    pub saved: Option<Sheet>,
+}
+
+impl Player {
+    pub fn new(name: Name) -> Player {
+        let safe = Sheet::new(name.clone());
+        Player { name, line: None, absent_since: Tick(0), place: None, bound: None, safe, saved: None }
+    }
+
+    pub fn hero<'a>(&self, stages: &'a BTreeMap<Cell, Stage>) -> Option<&'a Hero> {
+        let (cell, actor) = self.place?;
+        stages.get(&cell)?.arena.hero(actor)
+    }
+
+    /// Applies this tick's inputs.
+    pub fn act(&mut self, stages: &mut BTreeMap<Cell, Stage>) {
+        let (Some(line), Some((cell, actor))) = (&mut self.line, self.place) else { return };
+        let Some(Stage { arena, .. }) = stages.get_mut(&cell) else { return };
+        // A bystander's next strike would bind them to the fight.
+        if let Some(hero) = arena.hero(actor).filter(|hero| arena.is_fighting() && !hero.is_held()) {
+            self.safe.clone_from(hero.sheet());
+        }
+        line.due().for_each(|input| arena.act(actor, input));
+    }
+
+    /// The sheet that `hero` would come back with after leaving now: out of an unfinished fight, without its pay.
+    pub fn record(&self, hero: &Hero) -> Sheet {
+        match hero.is_held() && !hero.sheet().is_fallen() {
+            true => hero.sheet().retreated(&self.safe),
+            false => hero.sheet().clone(),
+        }
+    }
+
+    /// Their record, if it needs saving. A change of position alone waits for a `sweep`.
+    pub fn take_unsaved(&mut self, stages: &BTreeMap<Cell, Stage>, sweep: bool) -> Option<Sheet> {
+        let mut record = self.record(self.hero(stages)?);
+        let position = record.position;
+        if let (Some(saved), false) = (&self.saved, sweep) {
+            record.position = saved.position;
+        }
+        if self.saved.as_ref() == Some(&record) {
+            return None;
+        }
+        record.position = position;
+        Some(self.saved.insert(record).clone())
+    }
+}

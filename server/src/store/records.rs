@@ -1,0 +1,164 @@
+//! The game's values to and from the current format's records.
+
+use glam::Vec2;
+use hollow_migrations::{Record, format1 as layout};
+use hollow_shared::{
+    Name,
+    progress::{Pile, Progress, Shards, Sheet},
+    world::{Biome, Cell, Depth, Room, RoomKind, Sockets, Spot, Tiles},
+};
+
+/// A kind's or a biome's place here is its stored code.
+const KINDS: [RoomKind; 3] = [RoomKind::Start, RoomKind::Combat, RoomKind::Boss];
+const BIOMES: [Biome; 1] = [Biome::Ember];
+
+/// A key and its value.
+pub(super) type Pair = (Vec<u8>, Vec<u8>);
+
+/// A stored record, read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Entry {
+    Room(Room),
+    Hero(Sheet),
+}
+
+/// A stored record that cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the record of {subject} cannot be read: {cause}")]
+pub(crate) struct Damage {
+    subject: String,
+    cause: String,
+}
+
+type Cause = Box<dyn std::error::Error>;
+
+impl Entry {
+    /// Reads a pair. The store's own bookkeeping is no entry.
+    pub(super) fn read(key: &[u8], value: &[u8]) -> Result<Option<Entry>, Damage> {
+        if key == layout::COMMITS {
+            return Ok(None);
+        }
+        if let Some(cell) = layout::room_cell(key).and_then(|cell| Cell::try_from(cell).ok()) {
+            return read_room(cell, value).map(|room| Some(Entry::Room(room)));
+        }
+        let name = key.strip_prefix(&[layout::HERO]).and_then(|name| str::from_utf8(name).ok()?.parse().ok());
+        match name {
+            Some(name) => read_hero(&name, value).map(|sheet| Some(Entry::Hero(sheet))),
+            None => Err(Damage { subject: format!("key {}", key.escape_ascii()), cause: "no such key exists".into() }),
+        }
+    }
+
+    pub(super) fn pair(&self) -> Pair {
+        match self {
+            Entry::Room(room) => room_pair(room),
+            Entry::Hero(sheet) => hero_pair(sheet),
+        }
+    }
+}
+
+pub(super) fn room_key(cell: Cell) -> Vec<u8> {
+    layout::room_key(cell.into())
+}
+
+pub(super) fn hero_key(name: &Name) -> Vec<u8> {
+    layout::hero_key(name.as_str())
+}
+
+pub(super) fn room_pair(room: &Room) -> Pair {
+    let record = layout::Room {
+        kind: code(&KINDS, room.kind),
+        biome: code(&BIOMES, room.biome),
+        revision: room.revision,
+        sockets: room.sockets.bits(),
+        tiles: room.tiles.packed(),
+        torches: room.torches.iter().map(|spot| (spot.column, spot.row)).collect(),
+        cleared_by: room.cleared_by.iter().map(Name::to_string).collect(),
+    };
+    sealed(room_key(room.cell), &record)
+}
+
+pub(super) fn read_room(cell: Cell, value: &[u8]) -> Result<Room, Damage> {
+    let read = || -> Result<Room, Cause> {
+        let record = layout::Room::open(&room_key(cell), value)?;
+        let mut room = Room::bare(cell);
+        room.kind = *KINDS.get(usize::from(record.kind)).ok_or("its kind is unknown")?;
+        room.biome = *BIOMES.get(usize::from(record.biome)).ok_or("its biome is unknown")?;
+        room.revision = record.revision;
+        room.sockets = Sockets::from_bits(record.sockets);
+        room.tiles = Tiles::from_packed(Room::WIDTH, Room::HEIGHT, &record.tiles)?;
+        room.torches = record.torches.into_iter().map(|(column, row)| Spot::new(column, row)).collect();
+        room.cleared_by = record.cleared_by.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        Ok(room)
+    };
+    read().map_err(|cause| Damage { subject: format!("room {cell}"), cause: cause.to_string() })
+}
+
+fn hero_pair(sheet: &Sheet) -> Pair {
+    let pile =
+        |pile: Pile| layout::Pile { cell: pile.cell.into(), position: pile.position.into(), shards: pile.shards.0 };
+    let record = layout::Hero {
+        cell: sheet.cell.into(),
+        position: sheet.position.into(),
+        run: sheet.run,
+        hp: sheet.hp,
+        shards: sheet.shards.0,
+        rations: sheet.rations,
+        progress: stored_progress(&sheet.progress),
+        checkpoint: sheet.checkpoint.cell.into(),
+        checkpoint_progress: stored_progress(&sheet.checkpoint.progress),
+        pile: sheet.pile.map(pile),
+    };
+    sealed(hero_key(&sheet.name), &record)
+}
+
+pub(super) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
+    let read = || -> Result<Sheet, Cause> {
+        let record = layout::Hero::open(&hero_key(name), value)?;
+        let mut sheet = Sheet::new(name.clone());
+        (sheet.cell, sheet.position) = (record.cell.try_into()?, position(record.position)?);
+        sheet.hp = Some(record.hp).filter(|hp| hp.is_finite()).ok_or("its health is not a number")?;
+        (sheet.run, sheet.shards, sheet.rations) = (record.run, Shards(record.shards), record.rations);
+        sheet.progress = progress(record.progress);
+        sheet.checkpoint.cell = record.checkpoint.try_into()?;
+        sheet.checkpoint.progress = progress(record.checkpoint_progress);
+        if let Some(stored) = record.pile {
+            let pile = sheet.pile.insert(Pile::default());
+            (pile.cell, pile.position) = (stored.cell.try_into()?, position(stored.position)?);
+            pile.shards = Shards(stored.shards);
+        }
+        Ok(sheet)
+    };
+    read().map_err(|cause| Damage { subject: format!("hero {name}"), cause: cause.to_string() })
+}
+
+fn stored_progress(progress: &Progress) -> layout::Progress {
+    layout::Progress {
+        blades: progress.blades,
+        vitality: progress.vitality,
+        strides: progress.strides,
+        owed: progress.owed.iter().map(|depth| depth.0).collect(),
+        best_depth: progress.best_depth.0,
+        best_clear: progress.best_clear.0,
+    }
+}
+
+fn progress(stored: layout::Progress) -> Progress {
+    let mut progress = Progress::default();
+    (progress.blades, progress.vitality, progress.strides) = (stored.blades, stored.vitality, stored.strides);
+    progress.owed = stored.owed.into_iter().map(Depth).collect();
+    (progress.best_depth, progress.best_clear) = (Depth(stored.best_depth), Depth(stored.best_clear));
+    progress
+}
+
+fn position(stored: [f32; 2]) -> Result<Vec2, Cause> {
+    Ok(Some(Vec2::from(stored)).filter(|position| position.is_finite()).ok_or("a position is not a number")?)
+}
+
+fn code<T: PartialEq>(table: &[T], value: T) -> u8 {
+    table.iter().position(|listed| *listed == value).map_or(u8::MAX, |index| index as u8)
+}
+
+fn sealed(key: Vec<u8>, record: &impl Record) -> Pair {
+    let value = record.seal(&key);
+    (key, value)
+}

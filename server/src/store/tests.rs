@@ -1,0 +1,89 @@
+//! Allocation and durability, on real sled.
+
+use std::{collections::BTreeMap, fs, thread};
+
+use hollow_shared::{
+    Seed,
+    progress::{Pile, Shards, Sheet},
+    world::{Cell, Depth, Direction, Room},
+};
+
+use super::*;
+
+fn world(path: &std::path::Path) -> Folder {
+    Claim::at(path).unwrap().or_create(Some(Seed(7))).unwrap()
+}
+
+fn wanting(cell: Cell) -> Change {
+    Change { wanted_rooms: vec![cell], ..Change::default() }
+}
+
+#[test]
+fn many_threads_that_want_the_same_cells_make_each_once_and_get_the_same_room() {
+    let temp = tempfile::tempdir().unwrap();
+    let folder = world(temp.path());
+    let database = folder.open().unwrap();
+    let cells: Vec<Cell> = (0..27).map(|n| [5 + n % 3, n / 3 % 3, n / 9].try_into().unwrap()).collect();
+
+    let results: Vec<_> = thread::scope(|scope| {
+        let ask = |step: usize| (0..27).map(|n| database.commit(&wanting(cells[n * step % 27])).unwrap()).collect();
+        let threads = [1, 1, 2, 4, 5, 7, 8, 10].map(|step| scope.spawn(move || -> Vec<_> { ask(step) }));
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+
+    assert_eq!(results.iter().map(|result| result.created).sum::<u64>(), 27);
+    let mut rooms: BTreeMap<Cell, &Room> = BTreeMap::new();
+    for room in results.iter().map(|result| &result.rooms[0]) {
+        assert_eq!(*rooms.entry(room.cell).or_insert(room), room);
+    }
+    for (room, way) in rooms.values().flat_map(|room| Direction::ALL.map(|way| (room, way))) {
+        if let Some(next) = rooms.get(&room.cell.step(way).unwrap()) {
+            assert_eq!(room.sockets.contains(way), next.sockets.contains(way.opposite()));
+        }
+    }
+}
+
+#[test]
+fn a_late_second_request_for_a_cleared_room_leaves_it_cleared() {
+    let temp = tempfile::tempdir().unwrap();
+    let folder = world(temp.path());
+    let (database, cell) = (folder.open().unwrap(), "1,0,0".parse().unwrap());
+    let mut room = database.commit(&wanting(cell)).unwrap().rooms.remove(0);
+    room.cleared_by = vec!["Ada".parse().unwrap()];
+    database.commit(&Change { entries: vec![Entry::Room(room.clone())], ..Change::default() }).unwrap();
+
+    let late = database.commit(&wanting(cell)).unwrap();
+
+    assert_eq!((late.rooms, late.created), (vec![room], 0));
+}
+
+#[test]
+fn every_field_of_a_hero_survives_reopening() {
+    let temp = tempfile::tempdir().unwrap();
+    let mut sheet = Sheet::new("Ада".parse().unwrap());
+    (sheet.cell, sheet.run, sheet.hp, sheet.shards, sheet.rations) = ("-4,2,9".parse().unwrap(), 3, 2.5, Shards(77), 2);
+    (sheet.progress.blades, sheet.progress.vitality, sheet.progress.strides) = (1, 2, 3);
+    sheet.checkpoint.progress = sheet.progress.clone();
+    sheet.checkpoint.cell = "0,3,0".parse().unwrap();
+    (sheet.progress.owed, sheet.progress.best_depth, sheet.progress.best_clear) =
+        (vec![Depth(4)], Depth(15), Depth(14));
+    let pile = sheet.pile.insert(Pile::default());
+    (pile.cell, pile.position, pile.shards) = ("1,1,1".parse().unwrap(), [1.5, -2.0].into(), Shards(9));
+    let change = Change { entries: vec![Entry::Hero(sheet.clone())], ..Change::default() };
+    world(temp.path()).open().unwrap().commit(&change).unwrap();
+
+    let found = world(temp.path()).open().unwrap().hero(&sheet.name).unwrap();
+
+    assert_eq!(found, Ok(Some(sheet)));
+}
+
+#[test]
+fn a_database_that_is_behind_its_counter_is_refused() {
+    let temp = tempfile::tempdir().unwrap();
+    drop(world(temp.path()));
+    fs::write(temp.path().join("commits"), "00000000000000000009\n").unwrap();
+
+    let error = world(temp.path()).open().unwrap_err();
+
+    assert!(error.to_string().contains("1 of 9 commits"), "{error}");
+}
