@@ -4,6 +4,8 @@ mod fight;
 mod journey;
 mod pilot;
 mod sight;
+#[cfg(test)]
+mod tests;
 
 pub use journey::Blocked;
 pub use pilot::Pilot;

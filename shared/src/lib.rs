@@ -8,6 +8,8 @@ pub mod combat;
 mod name;
 pub mod progress;
 pub mod protocol;
+#[cfg(test)]
+mod rehearsal;
 pub mod replica;
 mod seed;
 mod time;

@@ -2,6 +2,8 @@
 
 mod card;
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod upgrades;
 
 pub use card::{Card, Offer};

@@ -1,6 +1,8 @@
 //! A client's view of the game: its own hero predicted, everything else interpolated.
 
 mod prediction;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod view;
 

@@ -6,6 +6,8 @@ mod edge;
 mod generate;
 pub(crate) mod path;
 mod room;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub use cell::{Cell, CellError, Depth};

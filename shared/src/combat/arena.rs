@@ -44,6 +44,8 @@ pub struct Arena {
     pub(super) chests: Chests,
     pub(super) fight: Option<Fight>,
     pub(super) cues: Vec<Cue>,
+    /// How many of the cues belong to a tick that has been stepped.
+    stepped_cues: usize,
     pub(super) outcomes: Vec<Outcome>,
 }
 
@@ -61,6 +63,7 @@ impl Arena {
             chests: Chests::default(),
             fight: None,
             cues: Vec::new(),
+            stepped_cues: 0,
             outcomes: Vec::new(),
         }
     }
@@ -100,11 +103,11 @@ impl Arena {
         id
     }
 
-    /// Takes a hero out. One who leaves a fight unfinished may claim its chests again, since they forfeit its pay.
+    /// Takes a hero out. One who leaves a fight unfinished forfeits its pay, so the chests they opened in it shut again.
     pub fn leave(&mut self, id: ActorId) -> Option<Hero> {
         let hero = self.heroes.remove(self.hero_index(id)?);
         if hero.is_held() && !hero.sheet.is_fallen() {
-            self.chests.forget(&hero.sheet);
+            self.chests.forfeit(&hero.sheet);
         }
         Some(hero)
     }
@@ -138,15 +141,22 @@ impl Arena {
     /// Advances everything but the heroes' own moves by one tick.
     pub fn step(&mut self) {
         self.now = self.now + Ticks(1);
+        // A snapshot of the last tick may already be out, and a client takes only cues that are newer than it.
+        for cue in &mut self.cues[self.stepped_cues..] {
+            cue.tick = self.now;
+        }
         for hero in self.heroes.iter_mut().filter(|hero| self.now.since(hero.last_input) > QUIET) {
             hero.body.rest();
         }
-        if self.fight.is_some() {
+        if self.is_won() {
+            self.win();
+        } else if self.fight.is_some() {
             self.step_enemies();
             self.step_circles();
             self.step_revivals();
             self.step_fight();
         }
+        self.stepped_cues = self.cues.len();
     }
 
     /// Takes what has happened since the last call.
@@ -154,9 +164,9 @@ impl Arena {
         std::mem::take(&mut self.outcomes)
     }
 
-    /// Takes the cues since the last call.
+    /// Takes the cues of the ticks stepped since the last call. Those of an input belong to the step that follows it.
     pub fn drain_cues(&mut self) -> impl Iterator<Item = Cue> + '_ {
-        self.cues.drain(..)
+        self.cues.drain(..std::mem::take(&mut self.stepped_cues))
     }
 
     /// What can be seen now, with the actors that matter most first, in case a crowd must be cut short.
@@ -180,17 +190,23 @@ impl Arena {
 
     /// Makes the hero at `index` a fighter for having struck.
     pub(super) fn enlist(&mut self, index: usize) {
-        let hero = &mut self.heroes[index];
-        match hero.role {
-            Role::Finished => hero.role = Role::HelpingAgain,
+        match self.heroes[index].role {
+            Role::Finished => self.heroes[index].role = Role::HelpingAgain,
             Role::Free => {
-                hero.role = Role::Helping;
-                self.chests.admit(&hero.sheet);
-                if self.tiles.under(hero.body.position) == Tile::Door {
-                    hero.body.position = self.tiles.nearest_floor(hero.body.position);
-                }
+                self.hold(index, Role::Helping);
+                self.chests.admit(&self.heroes[index].sheet);
             }
             _ => {}
+        }
+    }
+
+    /// Shuts the doors to the hero at `index`, with them on the inside.
+    pub(super) fn hold(&mut self, index: usize, role: Role) {
+        let hero = &mut self.heroes[index];
+        hero.role = role;
+        if self.tiles.under(hero.body.position) == Tile::Door {
+            hero.body.position = self.tiles.nearest_floor(hero.body.position);
+            hero.sheet.position = hero.body.position;
         }
     }
 

@@ -23,6 +23,8 @@ struct Claim {
     run: u32,
     /// One bit for each chest that this hero has yet to open.
     unopened: u16,
+    /// What `unopened` was before the doors last held them, if they had a claim by then.
+    before: Option<u16>,
 }
 
 impl Claim {
@@ -32,19 +34,25 @@ impl Claim {
 }
 
 impl Chests {
-    /// Lets a hero open the chests, if they have not had their turn.
+    /// Lets a hero whom the doors now hold open the chests that they have not opened yet.
     pub fn admit(&mut self, sheet: &Sheet) {
-        if !self.claims.iter().any(|claim| claim.is_for(sheet)) {
-            self.claims.push(Claim {
+        match self.claims.iter_mut().find(|claim| claim.is_for(sheet)) {
+            Some(claim) => claim.before = Some(claim.unopened),
+            None => self.claims.push(Claim {
                 name: sheet.name.clone(),
                 run: sheet.run,
                 unopened: (1 << self.chests.len()) - 1,
-            });
+                before: None,
+            }),
         }
     }
 
-    pub fn forget(&mut self, sheet: &Sheet) {
-        self.claims.retain(|claim| !claim.is_for(sheet));
+    /// Undoes the last [`Chests::admit`] and all that the hero has opened since.
+    pub fn forfeit(&mut self, sheet: &Sheet) {
+        self.claims.retain(|claim| !claim.is_for(sheet) || claim.before.is_some());
+        for claim in self.claims.iter_mut().filter(|claim| claim.is_for(sheet)) {
+            claim.unopened = claim.before.unwrap_or_default();
+        }
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Vec2> + '_ {

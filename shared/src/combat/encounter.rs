@@ -40,7 +40,8 @@ impl Encounter {
     /// Everyone who will come, the first to come last.
     fn roster(self) -> Vec<EnemyKind> {
         let rules = &RULES.fight;
-        let room = rules.most_alive * rules.most_waves - usize::from(self.boss);
+        // The boss may hold a place through every wave.
+        let room = (rules.most_alive - usize::from(self.boss)) * rules.most_waves;
         let count = (self.depth.0.saturating_add(rules.extra_enemies) as usize).min(room);
         let mut roster = vec![EnemyKind::GRUNT; count];
         if self.boss {
@@ -65,7 +66,7 @@ impl Arena {
     /// Binds a hero to the encounter that they owe, starting it unless it is already going.
     pub fn engage(&mut self, id: ActorId, encounter: Encounter) {
         let Some(index) = self.hero_index(id) else { return };
-        self.heroes[index].role = Role::Owing;
+        self.hold(index, Role::Owing);
         self.heroes[index].shield(self.now, RULES.hero.arrival_shield);
         if self.fight.is_none() {
             self.fight = Some(Fight { encounter, waiting: encounter.roster(), crowd: 1.0 });
@@ -84,9 +85,12 @@ impl Arena {
         if waiting && self.enemies.iter().all(|enemy| enemy.kind.is_boss()) {
             self.spawn_wave();
             self.cues.push(Cue::new(self.now, CueKind::Wave, ActorId::default(), Vec2::ZERO, 0.0));
-        } else if self.enemies.is_empty() {
-            self.win();
         }
+    }
+
+    /// Whether the last enemy is dead, and the fight not yet closed.
+    pub(super) fn is_won(&self) -> bool {
+        self.enemies.is_empty() && self.fight.as_ref().is_some_and(|fight| fight.waiting.is_empty())
     }
 
     /// Raises enemies at free spots, as many as the limit on living enemies allows.
@@ -147,7 +151,7 @@ impl Arena {
         fight.crowd = crowd;
     }
 
-    fn win(&mut self) {
+    pub(super) fn win(&mut self) {
         let Some(fight) = self.fight.take() else { return };
         self.circles.clear();
         let mut owed = Vec::new();

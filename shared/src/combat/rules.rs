@@ -117,10 +117,12 @@ pub(crate) struct BossRules {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PhaseRules {
+    #[serde(default)]
     pub from: f32,
     pub pace: f32,
     pub fury: f32,
     pub circle_every: f32,
     pub offset_circles: u32,
+    #[serde(default)]
     pub summons: usize,
 }

@@ -1,1 +1,13 @@
+//! The rules of a fight, as claims about the game. Expected numbers are written out, and never read from the tables.
 
+mod attack;
+mod chests;
+mod coop;
+mod encounter;
+mod enemies;
+mod exits;
+mod keeper;
+mod movement;
+mod properties;
+mod stage;
+mod wounds;

@@ -44,7 +44,11 @@ impl Generator {
     pub fn room(&self, cell: Cell, neighbours: &[Option<Room>; 6]) -> Room {
         let mut room = Room::bare(cell);
         self.furnish(&mut room);
-        for (direction, neighbour) in Direction::ALL.into_iter().zip(neighbours) {
+        // A stored neighbour's stair cannot move, so it has the first choice of tile.
+        let mut ways = Direction::ALL;
+        ways.sort_by_key(|&way| neighbours[way as usize].is_none());
+        for direction in ways {
+            let neighbour = &neighbours[direction as usize];
             let Some(edge) = Edge::new(cell, direction) else { continue };
             let back = direction.opposite();
             if !neighbour.as_ref().map_or_else(|| edge.is_open(self.seed), |stored| stored.sockets.contains(back)) {

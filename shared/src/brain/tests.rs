@@ -1,0 +1,145 @@
+//! The hero AI plays whole runs, seeing only what a client sees.
+
+use super::{Blocked, Pilot};
+use crate::{
+    Seed,
+    combat::{CueKind, Encounter, Hero, Input},
+    progress::{Shards, Sheet},
+    rehearsal::{Host, Rehearsal},
+    world::{Cell, Direction, Generator},
+};
+
+fn is_finished(pilot: &Pilot, _: &Host) -> bool {
+    pilot.is_finished()
+}
+
+fn axis(way: Direction, rooms: usize) -> Vec<Cell> {
+    std::iter::successors(Cell::ORIGIN.step(way), |cell| cell.step(way)).take(rooms).collect()
+}
+
+/// In how many of `runs` worlds a new hero gets through that many rooms without a fall.
+fn wins(rooms: usize, runs: u64, latency: u64, loss: f64) -> usize {
+    let is_won = |&seed: &u64| {
+        let mut game = Rehearsal::new(seed, latency);
+        game.loss = loss;
+        let mut pilot = Pilot::along(vec![Direction::ALL[seed as usize % 6]; rooms]);
+        let ended = game.fly(&mut pilot, 600, |pilot, host| pilot.is_finished() || !host.falls.is_empty());
+        assert!(ended, "seed {seed}: stuck in {} at {}", game.host.sheet().cell, game.host.sheet().position);
+        game.host.falls.is_empty() && game.host.clears.len() == rooms
+    };
+    let wins = (0..runs).filter(is_won).count();
+    println!("{wins} of {runs} runs of {rooms} rooms won, at {latency} ticks each way and {loss} loss");
+    wins
+}
+
+#[test]
+fn beats_the_first_ash_keeper_in_most_runs() {
+    assert!(wins(3, 60, 1, 0.0) >= 54);
+}
+
+#[test]
+fn beats_the_first_ash_keeper_in_most_runs_over_a_slow_and_lossy_link() {
+    assert!(wins(3, 30, 6, 0.1) >= 20);
+}
+
+#[test]
+fn leaves_nearly_every_circle_before_it_goes_off() {
+    let (mut blasts, mut wounds) = (0, 0);
+    for seed in 0..20 {
+        let mut game = Rehearsal::new(seed, 2);
+        assert!(game.fly(&mut Pilot::along([Direction::North; 3]), 600, |_, host| host.clears.len() == 3));
+        let cued = |kind| game.host.cues.iter().filter(move |cue| cue.kind == kind).map(|cue| cue.tick);
+        blasts += cued(CueKind::Blast).count();
+        wounds += cued(CueKind::Hurt).filter(|&hurt| cued(CueKind::Blast).any(|blast| blast == hurt)).count();
+    }
+    assert!(blasts > 60 && wounds * 20 < blasts, "{wounds} wounds from {blasts} circles");
+}
+
+#[test]
+fn hero_who_stands_still_in_the_first_room_dies() {
+    let mut game = Rehearsal::new(1, 1);
+    game.host.travel(Direction::North);
+    game.hold(Input::default(), 30 * 60);
+    assert!(game.view().status().is_fallen() && game.host.clears.is_empty());
+}
+
+#[test]
+fn fights_through_six_rooms_and_two_bosses_in_each_of_six_directions() {
+    for (seed, way) in (100..).zip(Direction::ALL) {
+        let mut game = Rehearsal::new(seed, 2);
+        assert!(game.fly(&mut Pilot::along([way; 6]), 900, is_finished), "{way}");
+        assert_eq!((&game.host.clears, game.host.sheet().progress.upgrades()), (&axis(way, 6), 6), "{way}");
+    }
+}
+
+#[test]
+fn loots_every_chest_before_it_is_finished() {
+    for seed in 0..6 {
+        let mut game = Rehearsal::new(seed, 1);
+        assert!(game.fly(&mut Pilot::along([Direction::East]), 120, is_finished));
+        assert_eq!((game.host.arena.unopened_chests(game.host.id), game.host.sheet().offer()), (0, None));
+    }
+}
+
+#[test]
+fn walks_out_and_home_again_through_every_exit() {
+    let route = Direction::ALL.into_iter().flat_map(|way| [way, way.opposite()]);
+    let mut game = Rehearsal::new(3, 4);
+    assert!(game.fly(&mut Pilot::along(route), 600, is_finished));
+    assert_eq!(game.host.clears, Direction::ALL.map(|way| axis(way, 1)[0]));
+    assert_eq!(game.host.sheet().cell, Cell::ORIGIN);
+}
+
+#[test]
+fn finds_its_own_way_to_a_cell_off_the_axes() {
+    for seed in 0..6 {
+        let (mut game, goal) = (Rehearsal::new(seed, 1), "1,-1,2".parse().unwrap());
+        assert!(game.fly(&mut Pilot::towards(goal), 1800, is_finished), "seed {seed}");
+        assert_eq!(game.host.sheet().cell, goal);
+    }
+}
+
+#[test]
+fn explorer_goes_ever_deeper() {
+    let mut game = Rehearsal::new(5, 1);
+    assert!(game.fly(&mut Pilot::exploring(Seed(5)), 1200, |_, host| host.clears.len() == 12));
+    assert!(game.host.clears.iter().map(|cell| cell.depth().0).eq(1..=12), "{:?}", game.host.clears);
+}
+
+#[test]
+fn route_through_a_wall_is_reported() {
+    let (cell, direction) = (axis(Direction::East, 1)[0], Direction::Up);
+    let seed = (0..).find(|&seed| !Generator::new(Seed(seed)).is_open(cell, direction)).unwrap();
+    let mut pilot = Pilot::along([Direction::East, direction]);
+    assert!(!Rehearsal::new(seed, 1).fly(&mut pilot, 60, is_finished));
+    assert_eq!(pilot.blocked(), Some(Blocked { cell, direction }));
+}
+
+#[test]
+fn restarts_after_a_fall_recovers_its_shards_and_finishes_the_route() {
+    let (mut game, mut pilot) = (Rehearsal::new(2, 2), Pilot::along([Direction::Down; 2]));
+    assert!(game.fly(&mut pilot, 120, |_, host| host.sheet().cell.depth().0 == 2));
+    let sheet = game.host.sheet_mut();
+    (sheet.hp, sheet.shards) = (0.0, Shards(10_000));
+
+    assert!(game.fly(&mut pilot, 240, is_finished));
+
+    let sheet = game.host.sheet();
+    assert_eq!((sheet.run, sheet.cell, sheet.pile), (2, axis(Direction::Down, 2)[1], None));
+    assert!(sheet.shards > Shards(10_000));
+}
+
+#[test]
+fn raises_a_fallen_friend_while_the_fight_goes_on() {
+    let mut game = Rehearsal::new(4, 1);
+    game.host.travel(Direction::North);
+    game.hold(Input::default(), 6);
+    let (room, beside) = (game.view().room().clone(), game.host.sheet().position + glam::Vec2::X * 1.5);
+    let fallen = Hero::new(Sheet { hp: 0.0, ..Sheet::new("Bo".parse().unwrap()) });
+    let friend = game.host.arena.enter(fallen, beside, beside);
+    game.host.arena.engage(friend, Encounter::of(&room).unwrap());
+
+    assert!(game.fly(&mut Pilot::along([]), 60, |_, host| !host.arena.hero(friend).unwrap().sheet().is_fallen()));
+
+    assert!(game.host.arena.is_fighting());
+}

@@ -1,0 +1,4 @@
+//! The wire: what is written is read back, and what cannot be read is skipped.
+
+mod messages;
+mod snapshots;

@@ -1,0 +1,42 @@
+//! Pins generation, so that no change to it or to the `noise` crate goes unnoticed: a seed names one world.
+
+use crate::{
+    Seed,
+    world::{Cell, Generator, Room},
+};
+
+fn room(seed: u64, cell: [i32; 3]) -> Room {
+    Generator::new(Seed(seed)).room(Cell::try_from(cell).unwrap(), &Default::default())
+}
+
+#[test]
+fn seed_one_has_this_start_chamber() {
+    let plan = [
+        "######D######",
+        "#<..........#",
+        "#...........#",
+        "#>O.......O.#",
+        "#...O...O...#",
+        "D...........D",
+        "#...........#",
+        "#...O...O...#",
+        "#...........#",
+        "#...........#",
+        "######D######",
+    ];
+    assert_eq!(room(1, [0, 0, 0]).tiles.rows(), plan);
+}
+
+#[test]
+fn a_thousand_rooms_near_and_far_are_what_they_always_were() {
+    let mut digest = Seed(0);
+    for seed in [0, 1, 0xdead_beef, u64::MAX] {
+        for (index, stride) in (0..125).flat_map(|index| [(index, 1), (index, 499_999_999)]) {
+            let room = room(seed, [index % 5, index / 5 % 5, index / 25].map(|part| (part - 2) * stride));
+            let torches = room.torches.iter().flat_map(|spot| [spot.column as u8, spot.row as u8]);
+            let bytes = room.tiles.packed().into_iter().chain(torches).chain([room.sockets.bits()]);
+            digest = bytes.fold(digest, |digest, byte| digest.mix(byte.into()));
+        }
+    }
+    assert_eq!(digest, Seed(11_021_886_496_518_888_087));
+}
