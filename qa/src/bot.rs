@@ -10,7 +10,7 @@ use hollow_server::{
 use hollow_shared::{
     Name,
     brain::Pilot,
-    protocol::{Notice, Status},
+    protocol::{Notice, Request, Status},
     replica::{Replica, View},
     world::{Cell, Direction, Room},
 };
@@ -49,6 +49,7 @@ pub struct Bot {
     /// The numbers as of the notice being read. The replica's are as of the last one.
     status: Status,
     arriving: bool,
+    restarting: bool,
     cut_off_for: Option<Duration>,
 }
 
@@ -65,6 +66,7 @@ impl Bot {
             end: RenetClient::new(connection_config()),
             status: Status::default(),
             arriving: false,
+            restarting: false,
             cut_off_for: None,
         }
     }
@@ -86,7 +88,8 @@ impl Bot {
     pub fn update(&mut self, elapsed: Duration) -> Result<()> {
         let Some(session) = &mut self.session else { return Ok(()) };
         self.end.update(elapsed);
-        let controls = |view: &View| self.pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default();
+        let pilot = &mut self.pilot.as_mut().filter(|_| !self.restarting);
+        let controls = |view: &View| pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default();
         let notices = session.update(&mut self.end, elapsed, controls);
         if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request) {
             session.replica_mut().request(request);
@@ -145,6 +148,11 @@ impl Bot {
             }
             Notice::Status(status) => self.status = status,
             Notice::Entered(entered) => {
+                // A hero who was left fallen does not stand anywhere yet: their route starts at the checkpoint.
+                self.restarting = self.journal.joins == 0 && self.pilot.is_some() && entered.status.is_fallen();
+                if let (true, Some(session)) = (self.restarting, &mut self.session) {
+                    session.replica_mut().request(Request::Restart);
+                }
                 (self.status, self.journal.via) = (entered.status, entered.via);
                 self.enter(entered.room);
             }
