@@ -88,7 +88,7 @@ impl Bot {
     pub fn update(&mut self, elapsed: Duration) -> Result<()> {
         let Some(session) = &mut self.session else { return Ok(()) };
         self.end.update(elapsed);
-        let pilot = &mut self.pilot.as_mut().filter(|_| !self.restarting);
+        let pilot = &mut self.pilot.as_mut().filter(|_| self.journal.joins > 0 && !self.restarting);
         let controls = |view: &View| pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default();
         let notices = session.update(&mut self.end, elapsed, controls);
         if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request) {
