@@ -1,0 +1,1 @@
+"""Generators for the game's models, icons and sounds."""
