@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from art import models
+from art import icons, models
 
-KINDS = {"models": models.files}
+KINDS = {"models": models.files, "icons": icons.files}
 
 
 def main() -> None:
