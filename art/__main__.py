@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from art import icons, models
+from art import icons, models, sounds
 
-KINDS = {"models": models.files, "icons": icons.files}
+KINDS = {"models": models.files, "icons": icons.files, "sounds": sounds.files}
 
 
 def main() -> None:

@@ -88,5 +88,6 @@ def encode(root: Part, clips: Sequence[Clip]) -> bytes:
     file.scene, file.scenes = 0, [gltf.Scene(name=root.name, nodes=[document.add_part(root)])]
     document.add_clips(root, clips)
     file.buffers = [gltf.Buffer(byteLength=len(document.blob))]
-    file.set_binary_blob(bytes(document.blob))
-    return b"".join(file.save_to_bytes())
+    # pygltflib leaves these two methods without annotations.
+    file.set_binary_blob(bytes(document.blob))  # type: ignore[no-untyped-call]
+    return b"".join(file.save_to_bytes())  # type: ignore[no-untyped-call]

@@ -21,7 +21,7 @@ class Paint:
 
     def linear(self) -> Floats:
         value = np.array(list(bytes.fromhex(self.srgb.removeprefix("#")))) / 255
-        return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+        return np.asarray(np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4))
 
 
 @dataclass(frozen=True)
