@@ -1,6 +1,9 @@
 //! One bot: a real client with the hero AI at its controls, which remembers what it is told.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
 use anyhow::{Result, bail};
 use hollow_server::{
@@ -17,6 +20,8 @@ use hollow_shared::{
 use renet::RenetClient;
 use serde_json::{Value, json};
 
+const LINES_KEPT: usize = 32;
+
 /// What a bot has been told.
 #[derive(Debug, Default)]
 pub struct Journal {
@@ -25,6 +30,10 @@ pub struct Journal {
     /// The rooms that looked different on a later visit.
     pub changed: Vec<Cell>,
     pub cleared: Vec<Cell>,
+    /// The latest lines of chat.
+    pub heard: VecDeque<String>,
+    /// Why the connection was last refused or cut.
+    pub failure: Option<Failure>,
     pub picks: u32,
     pub deaths: u32,
     /// Connections that got as far as play.
@@ -107,6 +116,17 @@ impl Bot {
         }
     }
 
+    /// Asks something of the server.
+    pub fn request(&mut self, request: Request) {
+        if let Some(session) = &mut self.session {
+            session.replica_mut().request(request);
+        }
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
     pub fn replica(&self) -> Option<&Replica> {
         self.session.as_ref().map(Session::replica)
     }
@@ -127,7 +147,8 @@ impl Bot {
     }
 
     fn endure(&mut self, failure: &Failure, elapsed: Duration, patience: Duration) -> Result<()> {
-        if self.cut_off_for.is_none() || (patience < self.patience && self.journal.joins > 0) {
+        if self.cut_off_for.is_none() || self.journal.failure.as_ref() != Some(failure) {
+            self.journal.failure = Some(failure.clone());
             let event = if self.journal.joins == 0 { "refused" } else { "disconnected" };
             self.print(event, json!({"reason": failure.to_string()}), format!("was {event}: {failure}"));
         }
@@ -150,8 +171,8 @@ impl Bot {
             Notice::Entered(entered) => {
                 // A hero who was left fallen does not stand anywhere yet: their route starts at the checkpoint.
                 self.restarting = self.journal.joins == 0 && self.pilot.is_some() && entered.status.is_fallen();
-                if let (true, Some(session)) = (self.restarting, &mut self.session) {
-                    session.replica_mut().request(Request::Restart);
+                if self.restarting {
+                    self.request(Request::Restart);
                 }
                 (self.status, self.journal.via) = (entered.status, entered.via);
                 self.enter(entered.room);
@@ -170,6 +191,16 @@ impl Bot {
             Notice::Fell(cell) => {
                 self.journal.deaths += 1;
                 self.print("died", json!({"cell": cell}), format!("died in {cell}"));
+            }
+            Notice::Said { from, scope, text } => {
+                let speaker = from.as_ref().map_or("the server", Name::as_str);
+                self.print(
+                    "heard",
+                    json!({"from": from, "scope": scope, "text": text}),
+                    format!("heard {speaker}: {text}"),
+                );
+                self.journal.heard.push_back(text);
+                self.journal.heard.drain(..self.journal.heard.len().saturating_sub(LINES_KEPT));
             }
             _ => {}
         }

@@ -58,6 +58,12 @@ impl Fatal {
     }
 }
 
+impl From<hollow_server::Error> for Fatal {
+    fn from(error: hollow_server::Error) -> Fatal {
+        Fatal { status: error.exit_status(), reason: error.to_string() }
+    }
+}
+
 impl fmt::Display for Fatal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.reason)

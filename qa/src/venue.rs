@@ -33,9 +33,15 @@ pub struct Setup {
     /// Run the clock N times faster [default: 1 for bot and swarm, 8 for scenarios]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
     pub speed: Option<u32>,
-    /// The folder for the bots' keys and pinned certificates
+    /// The folder for the bots' keys and pinned certificates [default: one in your data folder, or a temporary one with a temporary world]
     #[arg(long, value_name = "DIR")]
     pub profile: Option<PathBuf>,
+    /// A file whose first line is the server's password
+    #[arg(long, value_name = "FILE")]
+    pub password_file: Option<PathBuf>,
+    /// Accept a changed certificate that has this fingerprint
+    #[arg(long, value_name = "FINGERPRINT")]
+    pub trust: Option<String>,
     /// Where a failure keeps its world and logs [default: the temporary folder]
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,
@@ -111,15 +117,27 @@ impl Venue {
     }
 
     /// How a bot of that name logs in here.
-    pub fn dial(&self, name: Name) -> Dial {
-        Dial::new(&self.address, name, self.setup.profile.clone().unwrap_or_else(|| self.scratch("profile")))
+    pub fn dial(&self, name: Name) -> Result<Dial> {
+        // A hero in a world that lasts needs a key that lasts.
+        let lasting = directories::ProjectDirs::from("", "", "hollow-spiral").filter(|_| self.is_lived_in());
+        let usual = lasting.map_or_else(|| self.scratch("profile"), |folders| folders.data_dir().join("qa-profile"));
+        let mut dial = Dial::new(&self.address, name, self.setup.profile.clone().unwrap_or(usual));
+        (dial.local, dial.trust) = (self.is_own(), self.setup.trust.clone());
+        if let Some(file) = &self.setup.password_file {
+            dial.read_password(file).map_err(Fatal::from)?;
+        }
+        Ok(dial)
+    }
+
+    /// Whether the world is anything but a temporary one.
+    fn is_lived_in(&self) -> bool {
+        self.setup.world.is_some() || !self.is_own()
     }
 
     /// A bot with a hero who is new to the world.
     pub fn newcomer(&self, role: &str, pilot: Option<Pilot>) -> Result<Bot> {
-        let lived_in = self.setup.world.is_some() || !self.is_own();
-        let name = if lived_in { format!("{role}-{:06x}", random() >> 8) } else { role.into() };
-        Ok(Bot::new(self.dial(name.parse().context("a bot's name")?), pilot))
+        let name = if self.is_lived_in() { format!("{role}-{:06x}", random() >> 8) } else { role.into() };
+        Ok(Bot::new(self.dial(name.parse().context("a bot's name")?)?, pilot))
     }
 
     /// Stops its own server, leaves the world and the log on disk, and says where.

@@ -6,12 +6,14 @@
 mod caller;
 mod channel;
 mod orders;
+mod reports;
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 
 pub(crate) use caller::ask;
 pub(crate) use channel::Channel;
 use hollow_shared::{Name, world::Cell};
+pub(crate) use orders::Office;
 use serde::{Deserialize, Serialize};
 
 const CARD_FILE: &str = "admin.json";
@@ -35,9 +37,24 @@ struct Call {
 pub(crate) enum Order {
     Status,
     Players,
+    Say(String),
+    Kick(Name),
+    /// Ban, or with false, pardon.
+    Ban(Target, bool),
+    /// Put on the allow list, or with false, take off it.
+    Allow(Name, bool),
+    ResetKey(Name),
     /// All on one tick.
     Teleport(Vec<(Name, Cell)>),
     Stop,
+}
+
+/// Whom a ban is for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Target {
+    Name(Name),
+    Address(IpAddr),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The command line of `hollow-server`: one file a subcommand.
 
 mod admin;
+mod config;
 mod export;
 mod logging;
 mod pregen;
@@ -44,6 +45,7 @@ enum Command {
     Serve(serve::Args),
     Pregen(pregen::Args),
     Export(export::Args),
+    Config(config::Args),
     Admin(admin::Args),
 }
 
@@ -66,6 +68,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Serve(args) => args.run(context),
         Command::Pregen(args) => args.run(context),
         Command::Export(args) => args.run(context),
+        Command::Config(args) => args.run(context),
         Command::Admin(args) => args.run(context),
     };
     outcome.map_or_else(

@@ -1,5 +1,8 @@
 //! A world's records as the JSON Lines of `export`.
 
+use std::net::IpAddr;
+
+use data_encoding::HEXLOWER;
 use glam::Vec2;
 use hollow_shared::{
     Name,
@@ -14,9 +17,24 @@ use crate::store::{Entry, Manifest};
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(crate) enum Line {
-    World { format: u32, seed: u64 },
+    World {
+        format: u32,
+        seed: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<String>,
+    },
     Room(RoomLine),
     Player(PlayerLine),
+    Account {
+        name: Name,
+        key_hash: Option<String>,
+        reset_hash: Option<String>,
+        banned: bool,
+        allowed: bool,
+    },
+    Ban {
+        address: IpAddr,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -63,7 +81,8 @@ struct ProgressFields {
 
 impl From<&Manifest> for Line {
     fn from(manifest: &Manifest) -> Line {
-        Line::World { format: manifest.format, seed: manifest.seed.0 }
+        let id = (manifest.format > 1).then(|| HEXLOWER.encode(&manifest.id.0));
+        Line::World { format: manifest.format, seed: manifest.seed.0, id }
     }
 }
 
@@ -72,6 +91,14 @@ impl From<Entry> for Line {
         match entry {
             Entry::Room(room) => Line::Room(room.into()),
             Entry::Hero(sheet) => Line::Player(sheet.into()),
+            Entry::Account(name, account) => Line::Account {
+                name,
+                key_hash: account.key_hash.map(|hash| HEXLOWER.encode(&hash)),
+                reset_hash: account.reset_hash.map(|hash| HEXLOWER.encode(&hash)),
+                banned: account.banned,
+                allowed: account.allowed,
+            },
+            Entry::Ban(address) => Line::Ban { address },
         }
     }
 }

@@ -30,10 +30,43 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// The first line of a file that is not blank, without the space round it.
+pub(crate) fn read_secret(path: &Path) -> Result<String, crate::Error> {
+    let refuse =
+        |cause: &dyn std::fmt::Display| crate::Error::usage(format!("cannot read {}: {cause}", path.display()));
+    let text = read_text(path).map_err(|cause| refuse(&cause))?;
+    match text.lines().map(str::trim).find(|line| !line.is_empty()) {
+        Some(line) if line.len() <= crate::config::MOST_PASSWORD_BYTES => Ok(line.into()),
+        Some(_) => Err(refuse(&format_args!("its first line is over {} bytes", crate::config::MOST_PASSWORD_BYTES))),
+        None => Err(refuse(&"it is empty")),
+    }
+}
+
 /// Writes a file that only its owner can read, whole or not at all.
 pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft(path, bytes)?.persist(path)?;
     sync_folder(folder_of(path))
+}
+
+/// The same, unless the file exists. Of several programs that try at once, one wins.
+pub(crate) fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match draft(path, bytes)?.persist_noclobber(path) {
+        Err(failed) if failed.error.kind() != io::ErrorKind::AlreadyExists => Err(failed.error),
+        _ => sync_folder(folder_of(path)),
+    }
+}
+
+/// Takes away all but the owner's access to a file, where the system has such permissions.
+pub(crate) fn make_private(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = std::fs::metadata(path)?.permissions().mode();
+        if mode & 0o077 != 0 {
+            return std::fs::set_permissions(path, PermissionsExt::from_mode(mode & !0o077));
+        }
+    }
+    std::fs::metadata(path).map(drop)
 }
 
 /// Makes the names in a folder durable, where the system has a way to.

@@ -4,7 +4,7 @@ mod desk;
 mod engine;
 
 use std::{
-    net::{Ipv4Addr, SocketAddr},
+    net::{Ipv4Addr, SocketAddr, TcpListener},
     path::PathBuf,
     sync::{
         Arc, OnceLock,
@@ -15,18 +15,20 @@ use std::{
 
 pub(crate) use desk::Desk;
 pub(crate) use engine::Engine;
-use hollow_shared::{
-    Seed,
-    protocol::{Reason, login::Claim as Login},
-};
+use hollow_shared::{Name, Seed};
 
 use crate::{
-    Error, admin,
+    Error,
+    accounts::Accounts,
+    admin::{self, Office},
+    config::{Config, MOST_PASSWORD_BYTES},
+    metrics,
     net::{
-        DEFAULT_PORT,
+        Dial,
         listener::{Listener, reachable},
-        login,
+        login::Door,
         sockets::Sockets,
+        tls::Identity,
     },
     realm::Terms,
     store::Claim,
@@ -37,7 +39,7 @@ pub(crate) const MOST_SPEED: u32 = 64;
 /// The most players that one server takes.
 pub(crate) const MOST_PLAYERS: u32 = 4096;
 
-/// How to serve a world.
+/// How to serve a world. What is left as none comes from the world's `server.toml`.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct HostOptions {
@@ -49,25 +51,54 @@ pub struct HostOptions {
     pub seed: Option<u64>,
     /// How many players may be in at once.
     pub max_players: Option<u32>,
+    /// What players must enter to join. Empty means none.
+    pub password: Option<String>,
     /// How many times faster than real time the clock runs, from 1 to 64.
     pub speed: u32,
     /// Turns fights off.
     pub peaceful: bool,
-    /// For one player on this machine: listens on a free loopback port, and can be paused.
+    /// For one player on this machine: listens on a free loopback port, lets in only [`Host::dial`], and can be paused.
     pub solo: bool,
 }
 
 impl HostOptions {
     /// The defaults for a world.
     pub fn new(world: PathBuf) -> HostOptions {
-        HostOptions { world, listen: None, seed: None, max_players: None, speed: 1, peaceful: false, solo: false }
+        HostOptions {
+            world,
+            listen: None,
+            seed: None,
+            max_players: None,
+            password: None,
+            speed: 1,
+            peaceful: false,
+            solo: false,
+        }
+    }
+
+    /// A world's settings, with these in their place where they are given.
+    fn overriding(&self, mut config: Config) -> Result<Config, Error> {
+        if self.solo {
+            // Nobody but the host knows this password, so other users of the machine cannot walk in.
+            config.password = data_encoding::HEXLOWER.encode(&renetcode::generate_random_bytes::<16>());
+            (config.listen, config.max_players, config.metrics) = ((Ipv4Addr::LOCALHOST, 0).into(), 8, None);
+        }
+        config.listen = self.listen.unwrap_or(config.listen);
+        config.max_players = self.max_players.unwrap_or(config.max_players).clamp(1, MOST_PLAYERS);
+        config.password = self.password.clone().unwrap_or(config.password);
+        match config.password.len() > MOST_PASSWORD_BYTES {
+            true => Err(Error::usage(format!("a password has at most {MOST_PASSWORD_BYTES} bytes"))),
+            false => Ok(config),
+        }
     }
 }
 
 /// A running server. Dropping it tells the players, saves and stops.
-#[derive(Debug)]
 pub struct Host {
     address: SocketAddr,
+    pub(crate) metrics_address: Option<SocketAddr>,
+    fingerprint: String,
+    pass: [u8; 32],
     stop: Arc<AtomicBool>,
     online: Arc<AtomicUsize>,
     thread: Option<thread::JoinHandle<Result<(), Error>>>,
@@ -80,32 +111,53 @@ impl Host {
             return Err(Error::usage(format!("the speed must be from 1 to {MOST_SPEED}")));
         }
         let claim = Claim::at(&options.world)?;
-        let port = if options.solo { 0 } else { DEFAULT_PORT };
-        let listen = options.listen.unwrap_or((Ipv4Addr::LOCALHOST, port).into());
-        if !listen.ip().is_loopback() {
-            return Err(Error::usage(format!("cannot listen on {listen}: without accounts, only loopback is safe")));
-        }
-        let Sockets { tcp, udp, address } = Sockets::bind(listen)?;
+        let config = options.overriding(Config::read(&options.world)?)?;
+        let Sockets { tcp, udp, address } = Sockets::bind(config.listen)?;
+        let metrics = config.metrics.map(|address| {
+            TcpListener::bind(address)
+                .map_err(|cause| Error::usage(format!("cannot serve metrics on {address}: {cause}")))
+        });
+        let metrics = metrics.transpose()?;
         let folder = claim.or_create(options.seed.map(Seed))?;
         let database = Arc::new(folder.open()?);
+        Config::install(folder.path())?;
+        let identity = Identity::of(folder.path())?;
+        let (pass, fingerprint) = (renetcode::generate_random_bytes(), identity.fingerprint.clone());
+        let accounts = Arc::new(Accounts::open(database.clone(), &config, &pass)?);
 
         let HostOptions { speed, peaceful, solo, .. } = options;
-        let terms = Terms { seed: folder.manifest().seed, speed, peaceful, solo };
-        let (engine, desk) = Engine::new(terms, options.max_players.unwrap_or(1024) as usize, udp, database);
+        let (name, motd, seed) = (config.name.clone(), config.motd.clone(), folder.manifest().seed);
+        let terms = Terms { name, motd, seed, speed, peaceful, solo };
+        let (engine, desk) = Engine::new(terms, config.max_players as usize, udp, database);
         let (stop, online) = (engine.stop.clone(), engine.online.clone());
-        let admin = admin::Channel::open(&folder, address, desk.clone())?;
-        let logins = Listener::start(tcp, move |stream, _| {
-            let admit =
-                |claim: Login| desk.call(|engine| engine.admit(claim.name)).unwrap_or(Err(Reason::ShuttingDown));
-            login::serve(stream, admit).ok();
-        });
-        let logins = logins.map_err(|cause| Error::failed(format!("cannot accept logins: {cause}")))?;
+        let office =
+            Office { desk: desk.clone(), accounts: accounts.clone(), address, fingerprint: fingerprint.clone() };
+        let admin = admin::Channel::open(&folder, office)?;
+        let door = Door::new(identity, folder.manifest().id, accounts, desk.clone(), &config);
+        let cannot_listen = |cause| Error::failed(format!("cannot accept connections: {cause}"));
+        let logins = Listener::start(tcp, move |stream, peer| door.serve(stream, peer)).map_err(cannot_listen)?;
+        let metrics = metrics.map(|tcp| Listener::start(tcp, move |stream, _| drop(metrics::serve(stream, &desk))));
+        let metrics = metrics.transpose().map_err(cannot_listen)?;
+        let metrics_address = metrics.as_ref().map(Listener::address);
+        tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
         let thread = thread::spawn(move || {
             let outcome = engine.run();
-            drop((logins, admin, folder));
+            drop((logins, metrics, admin, folder));
             outcome
         });
-        Ok(Host { address, stop, online, thread: Some(thread) })
+        Ok(Host { address, metrics_address, fingerprint, pass, stop, online, thread: Some(thread) })
+    }
+
+    /// How this program's own player logs in: past the password and the allow list, and as any hero of the world.
+    pub fn dial(&self, name: Name, profile: PathBuf) -> Dial {
+        let mut dial = Dial::new(&self.local_address().to_string(), name, profile);
+        (dial.local, dial.host_pass) = (true, Some(self.pass));
+        dial
+    }
+
+    /// The fingerprint of its certificate.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
     }
 
     /// The address that it listens on.

@@ -1,6 +1,7 @@
-//! Both ends of a connection: a login on TCP, then play on UDP with the same port number.
+//! Both ends of a connection: a login over TLS, then play on UDP with the same port number.
 
 mod channels;
+pub(crate) mod code;
 mod dial;
 mod failure;
 mod filter;
@@ -8,9 +9,11 @@ pub(crate) mod frames;
 mod link;
 pub(crate) mod listener;
 pub(crate) mod login;
-mod rate;
+mod profile;
+pub(crate) mod rate;
 mod session;
 pub(crate) mod sockets;
+pub(crate) mod tls;
 pub(crate) mod transport;
 
 pub use channels::connection_config;

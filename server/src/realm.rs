@@ -3,6 +3,7 @@
 //! Events come in through methods. What players must hear comes out as [`Effect`]s, and what must be stored as
 //! [`Batch`]es, each answered by a [`Receipt`].
 
+mod chat;
 mod ledger;
 mod line;
 mod outcomes;
@@ -27,6 +28,8 @@ use ledger::{Commit, Ledger};
 use player::Player;
 use stage::Stage;
 
+use crate::net::rate::Rate;
+
 /// One connection. A player who logs in again has a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ConnectionId(pub u64);
@@ -45,8 +48,11 @@ pub(crate) enum Effect {
 }
 
 /// How a realm is run.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Terms {
+    /// The server's name, and what it says to each who joins.
+    pub name: String,
+    pub motd: String,
     pub seed: Seed,
     /// How many times faster than real time it is ticked.
     pub speed: u32,
@@ -66,7 +72,9 @@ struct Site {
 
 #[derive(Debug)]
 pub(crate) struct Realm {
-    terms: Terms,
+    pub terms: Terms,
+    /// The limit on what everyone together says to the world.
+    world_chat: Rate,
     now: Tick,
     paused: bool,
     sites: BTreeMap<Cell, Site>,
@@ -84,6 +92,7 @@ impl Realm {
     pub fn new(terms: Terms) -> Realm {
         Realm {
             terms,
+            world_chat: chat::world_limit(),
             now: Tick(0),
             paused: false,
             sites: BTreeMap::new(),

@@ -13,4 +13,4 @@ pub(crate) use database::{Change, Database};
 pub(crate) use folder::{Claim, Folder};
 pub(crate) use keeper::Keeper;
 pub(crate) use manifest::Manifest;
-pub(crate) use records::Entry;
+pub(crate) use records::{Account, Entry};

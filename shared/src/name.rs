@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_security::skeleton;
 
 const MAX_CHARS: usize = 24;
 const MAX_MARKS_IN_A_ROW: usize = 3;
@@ -34,6 +35,15 @@ impl Name {
     /// The name as text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Texts that stand for how the name looks. Two names that match in any place differ only by case or look-alike letters.
+    ///
+    /// One is not enough: a letter can look like another in one case only, as Cyrillic `В` does like `B`.
+    pub fn likenesses(&self) -> [String; 3] {
+        let likeness = |text: &str| skeleton(&skeleton(text).collect::<String>().to_lowercase()).collect();
+        let upper = self.0.to_uppercase();
+        [likeness(&self.0), likeness(&upper.to_lowercase()), likeness(&upper)]
     }
 }
 
@@ -93,6 +103,22 @@ mod tests {
         for (typed, kept) in [("  Ада  Л ", "Ада Л"), ("Zoe\u{308}", "Zoë"), ("Ａda", "Ada"), ("अदिति", "अदिति")]
         {
             assert_eq!(typed.parse::<Name>().unwrap().as_str(), kept);
+        }
+    }
+
+    #[test]
+    fn names_that_differ_only_by_case_or_look_alike_letters_share_a_likeness() {
+        let alike = |a: &str, b: &str| {
+            let [a, b] = [a, b].map(|name| name.parse::<Name>().unwrap().likenesses());
+            a.iter().zip(&b).any(|(a, b)| a == b)
+        };
+
+        for (a, b) in [("Ada", "aDA"), ("Ada", "Аdа"), ("Bill", "BiII"), ("Ian", "ian"), ("B0B", "bob"), ("BOP", "вор")]
+        {
+            assert!(alike(a, b), "{a} {b}");
+        }
+        for (a, b) in [("Ada", "Ida"), ("Ада", "Ada"), ("bot-1", "bot-2"), ("Zoe", "Zoë")] {
+            assert!(!alike(a, b), "{a} {b}");
         }
     }
 

@@ -4,6 +4,7 @@
 //! appended, a message that cannot be read is skipped, trailing bytes are ignored, and a struct that is followed by
 //! anything else is length-prefixed, so that it can grow too.
 
+mod chat;
 mod frame;
 mod growable;
 mod inputs;
@@ -16,9 +17,10 @@ mod status;
 mod tests;
 mod wire;
 
+pub use chat::{MAX_CHAT_CHARS, Scope, chat_line};
 pub use frame::Frame;
 pub use inputs::Inputs;
-pub use message::{Entered, Notice, Request, Visit, Welcome};
+pub use message::{Denial, Entered, Notice, Request, Visit, Welcome};
 pub use reason::Reason;
 pub use snapshot::Own;
 pub(crate) use snapshot::Snapshot;

@@ -1,5 +1,6 @@
 //! A client's view of the game: its own hero predicted, everything else interpolated.
 
+mod accuracy;
 mod prediction;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod view;
 
 use std::time::Duration;
 
+pub use accuracy::Accuracy;
 pub use view::View;
 
 use crate::{
@@ -43,6 +45,11 @@ impl Replica {
     /// The room that the hero is in, once they are in one.
     pub fn view(&self) -> Option<&View> {
         self.view.as_ref()
+    }
+
+    /// How well its guesses have matched the server.
+    pub fn accuracy(&self) -> Accuracy {
+        self.view.as_ref().map(|view| view.tally.totals).unwrap_or_default()
     }
 
     /// Whether the server has stopped the world.

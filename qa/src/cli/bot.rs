@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Keep trying for this long to get back in after a drop or a restart [default: 30 with --stay, else 0]
     #[arg(long, value_name = "SECONDS")]
     reconnect: Option<u32>,
+    /// A file whose first line is the hero's recovery code, or an admin's one-use code
+    #[arg(long, value_name = "FILE")]
+    code_file: Option<std::path::PathBuf>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -38,7 +41,11 @@ impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         let mut venue = Venue::new(self.setup)?;
         venue.start()?;
-        let mut bot = Bot::new(venue.dial(self.name), (!self.route.is_empty()).then(|| Pilot::along(self.route)));
+        let mut dial = venue.dial(self.name)?;
+        if let Some(file) = &self.code_file {
+            dial.read_recovery_code(file).map_err(super::Fatal::from)?;
+        }
+        let mut bot = Bot::new(dial, (!self.route.is_empty()).then(|| Pilot::along(self.route)));
         bot.output = Some(output);
         bot.patience = Duration::from_secs(self.reconnect.unwrap_or(if self.stay { 30 } else { 0 }).into());
         let (mut crowd, interrupted) = (Crowd::new([bot]), stop_on_signal());

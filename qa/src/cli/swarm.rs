@@ -41,11 +41,12 @@ impl Args {
         let names = names.map_err(|cause| super::Fatal::usage(format!("--prefix: {cause}")))?;
         let mut venue = Venue::new(self.setup)?;
         venue.start_with(&["--max-players", &self.players.to_string()])?;
-        let mut crowd = Crowd::new((1..).zip(names).map(|(number, name)| {
-            let mut bot = Bot::new(venue.dial(name), Some(Pilot::exploring(Seed(number))));
+        let explorer = |(number, name)| {
+            let mut bot = Bot::new(venue.dial(name)?, Some(Pilot::exploring(Seed(number))));
             bot.output = output.is_json().then_some(output);
-            bot
-        }));
+            Ok(bot)
+        };
+        let mut crowd = Crowd::new((1..).zip(names).map(explorer).collect::<Result<Vec<_>>>()?);
 
         let (interrupted, mut failures, mut ends) = (stop_on_signal(), Vec::new(), None);
         while ends.is_none_or(|ends| Instant::now() < ends) && failures.len() < crowd.bots.len() {

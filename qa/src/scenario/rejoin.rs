@@ -20,7 +20,7 @@ pub fn play(venue: &mut Venue) -> Result<String> {
     venue.stop()?;
     venue.start()?;
 
-    let mut crowd = Crowd::new([Bot::new(venue.dial(first.name.clone()), None)]);
+    let mut crowd = Crowd::new([Bot::new(venue.dial(first.name.clone())?, None)]);
     crowd.finish("the hero to rejoin", 0)?;
     let view = crowd.bots[0].view().context("Ada dropped out")?;
     let back = view.status();

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, BufRead, BufReader, Read, Write},
-    net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
+    net::{Ipv4Addr, TcpListener, TcpStream},
     path::PathBuf,
     time::Duration,
 };
@@ -15,7 +15,6 @@ use crate::{
     Error,
     error::OnFile,
     files,
-    host::Desk,
     net::{frames::Timed, listener::Listener},
     store::Folder,
 };
@@ -31,11 +30,10 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
-    /// Opens the channel of the world in `folder`, which is served at `address`.
-    pub fn open(folder: &Folder, address: SocketAddr, desk: Desk) -> Result<Channel, Error> {
+    /// Opens the channel of the world in `folder`.
+    pub fn open(folder: &Folder, office: Office) -> Result<Channel, Error> {
         let token = HEXLOWER.encode(&renetcode::generate_random_bytes::<32>());
-        let (office, secret) =
-            (Office { desk, address, format: folder.manifest().format }, blake3::hash(token.as_bytes()));
+        let secret = blake3::hash(token.as_bytes());
         let serve = move |stream, _| drop(serve(stream, secret, &office));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|tcp| Listener::start(tcp, serve));
         let listener = listener.cannot("open the admin channel of", folder.path())?;

@@ -1,16 +1,23 @@
 //! `admin`.
 
 use clap::Subcommand;
+use hollow_shared::{
+    Name, NameError,
+    protocol::{MAX_CHAT_CHARS, chat_line},
+    world::Cell,
+};
 
 use super::Context;
 use crate::{
     Error,
-    admin::{Order, ask},
+    admin::{Order, Target, ask},
 };
 
 /// Act on the running server of a world
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  hollow-server admin status\n  hollow-server admin teleport Ada 0,0,0")]
+#[command(
+    after_help = "Examples:\n  hollow-server admin status\n  hollow-server admin say Restarting in five minutes\n  hollow-server admin ban Mallory\n  hollow-server admin teleport Ada 0,0,0"
+)]
 pub(super) struct Args {
     #[command(subcommand)]
     action: Action,
@@ -22,6 +29,42 @@ enum Action {
     Status,
     /// List who is playing
     Players,
+    /// Say something to everyone
+    Say {
+        /// The words
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+    /// End a player's connection; they may join again
+    Kick {
+        /// The player
+        name: Name,
+    },
+    /// Keep a name or an IP address out; an IPv6 address stands for its whole /64
+    Ban {
+        /// A player's name, or an address from `admin players`
+        #[arg(value_parser = target)]
+        target: Target,
+    },
+    /// Lift a ban
+    Unban {
+        /// A player's name, or an address
+        #[arg(value_parser = target)]
+        target: Target,
+    },
+    /// Put a name on the allow list, which holds when server.toml has allow_list = true
+    Allow {
+        /// The player, who need not have played yet
+        name: Name,
+        /// Take the name off the list
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Void a player's key and print a one-use code that sets a new one; the hero is kept
+    ResetKey {
+        /// The player
+        name: Name,
+    },
     /// Move players to cells, all on one tick; a fight that holds one is forfeit
     #[command(after_help = "Example:\n  hollow-server admin teleport Ada 0,0,0 Bram -3,1,0")]
     Teleport {
@@ -38,6 +81,16 @@ impl Args {
         let order = match self.action {
             Action::Status => Order::Status,
             Action::Players => Order::Players,
+            Action::Say { text } => {
+                let text = text.join(" ");
+                let line = chat_line(&text).filter(|_| text.chars().count() <= MAX_CHAT_CHARS);
+                Order::Say(line.ok_or_else(|| Error::usage(format!("say 1 to {MAX_CHAT_CHARS} characters")))?)
+            }
+            Action::Kick { name } => Order::Kick(name),
+            Action::Ban { target } => Order::Ban(target, true),
+            Action::Unban { target } => Order::Ban(target, false),
+            Action::Allow { name, remove } => Order::Allow(name, !remove),
+            Action::ResetKey { name } => Order::ResetKey(name),
             Action::Teleport { moves } => {
                 let read = |pair: &[String]| match pair {
                     [name, cell] => Ok((name.parse().map_err(Error::usage)?, cell.parse().map_err(Error::usage)?)),
@@ -51,9 +104,16 @@ impl Args {
     }
 }
 
+fn target(text: &str) -> Result<Target, NameError> {
+    match text.parse::<std::net::IpAddr>() {
+        Ok(address) => Ok(Target::Address(address.to_canonical())),
+        Err(_) => text.parse().map(Target::Name),
+    }
+}
+
 /// Brackets an argument such as `-3,1,0`, which would otherwise be taken for a flag.
 pub(super) fn shield_cell(argument: std::ffi::OsString) -> std::ffi::OsString {
-    match argument.to_str().filter(|text| text.starts_with('-') && text.parse::<hollow_shared::world::Cell>().is_ok()) {
+    match argument.to_str().filter(|text| text.starts_with('-') && text.parse::<Cell>().is_ok()) {
         Some(cell) => format!("[{cell}]").into(),
         None => argument,
     }

@@ -32,6 +32,7 @@ impl Args {
         let signalled = stop_on_signal();
         let folder = Claim::at(context.world)?.or_create(self.seed.map(Seed))?;
         let database = folder.open()?;
+        crate::config::Config::install(folder.path())?;
         let before = database.count_rooms()?;
         let (mut rooms, mut cells) = (before, (0..).flat_map(shell));
         let bar = ProgressBar::new(self.rooms);

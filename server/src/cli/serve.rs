@@ -1,18 +1,13 @@
 //! `serve`.
 
-use std::{
-    net::{IpAddr, SocketAddr},
-    sync::atomic::Ordering,
-    thread,
-    time::Duration,
-};
+use std::{net::SocketAddr, sync::atomic::Ordering, thread, time::Duration};
 
 use clap::value_parser;
 use serde_json::json;
 
 use super::Context;
 use crate::{
-    Error, Host, HostOptions,
+    Error, Host, HostOptions, config,
     host::{MOST_PLAYERS, MOST_SPEED},
     net::DEFAULT_PORT,
     stop_on_signal,
@@ -24,7 +19,7 @@ use crate::{
     after_help = "Examples:\n  hollow-server serve\n  hollow-server serve --world saves/test --seed 42 --listen 127.0.0.1:0"
 )]
 pub(super) struct Args {
-    /// The address and port, for both TCP and UDP; port 0 picks a free one
+    /// The address and port, for both TCP and UDP; port 0 picks a free one [default: [::]:27460, or server.toml's]
     #[arg(long, value_name = "ADDR", value_parser = listen_address)]
     listen: Option<SocketAddr>,
     /// The seed of a new world
@@ -47,13 +42,24 @@ impl Args {
         let Args { listen, seed, max_players, peaceful, speed } = self;
         let options = HostOptions::new(context.world.into());
         let host = Host::start(HostOptions { listen, seed, max_players, peaceful, speed, ..options })?;
-        let (address, world, local) = (host.address(), context.world.display(), host.local_address());
+        let (address, world, fingerprint) = (host.address(), context.world.display(), host.fingerprint());
+        let (local, port) = (host.local_address(), address.port());
+        let mut text = format!("Serving {world} on {address}. Ctrl-C saves and stops.\n");
+        text += &format!("Join from this machine:  hollow-spiral --connect {local}\n");
+        if address.ip().is_unspecified() {
+            text += &format!(
+                "Join from elsewhere:     hollow-spiral --connect HOST:{port}  (open TCP and UDP port {port})\n"
+            );
+        }
+        context.output.emit(&json!({"event": "listening", "address": address}), text);
         context.output.emit(
-            &json!({"event": "listening", "address": address}),
-            format_args!(
-                "Serving {world} on {address}. Ctrl-C saves and stops.\nJoin: hollow-spiral --connect {local}"
-            ),
+            &json!({"event": "certificate", "fingerprint": fingerprint}),
+            format_args!("Certificate: {fingerprint}"),
         );
+        if let Some(address) = host.metrics_address {
+            let text = format_args!("Metrics: http://{address}/metrics");
+            context.output.emit(&json!({"event": "metrics", "address": address}), text);
+        }
         while !signalled.load(Ordering::Relaxed) && !host.has_stopped() {
             thread::sleep(Duration::from_millis(25));
         }
@@ -63,9 +69,6 @@ impl Args {
     }
 }
 
-/// Reads `IP:PORT`, or an address alone.
-fn listen_address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim().replace("localhost", "127.0.0.1");
-    let alone = || text.trim_matches(['[', ']']).parse::<IpAddr>().map(|ip| (ip, DEFAULT_PORT).into());
-    text.parse().or_else(|_| alone()).map_err(|_| "expected an address such as 127.0.0.1:27460 or [::]:27460".into())
+fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
+    config::listen_address(text, DEFAULT_PORT).ok_or("expected an address such as 127.0.0.1:27460 or [::]:27460")
 }

@@ -12,6 +12,7 @@ use std::{
 
 use crossbeam_channel::{Receiver, never};
 use hollow_shared::{Name, TICKS_PER_SECOND, protocol::Reason};
+use prometheus_client::metrics::histogram::Histogram;
 
 use super::{Desk, desk::Task};
 use crate::{
@@ -32,6 +33,8 @@ const LISTEN_EVERY: Duration = Duration::from_millis(4);
 pub(crate) struct Totals {
     pub rooms_created: u64,
     pub commits: u64,
+    pub logins: u64,
+    pub refusals: u64,
     /// Ticks that began more than a tick late.
     pub late_ticks: u64,
 }
@@ -40,7 +43,7 @@ pub(crate) struct Totals {
 pub(crate) struct Engine {
     pub realm: Realm,
     pub transport: Transport,
-    pub terms: Terms,
+    pub tick_seconds: Histogram,
     pub max_players: usize,
     pub totals: Totals,
     pub started: Instant,
@@ -55,9 +58,9 @@ impl Engine {
     pub(super) fn new(terms: Terms, max_players: usize, udp: UdpSocket, database: Arc<Database>) -> (Engine, Desk) {
         let (desk, tasks) = Desk::new();
         let engine = Engine {
-            realm: Realm::new(terms),
             transport: Transport::new(udp, max_players, terms.speed),
-            terms,
+            realm: Realm::new(terms),
+            tick_seconds: Histogram::new([0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 1.0]),
             max_players,
             totals: Totals::default(),
             started: Instant::now(),
@@ -71,12 +74,13 @@ impl Engine {
     }
 
     /// A connect token for a name, if there is room. A player who is in already takes no second place.
-    pub(super) fn admit(&mut self, name: Name) -> Result<Vec<u8>, Reason> {
+    pub fn admit(&mut self, name: Name) -> Result<Vec<u8>, Reason> {
         let expected =
             self.transport.expected().filter(|&other| *other != name && !self.realm.is_online(other)).count();
         if !self.realm.is_online(&name) && self.realm.online() + expected >= self.max_players {
             return Err(Reason::Full);
         }
+        self.totals.logins += 1;
         self.transport.ticket(name).ok_or(Reason::Unknown)
     }
 
@@ -96,11 +100,12 @@ impl Engine {
     }
 
     fn serve(&mut self) -> Result<(), Error> {
-        let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.terms.speed);
+        let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.realm.terms.speed);
         let mut due = Instant::now();
         while !self.stop.load(Ordering::Relaxed) {
             self.listen_until(due);
-            let overdue = due.elapsed();
+            let began = Instant::now();
+            let overdue = began - due;
             self.totals.late_ticks += u64::from(overdue > period);
             due += period + overdue.saturating_sub(period * MOST_OVERDUE);
 
@@ -115,6 +120,7 @@ impl Engine {
                 self.keeper.submit(batch);
             }
             self.send();
+            self.tick_seconds.observe(began.elapsed().as_secs_f64());
         }
         Ok(())
     }

@@ -51,6 +51,12 @@ fn config(sending: usize, receiving: usize) -> ConnectionConfig {
     }
 }
 
+/// The time on the wire. renet's figure includes an acknowledgement's wait for the peer's next send, which comes every
+/// `period`.
+pub(super) fn round_trip(end: &RenetClient, period: Duration) -> Duration {
+    Duration::from_secs_f64(end.rtt()).saturating_sub(period / 2)
+}
+
 /// Gives renet the sound packets of one decrypted datagram.
 pub(super) fn unbundle(end: &mut RenetClient, mut payload: &[u8]) {
     while let Some((length, rest)) = payload.split_first_chunk()

@@ -1,6 +1,7 @@
 //! The client's side of a login.
 
 use std::{
+    io::{self, Read, Write},
     net::{IpAddr, SocketAddr, TcpStream, ToSocketAddrs},
     path::PathBuf,
     time::Duration,
@@ -8,12 +9,18 @@ use std::{
 
 use hollow_shared::{
     Name,
-    protocol::login::{Answer, Claim, Hello},
+    protocol::{
+        Reason,
+        login::{Answer, Hello},
+    },
 };
 
 use super::{
     DEFAULT_PORT, Failure,
+    code::{Code, Key},
     frames::{Timed, receive, send},
+    profile::Profile,
+    tls,
 };
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(4);
@@ -31,6 +38,15 @@ pub struct Dial {
     pub name: Name,
     /// The folder that holds the player's keys and pinned certificates.
     pub profile: PathBuf,
+    /// The server's password.
+    pub password: Option<String>,
+    /// The account's recovery code, or an admin's one-use code, to bring the account into this profile.
+    pub recovery_code: Option<String>,
+    /// The fingerprint of a changed certificate that the player has chosen to trust.
+    pub trust: Option<String>,
+    /// The server is one that this program started, on a port that others may have later, so nothing is pinned.
+    pub local: bool,
+    pub(crate) host_pass: Option<[u8; 32]>,
 }
 
 /// A login that worked.
@@ -38,30 +54,73 @@ pub(super) struct Admission {
     /// The address that answered.
     pub server: SocketAddr,
     pub token: Vec<u8>,
+    pub recovery_code: String,
 }
 
 impl Dial {
     /// A plain login.
     pub fn new(address: &str, name: Name, profile: PathBuf) -> Dial {
-        Dial { address: address.into(), name, profile }
+        let address = address.into();
+        Dial { address, name, profile, password: None, recovery_code: None, trust: None, local: false, host_pass: None }
+    }
+
+    /// Takes the password from the first line of a file that is not blank.
+    pub fn read_password(&mut self, file: &std::path::Path) -> Result<(), crate::Error> {
+        self.password = Some(crate::files::read_secret(file)?);
+        Ok(())
+    }
+
+    /// Takes the recovery code from a file in the same way.
+    pub fn read_recovery_code(&mut self, file: &std::path::Path) -> Result<(), crate::Error> {
+        self.recovery_code = Some(crate::files::read_secret(file)?);
+        Ok(())
     }
 
     /// Logs in. This blocks.
     pub(super) fn log_in(&self) -> Result<Admission, Failure> {
         let (host, port) = split(&self.address).ok_or(Failure::BadAddress)?;
+        let code =
+            self.recovery_code.as_deref().map(|typed| Code::read(typed).ok_or(Failure::Refused(Reason::WrongCode)));
+        let (code, profile) = (code.transpose()?, Profile::new(&self.profile));
         let found = (host, port).to_socket_addrs().map_err(|_| Failure::BadAddress)?;
         let connect = |server| Some((server, TcpStream::connect_timeout(&server, CONNECT_LIMIT).ok()?));
         let (server, stream) = found.take(MOST_ADDRESSES).find_map(connect).ok_or(Failure::Unreachable)?;
-        let stream = &mut Timed::new(stream, LOGIN_LIMIT);
-        send(stream, &Hello::default()).map_err(|_| Failure::Unreachable)?;
-        loop {
-            match receive(stream).map_err(|_| Failure::Unreachable)? {
-                Answer::Proceed => send(stream, &Claim::new(self.name.clone())).map_err(|_| Failure::Unreachable)?,
-                Answer::Ticket(token) => return Ok(Admission { server, token }),
-                Answer::Refused(reason) => return Err(Failure::Refused(reason)),
-                _ => return Err(Failure::Unreachable),
-            }
+        let mut secured = tls::connect(Timed::new(stream, LOGIN_LIMIT)).map_err(|_| Failure::Unreachable)?;
+        if !self.local {
+            profile.check_pin(host, port, &secured.fingerprint, self.trust.as_deref())?;
         }
+
+        let Answer::Proceed(world) = ask(&mut secured.stream, &Hello::default())? else {
+            return Err(Failure::Unreachable);
+        };
+        let key = match &code {
+            Some(Code::Recovery(key)) => key.clone(),
+            Some(Code::Reset(_)) => Key::random(),
+            None => profile.key(world, &self.name)?,
+        };
+        let mut claim = key.claim(self.name.clone(), &secured.binding);
+        (claim.password, claim.host_pass) = (self.password.clone(), self.host_pass);
+        if let Some(Code::Reset(bytes)) = &code {
+            claim.reset_code = Some(bytes.to_vec());
+        }
+        let token = match ask(&mut secured.stream, &claim) {
+            Ok(Answer::Ticket(token)) => token,
+            Err(Failure::Refused(Reason::NameTaken)) if code.is_some() => {
+                return Err(Failure::Refused(Reason::WrongCode));
+            }
+            answer => return Err(answer.err().unwrap_or(Failure::Unreachable)),
+        };
+        if code.is_some() {
+            profile.replace_key(world, &self.name, &key)?;
+        }
+        Ok(Admission { server, token, recovery_code: key.code() })
+    }
+}
+
+fn ask(stream: &mut (impl Read + Write), message: &impl serde::Serialize) -> Result<Answer, Failure> {
+    match send(stream, message).and_then(|()| receive(stream)) {
+        Ok(Answer::Refused(reason)) => Err(Failure::Refused(reason)),
+        answer => answer.map_err(|_: io::Error| Failure::Unreachable),
     }
 }
 

@@ -21,13 +21,30 @@ pub enum Failure {
     /// The server fell silent.
     #[error("the connection to the server was lost")]
     Lost,
+    /// The server's certificate is not the one pinned for its address. Nothing secret was sent to it.
+    #[error(
+        "the server's certificate changed from {pinned} to {offered}; \
+        trust the new one only if its admin confirms that fingerprint"
+    )]
+    CertificateChanged {
+        /// The fingerprint seen before.
+        pinned: String,
+        /// The one seen now. [`Dial::trust`](super::Dial::trust) accepts it.
+        offered: String,
+    },
+    /// The profile's folder cannot be read or written.
+    #[error("{0}")]
+    Profile(String),
 }
 
 impl Failure {
     /// Whether trying again later, unchanged, could work.
     pub(super) fn may_pass(&self) -> bool {
         match self {
-            Failure::Refused(reason) => matches!(reason, Reason::ShuttingDown | Reason::StorageFailed | Reason::Full),
+            Failure::Refused(reason) => {
+                matches!(reason, Reason::ShuttingDown | Reason::StorageFailed | Reason::Full | Reason::TooManyLogins)
+            }
+            Failure::CertificateChanged { .. } | Failure::Profile(_) => false,
             Failure::BadAddress | Failure::Unreachable | Failure::NoUdp | Failure::Lost => true,
         }
     }

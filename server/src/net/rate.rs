@@ -17,6 +17,11 @@ impl Rate {
         Rate { interval, burst, full_at: Duration::ZERO }
     }
 
+    /// Whether it is as good as new at `now`.
+    pub fn is_rested(&self, now: Duration) -> bool {
+        self.full_at <= now
+    }
+
     /// Counts an event at `now`, unless it is one too many.
     pub fn allows(&mut self, now: Duration) -> bool {
         let full_at = self.full_at.max(now) + self.interval;

@@ -1,18 +1,18 @@
 //! A player's stay on a server, across however many connections it takes.
 
-use std::{mem::take, thread, time::Duration};
+use std::{thread, time::Duration};
 
 use crossbeam_channel::{Receiver, bounded};
 use hollow_shared::{
     combat::Input,
-    protocol::{MAX_MESSAGE_BYTES, Notice, decode, encode},
+    protocol::{MAX_MESSAGE_BYTES, Notice, Welcome, chat_line, decode, encode},
     replica::{Replica, View},
 };
 use renet::RenetClient;
 
 use super::{
     Dial, Failure,
-    channels::{RELIABLE, UNRELIABLE, connection_config},
+    channels::{RELIABLE, UNRELIABLE, connection_config, round_trip},
     dial::Admission,
     link::Link,
 };
@@ -24,6 +24,10 @@ const LONGEST_WAIT: Duration = Duration::from_secs(4);
 const ATTEMPT_LIMIT: Duration = Duration::from_secs(30);
 /// With nothing new to say, a client still sends this often, for acknowledgements and resends.
 const SEND_EVERY: Duration = Duration::from_millis(50);
+const SNAPSHOT_PERIOD: Duration = Duration::from_millis(50);
+const POOR_PING: Duration = Duration::from_millis(200);
+const POOR_LOSS: f64 = 0.08;
+const POOR_SILENCE: Duration = Duration::from_millis(500);
 
 /// How a [`Session`] stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +59,9 @@ pub struct Session {
     /// What a new connection has said, kept apart so that the old picture stays up until there is a new one.
     incoming: Option<Replica>,
     unsent: Duration,
+    recovery_code: Option<String>,
+    ping: Duration,
+    poor: bool,
 }
 
 impl Session {
@@ -68,6 +75,9 @@ impl Session {
             replica: Replica::default(),
             incoming: None,
             unsent: Duration::ZERO,
+            recovery_code: None,
+            ping: Duration::ZERO,
+            poor: false,
         }
     }
 
@@ -84,6 +94,21 @@ impl Session {
     /// The same, to make requests and take cues.
     pub fn replica_mut(&mut self) -> &mut Replica {
         &mut self.replica
+    }
+
+    /// The round trip to the server.
+    pub fn ping(&self) -> Duration {
+        self.ping
+    }
+
+    /// Whether delay, loss or silence is bad enough for a player to feel.
+    pub fn is_poor(&self) -> bool {
+        self.poor
+    }
+
+    /// The code that carries this account to another profile, once the server has accepted it. It is a secret.
+    pub fn recovery_code(&self) -> Option<&str> {
+        self.recovery_code.as_deref()
     }
 
     /// Lets `elapsed` pass: receives, runs `controls` once for each tick, sends, and returns the notices that came.
@@ -110,7 +135,9 @@ impl Session {
             Step::Waiting(_) => self.step = log_in(&self.dial),
             Step::LoggingIn(answer, waited) => match answer.try_recv() {
                 Ok(admission) => {
-                    let Admission { server, token } = admission?;
+                    let Admission { server, token, recovery_code } = admission?;
+                    // The profile has the key now, and a one-use code would not work again.
+                    (self.recovery_code, self.dial.recovery_code) = (Some(recovery_code), None);
                     self.step = Step::Linked(Box::new(Link::open(server, &token).ok_or(Failure::NoUdp)?));
                     self.incoming = Some(Replica::default());
                     *end = RenetClient::new(connection_config());
@@ -126,8 +153,10 @@ impl Session {
     fn receive(&mut self, end: &mut RenetClient, elapsed: Duration, notices: &mut Vec<Notice>) -> Result<(), Failure> {
         let Step::Linked(link) = &mut self.step else { return Ok(()) };
         let outcome = link.receive(end, elapsed);
+        self.ping = round_trip(end, SNAPSHOT_PERIOD);
+        self.poor = self.ping > POOR_PING || end.packet_loss() > POOR_LOSS || link.silence() > POOR_SILENCE;
         while let Some(bytes) = end.receive_message(RELIABLE) {
-            let Some(notice) = decode(&bytes) else { continue };
+            let Some(notice) = decode(&bytes).map(made_printable) else { continue };
             self.incoming.as_mut().unwrap_or(&mut self.replica).receive(&notice);
             if let Some(replica) = self.incoming.take_if(|replica| replica.view().is_some()) {
                 (self.replica, self.state, self.wait) = (replica, SessionState::Playing, FIRST_WAIT);
@@ -158,7 +187,7 @@ impl Session {
         }
         self.unsent += elapsed;
         if news || self.unsent >= SEND_EVERY {
-            take(&mut self.unsent);
+            self.unsent = Duration::ZERO;
             link.send(end);
         }
     }
@@ -175,6 +204,14 @@ impl Session {
         self.step = Step::Waiting(self.wait);
         self.wait = (self.wait * 2).min(LONGEST_WAIT);
     }
+}
+
+/// A server's text is no more trusted than a player's.
+fn made_printable(mut notice: Notice) -> Notice {
+    if let Notice::Said { text, .. } | Notice::Welcome(Welcome { server: text, .. }) = &mut notice {
+        *text = chat_line(text).unwrap_or_default();
+    }
+    notice
 }
 
 fn log_in(dial: &Dial) -> Step {

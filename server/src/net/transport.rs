@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     hash::{BuildHasher, RandomState},
     io::ErrorKind,
-    net::{Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket},
+    net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket},
     time::Duration,
 };
 
@@ -36,6 +36,7 @@ pub(super) const TIMEOUT_SECONDS: i32 = 10;
 const LINGER: Duration = Duration::from_millis(1500);
 /// A connection with nothing new still sends this often, for acknowledgements and resends.
 const SEND_EVERY: Duration = Duration::from_millis(60);
+const INPUT_PERIOD: Duration = Duration::from_millis(33);
 /// netcode finds a client by linear scan, so addresses are spread over tables of about this many.
 const CLIENTS_A_TABLE: usize = 64;
 /// Datagrams read in one call, which keeps a flood from holding up the tick.
@@ -235,7 +236,12 @@ impl Transport {
 
     /// A connection's round trip.
     pub fn ping(&self, id: ConnectionId) -> Duration {
-        self.peers.get(&id).map_or(Duration::ZERO, |peer| Duration::from_secs_f64(peer.end.rtt()))
+        self.peers.get(&id).map_or(Duration::ZERO, |peer| channels::round_trip(&peer.end, INPUT_PERIOD))
+    }
+
+    /// Each connection's address.
+    pub fn addresses(&self) -> impl Iterator<Item = (ConnectionId, IpAddr)> + '_ {
+        self.addresses.iter().map(|(address, &id)| (id, address.ip().to_canonical()))
     }
 
     pub fn traffic(&self) -> Traffic {

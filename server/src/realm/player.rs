@@ -9,7 +9,7 @@ use hollow_shared::{
     world::Cell,
 };
 
-use super::{Stage, line::Line, travel::Passage};
+use super::{Stage, chat::Limits, line::Line, travel::Passage};
 
 #[derive(Debug)]
 pub(super) struct Player {
@@ -26,12 +26,22 @@ pub(super) struct Player {
     pub safe: Sheet,
     /// What the store has, or will have with the batch in flight.
     pub saved: Option<Sheet>,
+    pub limits: Limits,
 }
 
 impl Player {
     pub fn new(name: Name) -> Player {
         let safe = Sheet::new(name.clone());
-        Player { name, line: None, absent_since: Tick(0), place: None, bound: None, safe, saved: None }
+        Player {
+            name,
+            line: None,
+            absent_since: Tick(0),
+            place: None,
+            bound: None,
+            safe,
+            saved: None,
+            limits: Limits::default(),
+        }
     }
 
     pub fn hero<'a>(&self, stages: &'a BTreeMap<Cell, Stage>) -> Option<&'a Hero> {

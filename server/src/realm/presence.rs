@@ -3,7 +3,7 @@
 use hollow_shared::{
     Name, Ticks,
     progress::Sheet,
-    protocol::{Notice, Reason, Welcome},
+    protocol::{Notice, Reason, Scope, Welcome, chat_line},
 };
 
 use super::{Commit, ConnectionId, Effect, Player, PlayerId, Realm, line::Line};
@@ -22,10 +22,18 @@ impl Realm {
             self.ledger.want_hero(id, name.clone());
             id
         });
+        if !self.is_online(&name) {
+            self.mention(&Notice::Joined(name.clone()));
+        }
         self.hang_up(id, Some(Reason::Replaced));
         tracing::info!(player = %name, "joined");
         let mut line = Line::new(connection);
-        line.tell(Commit::default(), Notice::Welcome(Welcome::new(name, self.terms.seed, self.terms.speed as f32)));
+        let mut welcome = Welcome::new(name, self.terms.seed, self.terms.speed as f32);
+        welcome.server.clone_from(&self.terms.name);
+        line.tell(Commit::default(), Notice::Welcome(welcome));
+        for text in self.terms.motd.lines().filter_map(chat_line) {
+            line.tell(Commit::default(), Notice::Said { from: None, scope: Scope::World, text });
+        }
         self.by_connection.insert(connection, id);
         self.players.entry(id).and_modify(|player| player.line = Some(line));
         self.set_paused(false);
@@ -37,6 +45,18 @@ impl Realm {
         if let Some(&id) = self.by_connection.get(&connection) {
             self.hang_up(id, None);
         }
+    }
+
+    /// Ends a connection, with a reason.
+    pub fn expel(&mut self, connection: ConnectionId, reason: Reason) {
+        if let Some(&id) = self.by_connection.get(&connection) {
+            self.hang_up(id, Some(reason));
+        }
+    }
+
+    /// The connection of a name that is online.
+    pub fn connection(&self, name: &Name) -> Option<ConnectionId> {
+        Some(self.players.get(self.by_name.get(name)?)?.line.as_ref()?.connection)
     }
 
     /// Ends every connection and takes every hero out, so that the next batch saves all there is.
@@ -53,7 +73,7 @@ impl Realm {
     }
 
     pub fn is_online(&self, name: &Name) -> bool {
-        self.by_name.get(name).and_then(|id| self.players.get(id)).is_some_and(|player| player.line.is_some())
+        self.connection(name).is_some()
     }
 
     /// The heroes whose players are connected, by name.
@@ -70,6 +90,10 @@ impl Realm {
         tracing::info!(player = %player.name, reason = reason.map(tracing::field::debug), "left");
         self.by_connection.remove(&line.connection);
         self.effects.extend(reason.map(|reason| Effect::Close(line.connection, reason)));
+        if !matches!(reason, Some(Reason::Replaced | Reason::ShuttingDown | Reason::StorageFailed)) {
+            let left = Notice::Left(player.name.clone());
+            self.mention(&left);
+        }
         self.set_paused(false);
     }
 

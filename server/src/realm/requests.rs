@@ -25,6 +25,9 @@ impl Realm {
             Request::BeginAfresh => self.send(id, Passage::Afresh),
             Request::Eat => drop(self.sheet_mut(id).map(Sheet::eat)),
             Request::Pause(paused) if self.terms.solo && self.players.len() == 1 => self.set_paused(paused),
+            Request::Say { scope, text } => self.say(id, scope, &text),
+            Request::Who => self.list_players(id),
+            Request::Unstuck => self.unstick(id),
             _ => {}
         }
     }

@@ -21,6 +21,8 @@ pub(super) enum Passage {
     Restart,
     /// To the start chamber, for a run with base stats.
     Afresh,
+    /// To the checkpoint, in the same run.
+    Unstuck,
     /// To any cell. A fight that holds the hero is forfeit.
     Teleport(Cell),
 }
@@ -68,10 +70,11 @@ impl Realm {
         let sheet = hero.sheet();
         match passage {
             Passage::Join => None,
-            Passage::Exit(_) if hero.is_held() || sheet.is_fallen() => None,
+            Passage::Exit(_) | Passage::Unstuck if hero.is_held() || sheet.is_fallen() => None,
             Passage::Exit(way) => self.sites.get(&sheet.cell)?.room.aperture(way).and(sheet.cell.step(way)),
             Passage::Restart => sheet.is_fallen().then_some(sheet.checkpoint.cell),
             Passage::Afresh => (sheet.cell == Cell::ORIGIN && !sheet.is_fallen()).then_some(Cell::ORIGIN),
+            Passage::Unstuck => Some(sheet.checkpoint.cell),
             Passage::Teleport(cell) => Some(cell),
         }
     }
@@ -95,7 +98,7 @@ impl Realm {
         let via = if let Passage::Exit(way) = passage { Some(way) } else { None };
         let position = match passage {
             Passage::Exit(way) => room.arrival(way.opposite()),
-            Passage::Teleport(_) => room.arrival(Direction::South),
+            Passage::Teleport(_) | Passage::Unstuck => room.arrival(Direction::South),
             _ => room.footing(sheet.position),
         };
         let facing = via.map_or(Vec2::NEG_Y, |way| if way.is_vertical() { -position } else { way.heading() });

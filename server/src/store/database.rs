@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io,
+    net::IpAddr,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
     thread,
@@ -11,7 +12,7 @@ use std::{
 
 use hollow_migrations::{
     Record,
-    format1::{COMMITS, Commits, ROOM},
+    format2::{ACCOUNT, COMMITS, Commits, HERO, ROOM},
 };
 use hollow_shared::{
     Name, Seed,
@@ -22,7 +23,7 @@ use sled::transaction::{ConflictableTransactionError, ConflictableTransactionRes
 use tempfile::TempDir;
 
 use super::{
-    Entry,
+    Account, Entry,
     counter::Counter,
     records::{self, Damage},
 };
@@ -37,6 +38,8 @@ const OPEN_WAIT: Duration = Duration::from_millis(25);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Change {
     pub entries: Vec<Entry>,
+    /// Addresses whose bans are removed.
+    pub pardons: Vec<IpAddr>,
     /// Each is allocated if its cell is free.
     pub wanted_rooms: Vec<Cell>,
 }
@@ -107,13 +110,16 @@ impl Database {
                 for (key, value) in &pairs {
                     tree.insert(key.as_slice(), value.as_slice())?;
                 }
+                for &address in &change.pardons {
+                    tree.remove(records::ban_key(address))?;
+                }
                 let mut committed = Committed::default();
                 for &cell in &change.wanted_rooms {
                     let (room, created) = self.allocate(tree, cell)?;
                     committed.rooms.push(room);
                     committed.created += u64::from(created);
                 }
-                let wrote = !pairs.is_empty() || committed.created > 0;
+                let wrote = !pairs.is_empty() || !change.pardons.is_empty() || committed.created > 0;
                 if wrote {
                     tree.insert(COMMITS, Commits(number).seal(COMMITS))?;
                 }
@@ -132,6 +138,22 @@ impl Database {
     pub fn hero(&self, name: &Name) -> Result<Result<Option<Sheet>, Damage>, Error> {
         let value = self.tree.get(records::hero_key(name)).cannot("read", &self.path)?;
         Ok(value.map(|value| records::read_hero(name, &value)).transpose())
+    }
+
+    /// The account of exactly this name, if there is one.
+    pub fn account(&self, name: &Name) -> Result<Result<Option<Account>, Damage>, Error> {
+        let value = self.tree.get(records::account_key(name)).cannot("read", &self.path)?;
+        Ok(value.map(|value| records::read_account(name, &value)).transpose())
+    }
+
+    pub fn is_banned(&self, address: IpAddr) -> Result<bool, Error> {
+        self.tree.contains_key(records::ban_key(address)).cannot("read", &self.path)
+    }
+
+    /// The name of every account and every hero. Most come twice.
+    pub fn names(&self) -> impl Iterator<Item = Result<Name, Error>> + '_ {
+        let keys = [ACCOUNT, HERO].into_iter().flat_map(|prefix| self.tree.scan_prefix([prefix]).keys());
+        keys.filter_map(|key| key.cannot("read", &self.path).map(|key| records::keyed(key[0], &key)).transpose())
     }
 
     /// Every record, in the order of its key. Not a consistent view while commits go on.

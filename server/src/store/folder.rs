@@ -54,6 +54,11 @@ impl Claim {
         Ok(Claim::World(Folder { path: path.into(), manifest: Manifest::read(&path.join(MANIFEST))?, _lock: lock }))
     }
 
+    /// Whether `path` has a manifest. This takes no lock.
+    pub fn is_world(path: &Path) -> bool {
+        path.join(MANIFEST).exists()
+    }
+
     /// The world, which must exist.
     pub fn existing(self) -> Result<Folder, Error> {
         match self {
@@ -118,6 +123,12 @@ impl Folder {
 
     /// Opens the database to play or change the world.
     pub fn open(&self) -> Result<Database, Error> {
+        if self.manifest.format < hollow_migrations::CURRENT {
+            let (path, format) = (self.path.display(), self.manifest.format);
+            return Err(Error::world(format!(
+                "{path} is of the older format {format}; run `hollow-server migrate --world {path}` first"
+            )));
+        }
         let commits = self.expected_commits()?;
         let counter = Counter::open(&self.path.join(COUNTER))?;
         self.verified(Database::open(&self.path.join(DATABASE), self.manifest.seed, Some(counter))?, commits)

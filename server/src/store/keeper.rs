@@ -64,7 +64,7 @@ fn stopped() -> Error {
 /// Writes before it reads, so a hero who leaves and returns within one batch gets what they left with.
 fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
     let entries = batch.rooms.into_iter().map(Entry::Room).chain(batch.heroes.into_iter().map(Entry::Hero)).collect();
-    let committed = database.commit(&Change { entries, wanted_rooms: batch.wanted_rooms })?;
+    let committed = database.commit(&Change { entries, wanted_rooms: batch.wanted_rooms, ..Change::default() })?;
     let mut heroes = Vec::new();
     for (player, name) in batch.wanted_heroes {
         let found = match database.hero(&name)? {

@@ -1,7 +1,10 @@
 //! The game's values to and from the current format's records.
 
+use std::net::IpAddr;
+
 use glam::Vec2;
-use hollow_migrations::{Record, format1 as layout};
+pub(crate) use hollow_migrations::format2::Account;
+use hollow_migrations::{Record, format2 as layout};
 use hollow_shared::{
     Name,
     progress::{Pile, Progress, Shards, Sheet},
@@ -20,6 +23,9 @@ pub(super) type Pair = (Vec<u8>, Vec<u8>);
 pub(crate) enum Entry {
     Room(Room),
     Hero(Sheet),
+    Account(Name, Account),
+    /// An address that may not log in.
+    Ban(IpAddr),
 }
 
 /// A stored record that cannot be read.
@@ -41,9 +47,14 @@ impl Entry {
         if let Some(cell) = layout::room_cell(key).and_then(|cell| Cell::try_from(cell).ok()) {
             return read_room(cell, value).map(|room| Some(Entry::Room(room)));
         }
-        let name = key.strip_prefix(&[layout::HERO]).and_then(|name| str::from_utf8(name).ok()?.parse().ok());
-        match name {
-            Some(name) => read_hero(&name, value).map(|sheet| Some(Entry::Hero(sheet))),
+        if let Some(name) = keyed(layout::HERO, key) {
+            return read_hero(&name, value).map(|sheet| Some(Entry::Hero(sheet)));
+        }
+        if let Some(name) = keyed(layout::ACCOUNT, key) {
+            return read_account(&name, value).map(|account| Some(Entry::Account(name, account)));
+        }
+        match keyed(layout::BAN, key) {
+            Some(address) => Ok(Some(Entry::Ban(address))),
             None => Err(Damage { subject: format!("key {}", key.escape_ascii()), cause: "no such key exists".into() }),
         }
     }
@@ -52,6 +63,8 @@ impl Entry {
         match self {
             Entry::Room(room) => room_pair(room),
             Entry::Hero(sheet) => hero_pair(sheet),
+            Entry::Account(name, account) => sealed(account_key(name), account),
+            Entry::Ban(address) => sealed(ban_key(*address), &layout::Ban),
         }
     }
 }
@@ -62,6 +75,24 @@ pub(super) fn room_key(cell: Cell) -> Vec<u8> {
 
 pub(super) fn hero_key(name: &Name) -> Vec<u8> {
     layout::hero_key(name.as_str())
+}
+
+pub(super) fn account_key(name: &Name) -> Vec<u8> {
+    layout::account_key(name.as_str())
+}
+
+pub(super) fn ban_key(address: IpAddr) -> Vec<u8> {
+    layout::ban_key(&address.to_string())
+}
+
+/// The name or address in a key that begins with `prefix`.
+pub(super) fn keyed<T: std::str::FromStr>(prefix: u8, key: &[u8]) -> Option<T> {
+    str::from_utf8(key.strip_prefix(&[prefix])?).ok()?.parse().ok()
+}
+
+pub(super) fn read_account(name: &Name, value: &[u8]) -> Result<Account, Damage> {
+    Account::open(&account_key(name), value)
+        .map_err(|cause| Damage { subject: format!("account {name}"), cause: cause.to_string() })
 }
 
 pub(super) fn room_pair(room: &Room) -> Pair {

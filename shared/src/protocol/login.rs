@@ -1,4 +1,4 @@
-//! The exchange that comes before play, on a stream: each message is a two-byte big-endian length, then its bytes.
+//! The exchange that comes before play, inside TLS: each message is a two-byte big-endian length, then its bytes.
 //!
 //! The client sends [`Hello`] and is answered with [`Answer::Proceed`], then sends [`Claim`] and is answered with
 //! [`Answer::Ticket`]. Either answer may be a refusal instead.
@@ -22,18 +22,32 @@ impl Default for Hello {
     }
 }
 
-/// Who the client says it is.
+/// Tells one world from all others, wherever it is served, so that a profile can keep a key for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorldId(pub [u8; 16]);
+
+/// Who the client says it is, and its proof. It has no `Debug`, which keeps its secrets out of logs.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Claim {
     /// The hero to play.
     pub name: Name,
+    /// The public half of the account's Ed25519 key.
+    pub public_key: [u8; 32],
+    /// That key's signature of a value that only this TLS connection has, so it is of no use to any other.
+    pub signature: Vec<u8>,
+    /// The server's password.
+    pub password: Option<String>,
+    /// An admin's one-use code, which makes this key the account's.
+    pub reset_code: Option<Vec<u8>>,
+    /// What a server gives to the program that it runs inside.
+    pub host_pass: Option<[u8; 32]>,
 }
 
 impl Claim {
-    /// A claim to a name.
-    pub fn new(name: Name) -> Claim {
-        Claim { name }
+    /// A claim to a name, with a key and nothing else.
+    pub fn new(name: Name, public_key: [u8; 32], signature: Vec<u8>) -> Claim {
+        Claim { name, public_key, signature, password: None, reset_code: None, host_pass: None }
     }
 }
 
@@ -43,8 +57,8 @@ impl Claim {
 pub enum Answer {
     /// The login is over, and failed.
     Refused(Reason),
-    /// The versions agree.
-    Proceed,
+    /// The versions agree, and this is the world.
+    Proceed(WorldId),
     /// A netcode connect token, for one connection.
     Ticket(Vec<u8>),
 }

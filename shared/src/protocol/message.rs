@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Reason, Status, growable};
+use super::{Reason, Scope, Status, growable};
 use crate::{
     Name, Seed, Tick,
     combat::{ActorId, Arena, Body, Hero, Motion},
@@ -42,6 +42,27 @@ pub enum Request {
     Eat,
     /// Stop or resume the world. Only a solo world obeys.
     Pause(bool),
+    /// Say a line of chat.
+    Say {
+        /// To whom.
+        scope: Scope,
+        /// The words.
+        text: String,
+    },
+    /// List the players.
+    Who,
+    /// Go back to the checkpoint, with nothing lost. A fight that holds the hero does not let them.
+    Unstuck,
+}
+
+/// Why a request was turned down, where a player would otherwise wonder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Denial {
+    /// It came too soon after others like it.
+    TooSoon,
+    /// The hero is held by a fight, or has fallen.
+    InFight,
 }
 
 /// Something that a player is told.
@@ -72,6 +93,28 @@ pub enum Notice {
     Paused(bool),
     /// The server is about to close the connection.
     Goodbye(Reason),
+    /// A line of chat.
+    Said {
+        /// The speaker, or none for the server and its admin.
+        from: Option<Name>,
+        /// Who heard it.
+        scope: Scope,
+        /// The words.
+        text: String,
+    },
+    /// A player came into the world.
+    Joined(Name),
+    /// A player left it.
+    Left(Name),
+    /// The answer to [`Request::Who`].
+    Players {
+        /// How many are playing.
+        total: u32,
+        /// As many as fit one message, the nearest first.
+        players: Vec<(Name, Cell)>,
+    },
+    /// The last request was turned down.
+    Denied(Denial),
 }
 
 /// What a client must know of a server before it plays.
@@ -87,12 +130,14 @@ pub struct Welcome {
     /// The numbers to predict with.
     #[serde(with = "growable")]
     pub motion: Motion,
+    /// What the admin calls the server.
+    pub server: String,
 }
 
 impl Welcome {
     /// A welcome with this build's tuning.
     pub fn new(name: Name, seed: Seed, speed: f32) -> Welcome {
-        Welcome { name, seed, speed, motion: Motion::default() }
+        Welcome { name, seed, speed, motion: Motion::default(), server: String::new() }
     }
 }
 

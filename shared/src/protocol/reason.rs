@@ -27,6 +27,27 @@ pub enum Reason {
     /// The hero's record cannot be read.
     #[error("this hero's save is damaged; ask the admin to repair the world")]
     DamagedHero,
+    /// The server has a password, and the client gave another or none.
+    #[error("wrong password; this server needs one, so ask its admin")]
+    WrongPassword,
+    /// The name, or one that looks like it, belongs to another profile.
+    #[error("that name is taken in this world; choose another, or enter its recovery code if it is yours")]
+    NameTaken,
+    /// The name or the address is banned.
+    #[error("you are banned from this server")]
+    Banned,
+    /// The server has an allow list, without this name.
+    #[error("this name is not on the server's allow list; ask its admin to add it")]
+    NotAllowed,
+    /// An admin ended the connection.
+    #[error("you were kicked by an admin")]
+    Kicked,
+    /// The address is over the limit on logins.
+    #[error("too many logins from your address; wait a minute and try again")]
+    TooManyLogins,
+    /// The recovery code or one-use code is not this name's.
+    #[error("that code does not belong to this name, or has been used")]
+    WrongCode,
     /// A reason that only a later version knows.
     #[error("the server gave a reason that this client does not know")]
     #[serde(other)]

@@ -21,7 +21,7 @@ pub(super) struct Prediction {
     pub motion: Motion,
     /// The inputs that the server has not applied. The last is numbered `issued`.
     pending: VecDeque<Input>,
-    issued: u64,
+    pub issued: u64,
     /// Where the body was one tick ago.
     previous: Vec2,
     /// What is left to show of past corrections.
@@ -40,8 +40,8 @@ impl Prediction {
         self.apply(input, tiles, status)
     }
 
-    /// Starts again from the server's body and replays what it had not yet seen.
-    pub fn reconcile(&mut self, body: Body, last_input: u64, tiles: &Tiles, status: &Status) {
+    /// Starts again from the server's body and replays what it had not yet seen. Gives the distance moved.
+    pub fn reconcile(&mut self, body: Body, last_input: u64, tiles: &Tiles, status: &Status) -> f32 {
         let unseen = self.issued.saturating_sub(last_input).min(self.pending.len() as u64) as usize;
         self.pending.drain(..self.pending.len() - unseen);
         let predicted = std::mem::replace(&mut self.body, body).position;
@@ -51,6 +51,7 @@ impl Prediction {
         let error = predicted - self.body.position;
         self.previous -= error;
         self.offset = Some(self.offset + error).filter(|offset| offset.length() < SNAP).unwrap_or_default();
+        error.length()
     }
 
     /// Carries the unapplied inputs into a new room, where none of them may take a stair.

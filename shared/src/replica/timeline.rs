@@ -63,6 +63,11 @@ impl Timeline {
         (self.clock - DELAY).min(self.newest().0 as f64 + MOST_GUESSED).max(0.0)
     }
 
+    /// Whether the screen has run as far past the last snapshot as it may.
+    pub fn is_starved(&self) -> bool {
+        self.clock - DELAY > self.newest().0 as f64 + MOST_GUESSED
+    }
+
     /// Fills `actors` with everyone as they are at the moment on screen.
     pub fn sample(&self, actors: &mut Vec<Actor>) {
         actors.clear();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{prediction::Prediction, timeline::Timeline};
+use super::{accuracy::Tally, prediction::Prediction, timeline::Timeline};
 use crate::{
     Name, Tick,
     combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, Input, Motion, Pose},
@@ -28,11 +28,12 @@ pub struct View {
     hero: Actor,
     others: Vec<Actor>,
     cues: VecDeque<Cue>,
+    pub(super) tally: Tally,
 }
 
 impl View {
     pub(super) fn new(entered: &Entered, motion: Motion, last: Option<View>) -> View {
-        let mut prediction = last.map(|view| view.prediction).unwrap_or_default();
+        let (mut prediction, tally) = last.map(|view| (view.prediction, view.tally)).unwrap_or_default();
         prediction.motion = motion;
         prediction.arrive(entered.body, entered.last_input, &entered.room.tiles, &entered.status);
         let mut view = View {
@@ -46,6 +47,7 @@ impl View {
             hero: Actor { id: entered.hero, kind: ActorKind::Hero, radius: motion.radius, ..Actor::default() },
             others: Vec::new(),
             cues: VecDeque::new(),
+            tally,
         };
         view.draw_hero(1.0);
         view
@@ -130,13 +132,18 @@ impl View {
         };
         self.timeline.push(frame);
         self.unopened_chests = own.unopened_chests;
-        self.prediction.reconcile(own.body, own.last_input, &self.room.tiles, &self.status);
-        for cue in cues {
+        let correction = self.prediction.reconcile(own.body, own.last_input, &self.room.tiles, &self.status);
+        self.tally.corrected(correction);
+        for cue in cues.into_iter().filter(|cue| cue.tick > newest) {
+            if cue.by == self.hero.id && matches!(cue.kind, CueKind::Hit | CueKind::Kill) {
+                self.tally.landed(cue.actor, own.last_input);
+            }
             let predicted = cue.actor == self.hero.id && matches!(cue.kind, CueKind::Swing | CueKind::Dash);
-            if cue.tick > newest && !predicted {
+            if !predicted {
                 self.push_cue(cue);
             }
         }
+        self.tally.expire(own.last_input);
     }
 
     pub(super) fn pass_time(&mut self, ticks: f64) {
@@ -150,6 +157,11 @@ impl View {
     pub(super) fn predict(&mut self, input: Input) {
         let seen = Tick(self.time().round() as u64);
         let act = self.prediction.step(input.seeing(seen), &self.room.tiles, &self.status);
+        self.tally.totals.ticks += 1;
+        self.tally.totals.starved_ticks += u64::from(self.is_live() && self.timeline.is_starved());
+        if act.struck.is_some() {
+            self.expect_hits(self.prediction.issued);
+        }
         let (id, at) = (self.hero.id, self.body().position());
         let cues = [act.dashed.then_some((CueKind::Dash, 0)), act.struck.map(|step| (CueKind::Swing, step))];
         for (kind, amount) in cues.into_iter().flatten() {
