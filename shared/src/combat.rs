@@ -6,6 +6,7 @@ mod body;
 mod boss;
 mod chest;
 mod circle;
+pub(crate) mod citadel;
 mod collide;
 mod encounter;
 mod enemy;

@@ -11,6 +11,7 @@ pub mod protocol;
 #[cfg(test)]
 mod rehearsal;
 pub mod replica;
+pub mod saga;
 mod seed;
 mod time;
 pub mod world;

@@ -1,4 +1,4 @@
-//! The kinds of enemy, from `data/enemies.toml`.
+//! The kinds of enemy, from `data/enemies.toml` and `data/citadel-enemies.toml`.
 
 use std::sync::LazyLock;
 
@@ -7,8 +7,15 @@ use serde::Deserialize;
 static BESTIARY: LazyLock<Bestiary> =
     LazyLock::new(|| toml::from_str(include_str!("../../data/enemies.toml")).expect("the built-in enemies are valid"));
 
+static CITADEL: LazyLock<Bestiary> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../data/citadel-enemies.toml")).expect("the built-in enemies are valid")
+});
+/// The number of the Citadel's first kind, which lets each table grow by itself.
+const FIRST_OF_CITADEL: usize = 128;
+
 #[derive(Deserialize)]
 struct Bestiary {
+    #[serde(default)]
     enemy: Vec<EnemyRow>,
 }
 
@@ -56,7 +63,9 @@ impl EnemyKind {
 
     /// Every kind that this build knows.
     pub fn all() -> impl Iterator<Item = EnemyKind> {
-        (0..BESTIARY.enemy.len()).map(|index| EnemyKind(index as u8))
+        (0..BESTIARY.enemy.len())
+            .chain(FIRST_OF_CITADEL..FIRST_OF_CITADEL + CITADEL.enemy.len())
+            .map(|index| EnemyKind(index as u8))
     }
 
     /// Its name in tables and text files, such as `ash-keeper`.
@@ -80,6 +89,10 @@ impl EnemyKind {
     }
 
     pub(crate) fn row(self) -> &'static EnemyRow {
-        BESTIARY.enemy.get(usize::from(self.0)).unwrap_or(&BESTIARY.enemy[0])
+        let row = match usize::from(self.0).checked_sub(FIRST_OF_CITADEL) {
+            Some(index) => CITADEL.enemy.get(index),
+            None => BESTIARY.enemy.get(usize::from(self.0)),
+        };
+        row.unwrap_or(&BESTIARY.enemy[0])
     }
 }

@@ -25,6 +25,8 @@ pub enum ActorKind {
     Chest,
     /// A floor circle that hurts at `since + span`. `variant` is 0 for purple, 1 for orange, 2 for a phase's pulse.
     Circle,
+    /// Something that only the Citadel has. The saga gives the number its meaning.
+    Citadel(u8),
 }
 
 /// What an actor is doing. The order is the wire's, so poses are only appended.
@@ -144,6 +146,8 @@ pub enum CueKind {
     Wave,
     /// An enemy's attack came down, on a hero or on nothing.
     Slam,
+    /// Something that happens only in the Citadel. The saga gives the number its meaning.
+    Citadel(u8),
 }
 
 /// Something to show or sound. Cues are for the senses only: the game never depends on one arriving.

@@ -111,6 +111,7 @@ impl Row {
             ActorKind::Enemy(species) => (2, species.0),
             ActorKind::Chest => (3, 0),
             ActorKind::Circle => (4, 0),
+            ActorKind::Citadel(species) => (5, species),
         };
         let fields = [
             (actor.position.x * PER_TILE).round() as i64,
@@ -140,6 +141,7 @@ impl Row {
                 2 => ActorKind::Enemy(EnemyKind(species as u8)),
                 3 => ActorKind::Chest,
                 4 => ActorKind::Circle,
+                5 => ActorKind::Citadel(species as u8),
                 _ => ActorKind::Unknown,
             },
             position: Vec2::new(tiles(x), tiles(z)),
