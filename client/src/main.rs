@@ -1,2 +1,37 @@
-//! x
-fn main() {}
+//! The Hollow Spiral client: it draws the game, plays its sound and reads input, and embeds the server for solo play.
+
+// Bevy's systems name their queries in their signatures.
+#![allow(clippy::type_complexity)]
+
+mod app;
+mod autoplay;
+mod flags;
+mod graphics;
+mod input;
+mod launch;
+mod link;
+mod pack;
+mod palette;
+mod scene;
+mod screenshot;
+mod settings;
+mod sound;
+mod trace;
+mod ui;
+mod words;
+
+use std::process::ExitCode;
+
+use bevy::app::AppExit;
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match launch::run(flags::Flags::parse()) {
+        Ok(AppExit::Success) => ExitCode::SUCCESS,
+        Ok(AppExit::Error(status)) => ExitCode::from(status.get()),
+        Err(launch::Refusal { status, reason }) => {
+            eprintln!("hollow-spiral: {reason}");
+            ExitCode::from(status)
+        }
+    }
+}

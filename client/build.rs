@@ -1,0 +1,30 @@
+//! Lists every file under `assets/`, so that the binary embeds them all and runs from anywhere.
+
+use std::{env, fmt::Write, fs, io, path::Path};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=assets");
+    let mut names = Vec::new();
+    list(Path::new("assets"), "", &mut names)?;
+    names.sort();
+    let mut table = String::from("&[\n");
+    for name in names {
+        let _ = writeln!(
+            table,
+            r#"({name:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", {name:?}))),"#
+        );
+    }
+    fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("assets.rs"), table + "]")
+}
+
+fn list(folder: &Path, prefix: &str, names: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        match entry.file_type()?.is_dir() {
+            true => list(&entry.path(), &format!("{name}/"), names)?,
+            false => names.push(name),
+        }
+    }
+    Ok(())
+}

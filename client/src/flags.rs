@@ -1,0 +1,89 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use clap::Parser;
+use hollow_shared::world::Direction;
+
+use crate::{screenshot::Moment, settings::Quality, words::Language};
+
+const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
+
+/// Hollow Spiral: a persistent co-op dungeon. With no flags it opens the title screen.
+#[derive(Parser, Resource, Clone, Debug, Default)]
+#[command(
+    version,
+    after_help = "Examples:
+  hollow-spiral --world saves/mine --seed 42
+  hollow-spiral --connect example.org --name Ada
+  hollow-spiral --autoplay --route=north,north,up
+  hollow-spiral --screenshot boss.png --when boss --lang ru --size 1920x1080"
+)]
+pub struct Flags {
+    /// Go straight into the solo world in this folder, creating it if need be
+    #[arg(long, value_name = "DIR")]
+    pub world: Option<PathBuf>,
+    /// The seed of a new solo world
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Run a solo world's clock N times faster
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub speed: Option<u32>,
+    /// Go straight into a hosted world
+    #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["world", "seed", "speed"])]
+    pub connect: Option<String>,
+    /// The hero's name
+    #[arg(long)]
+    pub name: Option<hollow_shared::Name>,
+    /// The folder for settings, account keys and solo worlds [default: the user's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub profile: Option<PathBuf>,
+    /// Read the server's password from this file
+    #[arg(long, value_name = "FILE", requires = "connect")]
+    pub password_file: Option<PathBuf>,
+    /// The language, for this launch
+    #[arg(long, value_enum)]
+    pub lang: Option<Language>,
+    /// The window's size, for this launch
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
+    /// The picture's quality, for this launch
+    #[arg(long, value_enum)]
+    pub quality: Option<Quality>,
+    /// Take models, icons, sounds, palette and text from this folder
+    #[arg(long, value_name = "DIR")]
+    pub pack: Option<PathBuf>,
+    /// Let the hero AI play
+    #[arg(long)]
+    pub autoplay: bool,
+    /// The exits for the hero AI to take, such as --route=+x,+x,down
+    #[arg(long, value_delimiter = ',', allow_hyphen_values = true, requires = "autoplay")]
+    pub route: Vec<Direction>,
+    /// Save a PNG of the moment given by --when, then exit
+    #[arg(long, value_name = "FILE", requires = "when")]
+    pub screenshot: Option<PathBuf>,
+    /// The moment to save; the hero AI plays until it comes
+    #[arg(long, value_enum, value_name = "MOMENT", requires = "screenshot")]
+    pub when: Option<Moment>,
+    /// Print what is on screen on every frame, for this crate's tests
+    #[arg(long, hide = true)]
+    pub trace: bool,
+    /// Draw with Bevy's standard material, as a baseline for the frame rate
+    #[arg(long, hide = true)]
+    pub standard_material: bool,
+}
+
+impl Flags {
+    /// Whether nobody is at the controls, so that a failure must end the program.
+    pub fn is_unattended(&self) -> bool {
+        self.autoplay || self.screenshot.is_some()
+    }
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or(format!("a size is two numbers from {} to {}, such as 1280x720", SIDES.start(), SIDES.end()))
+}

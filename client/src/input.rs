@@ -1,0 +1,141 @@
+//! One layer between every device and the game: devices give strokes and a stick, and the rest reads only those.
+
+mod bindings;
+mod gamepad;
+mod keyboard;
+mod pointer;
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+pub use bindings::{Action, Bindings, key_name};
+use hollow_shared::{Ticks, combat::Input, protocol::Request, replica::View};
+pub use pointer::{Joystick, Performs};
+
+use crate::{
+    app::{Screen, Step},
+    link,
+    scene::Zoom,
+    ui::{self, Canvas, Page, Pages},
+};
+
+/// A stick this short turns the hero without walking.
+const TURN_ONLY: f32 = 0.09;
+
+/// What the player touched last, so that hints can name its controls.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    #[default]
+    Keyboard,
+    Gamepad,
+    Touch,
+}
+
+/// What a press means to a menu.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Nav {
+    /// Move the focus that way on screen, where +y is down.
+    Step(Vec2),
+    Next,
+    Accept,
+    Back,
+    Erase,
+    Paste,
+    /// A click or tap, in physical pixels.
+    Point(Vec2),
+}
+
+/// One press, with all that it could mean. What is open when its turn comes decides which it does mean.
+#[derive(Clone, Debug, Default)]
+pub struct Stroke {
+    pub action: Option<Action>,
+    pub nav: Option<Nav>,
+    pub key: Option<KeyCode>,
+    pub text: Option<String>,
+}
+
+/// Presses that have not had their turn. However slow the frame, none is dropped.
+#[derive(Resource, Default, Deref, DerefMut)]
+struct Strokes(VecDeque<Stroke>);
+
+/// What the player wants of their hero.
+#[derive(Resource, Default)]
+pub struct Intent {
+    stick: Vec2,
+    /// The place on the floor to strike towards.
+    aim: Option<Vec2>,
+    attack_held: bool,
+    /// Presses that no tick has taken yet.
+    attack: bool,
+    dash: bool,
+    interact: bool,
+}
+
+impl Intent {
+    /// The input for one tick.
+    pub fn input(&mut self, view: &View) -> Input {
+        let ready = view.body().attack_wait() <= Ticks(1);
+        // An aimed press waits for the tick on which it strikes, since that tick's stick sets its direction.
+        let pressed = (ready || self.aim.is_none()) && std::mem::take(&mut self.attack);
+        let attack = pressed || self.attack_held && ready;
+        let aim =
+            self.aim.take_if(|_| attack).map(|aim| (aim - view.body().position()).normalize_or_zero() * TURN_ONLY);
+        Input::moving(aim.unwrap_or(self.stick))
+            .attack(attack)
+            .dash(aim.is_none() && std::mem::take(&mut self.dash))
+            .interact(std::mem::take(&mut self.interact))
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Device>().init_resource::<Strokes>().init_resource::<Intent>();
+    app.add_plugins((keyboard::plugin, gamepad::plugin, pointer::plugin));
+    app.add_systems(Update, (release.before(Step::Read), dispatch.in_set(Step::Act)));
+}
+
+fn release(mut intent: ResMut<Intent>) {
+    (intent.stick, intent.attack_held) = (Vec2::ZERO, false);
+    if !intent.attack {
+        intent.aim = None;
+    }
+}
+
+fn dispatch(world: &mut World) {
+    let gated = world.resource::<Canvas>().is_portrait();
+    let revision = world.resource::<Pages>().revision();
+    // A page that has just changed has no layout yet, so the strokes after that one wait a frame.
+    while world.resource::<Pages>().revision() == revision
+        && let Some(stroke) = world.resource_mut::<Strokes>().pop_front()
+    {
+        let playing = *world.resource::<State<Screen>>() == Screen::Playing;
+        match (world.resource::<Pages>().top(), stroke.action) {
+            _ if gated => {}
+            (_, Some(Action::Diagnostics)) => world.resource_mut::<ui::Diagnostics>().shown ^= true,
+            (Some(Page::Cards | Page::Fallen), Some(action @ (Action::Chat | Action::Players))) => {
+                perform(world, action)
+            }
+            (Some(_), _) => ui::work_menu(world, stroke),
+            (None, Some(action)) if playing => perform(world, action),
+            (None, _) => {}
+        }
+    }
+    if gated || world.resource::<Pages>().top().is_some() {
+        *world.resource_mut::<Intent>() = Intent::default();
+    }
+}
+
+fn perform(world: &mut World, action: Action) {
+    match action {
+        Action::Attack => world.resource_mut::<Intent>().attack = true,
+        Action::Dash => world.resource_mut::<Intent>().dash = true,
+        Action::Interact => world.resource_mut::<Intent>().interact = true,
+        Action::Eat => link::request(world, Request::Eat),
+        Action::Cards => world.resource_mut::<Pages>().open(Page::Cards),
+        Action::Chat => world.resource_mut::<Pages>().open(Page::Chat),
+        Action::Players => world.resource_mut::<Pages>().open(Page::Players),
+        Action::Pause => world.resource_mut::<Pages>().open(Page::Pause),
+        Action::ZoomIn => world.resource_mut::<Zoom>().step(1.0),
+        Action::ZoomOut => world.resource_mut::<Zoom>().step(-1.0),
+        Action::North | Action::South | Action::West | Action::East | Action::Diagnostics => {}
+    }
+}

@@ -1,0 +1,84 @@
+//! From flags to a running game. Whatever can be refused is refused here, before a window opens.
+
+use std::{fs, path::Path};
+
+use bevy::prelude::*;
+use hollow_server::Host;
+
+use crate::{
+    app,
+    flags::Flags,
+    graphics,
+    link::{self, Plan},
+    pack::Pack,
+    screenshot::Moment,
+    settings::{Quality, Settings},
+};
+
+/// The solo world that `--seed` or `--speed` opens when no `--world` is given.
+const USUAL_WORLD: &str = "Vault";
+
+/// Why the game did not start, and the exit status that says so.
+pub struct Refusal {
+    pub status: u8,
+    pub reason: String,
+}
+
+impl Refusal {
+    fn bad_input(reason: String) -> Refusal {
+        Refusal { status: 2, reason }
+    }
+}
+
+/// The game that the flags asked for, to join as soon as loading ends.
+#[derive(Resource)]
+pub struct Direct(pub Plan, pub Option<Host>);
+
+/// Runs the game until its window closes.
+pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
+    let pack = Pack::open(flags.pack.as_deref()).map_err(Refusal::bad_input)?;
+    let password = flags.password_file.as_deref().map(read_password).transpose()?;
+    if let Some(file) = &flags.screenshot
+        && (file.is_dir() || file.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()))
+    {
+        return Err(Refusal::bad_input(format!("cannot save {file:?}: name a file in a folder that exists")));
+    }
+    let profile = flags.profile.clone().or_else(|| {
+        directories::ProjectDirs::from("", "", "hollow-spiral").map(|folders| folders.data_dir().to_owned())
+    });
+    let profile = profile.ok_or(Refusal::bad_input("this user has no data folder; give --profile DIR".into()))?;
+    let adapter = graphics::probe().map_err(|reason| Refusal { status: 1, reason })?;
+    let unusable = |error| Refusal::bad_input(format!("cannot use {profile:?} as a profile: {error}"));
+    fs::create_dir_all(&profile).map_err(unusable)?;
+    let settings = Settings::load(&profile, &flags, if adapter.is_software { Quality::Low } else { Quality::High });
+
+    // The hero AI never plays in one of the player's own worlds unless told to.
+    let scratch = flags.is_unattended().then(tempfile::tempdir).transpose();
+    let scratch =
+        scratch.map_err(|error| Refusal { status: 3, reason: format!("cannot make a temporary world: {error}") })?;
+    let world = flags.world.clone().or(scratch.as_ref().map(|folder| folder.path().join("world")));
+    let world = world.or(flags.seed.or(flags.speed.map(u64::from)).map(|_| settings.worlds().join(USUAL_WORLD)));
+    let plan = match &flags.connect {
+        _ if matches!(flags.when, Some(Moment::Loading | Moment::Title)) => None,
+        Some(address) => Some(Plan::Join { address: address.clone(), password, recovery_code: None, trust: None }),
+        None => world.map(|world| Plan::Solo { world, seed: flags.seed, speed: flags.speed.unwrap_or(1) }),
+    };
+
+    // The engine comes first, so that a machine with no display is refused before a world is made.
+    let mut app = App::new();
+    app.add_plugins(graphics::engine(&flags, &settings));
+    let host = plan.as_ref().and_then(link::host_options).map(Host::start).transpose();
+    let host = host.map_err(|error| Refusal { status: error.exit_status(), reason: error.to_string() })?;
+    app.insert_resource(app::Interrupt(hollow_server::stop_on_signal()));
+    if let Some(plan) = plan {
+        app.insert_resource(Direct(plan, host));
+    }
+    app.insert_resource(flags).insert_resource(settings).insert_resource(pack).add_plugins(app::plugin);
+    Ok(app.run())
+}
+
+fn read_password(file: &Path) -> Result<String, Refusal> {
+    let text =
+        fs::read_to_string(file).map_err(|error| Refusal::bad_input(format!("cannot read {file:?}: {error}")))?;
+    Ok(text.trim_start_matches('\u{feff}').trim_matches(['\r', '\n']).to_owned())
+}

@@ -1,0 +1,98 @@
+//! The game's colours, read from `palette.toml`.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use hollow_shared::{combat::EnemyKind, world::Biome};
+
+use crate::pack::{self, Pack};
+
+const FILE: &str = "palette.toml";
+/// How many colours there are for players.
+pub const PLAYER_COLOURS: usize = 8;
+
+/// Colours by `section.key`.
+type Table = BTreeMap<String, Color>;
+
+/// The colours that mean the same everywhere, and the tables for those that vary.
+#[derive(Resource)]
+pub struct Palette {
+    pub night: Color,
+    pub panel: Color,
+    pub gold: Color,
+    pub trim: Color,
+    pub cream: Color,
+    pub muted: Color,
+    pub ember: Color,
+    pub blood: Color,
+    pub teal: Color,
+    pub frost: Color,
+    pub arcane: Color,
+    pub leaf: Color,
+    table: Table,
+}
+
+impl Palette {
+    /// One of a biome's colours, such as `floor`.
+    pub fn of(&self, biome: Biome, part: &str) -> Color {
+        let own = self.table.get(&format!("{biome:?}.{part}").to_lowercase());
+        own.copied().unwrap_or_else(|| self.table[&format!("ember.{part}")])
+    }
+
+    /// An enemy's body and aura.
+    pub fn enemy(&self, kind: EnemyKind) -> (Color, Color) {
+        let colour = |suffix, [red, green, blue]: [u8; 3]| {
+            self.table
+                .get(&format!("enemies.{}{suffix}", kind.key()))
+                .copied()
+                .unwrap_or(Color::srgb_u8(red, green, blue))
+        };
+        (colour("", kind.colour()), colour("-aura", kind.aura()))
+    }
+
+    pub fn player(&self, index: usize) -> Color {
+        self.table[&format!("players.{}", index % PLAYER_COLOURS + 1)]
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    let mut table = pack::built_in(FILE).and_then(|bytes| parse(bytes).ok()).expect("the built-in palette is valid");
+    let replacements = app.world_mut().resource_mut::<Pack>().parse(FILE, |bytes| {
+        let replacements = parse(bytes)?;
+        match replacements.keys().find(|key| !table.contains_key(*key) && !key.starts_with("enemies.")) {
+            Some(key) => Err(format!("the game has no colour called {key}")),
+            None => Ok(replacements),
+        }
+    });
+    table.extend(replacements.unwrap_or_default());
+    let game = |key: &str| table[&format!("game.{key}")];
+    app.insert_resource(ClearColor(game("night"))).insert_resource(Palette {
+        night: game("night"),
+        panel: game("panel"),
+        gold: game("gold"),
+        trim: game("trim"),
+        cream: game("cream"),
+        muted: game("muted"),
+        ember: game("ember"),
+        blood: game("blood"),
+        teal: game("teal"),
+        frost: game("frost"),
+        arcane: game("arcane"),
+        leaf: game("leaf"),
+        table,
+    });
+}
+
+fn parse(bytes: &[u8]) -> Result<Table, String> {
+    let sections: BTreeMap<String, BTreeMap<String, String>> =
+        toml::from_str(pack::text(bytes)?).map_err(|error| error.message().to_owned())?;
+    let mut table = Table::new();
+    for (section, colours) in sections {
+        for (key, hex) in colours {
+            let colour =
+                Srgba::hex(&hex).map_err(|_| format!("{section}.{key} is not a colour such as \"#ff8a2a\""))?;
+            table.insert(format!("{section}.{key}"), colour.into());
+        }
+    }
+    Ok(table)
+}

@@ -1,0 +1,187 @@
+//! Short-lived things: sparks, rings, sweeps and flashes of light, and the hit-stop that freezes them.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemParam, mesh::MeshTag, prelude::*};
+
+use super::{
+    Dice, Stage, above,
+    camera::PITCH,
+    heading,
+    light::Lamp,
+    paint,
+    props::{Props, upright},
+};
+use crate::{app::Step, palette::Palette, settings::Settings};
+
+/// Past this many, a new spark is not worth its cost.
+const MOST_EFFECTS: usize = 260;
+const HIT_STOP_SECONDS: f32 = 0.055;
+/// How far a sword reaches.
+const REACH: f32 = 1.58;
+
+/// Real seconds for which the scene stands still. The game's own clock never does.
+#[derive(Resource, Default)]
+pub struct HitStop(f32);
+
+impl HitStop {
+    pub fn start(&mut self) {
+        self.0 = HIT_STOP_SECONDS;
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.0 > 0.0
+    }
+}
+
+#[derive(Component, Clone, Copy, Default)]
+pub struct Fleeting {
+    age: f32,
+    life: f32,
+    velocity: Vec3,
+    gravity: f32,
+    /// Radians a second about its own y axis.
+    spin: f32,
+    /// Its size at birth and at its end.
+    size: (f32, f32),
+    /// The colour and strength of a veil, which fades.
+    veil: Option<(Color, f32)>,
+}
+
+/// Makes effects.
+#[derive(SystemParam)]
+pub struct Effects<'w, 's> {
+    commands: Commands<'w, 's>,
+    props: Res<'w, Props>,
+    pub palette: Res<'w, Palette>,
+    settings: Res<'w, Settings>,
+    alive: Query<'w, 's, (), With<Fleeting>>,
+    dice: Local<'s, Dice>,
+}
+
+impl Effects<'_, '_> {
+    /// Sparks that fly out and fall, round a brief glow.
+    pub fn burst(&mut self, at: Vec3, colour: Color, sparks: usize, speed: f32) {
+        for _ in 0..sparks {
+            let dice = &mut *self.dice;
+            let velocity = Vec3::new(dice.spread(1.0), dice.between(0.2, 1.3), dice.spread(1.0)) * speed;
+            let (colour, size) = (colour.mix(&Color::WHITE, dice.between(0.0, 0.45)), (dice.between(0.045, 0.1), 0.0));
+            let life = dice.between(0.35, 0.75);
+            self.spark(at + velocity * 0.1, colour, Fleeting { life, velocity, gravity: 7.0, size, ..default() });
+        }
+        let (size, strength) = (0.4 + speed * 0.2, if self.settings.calm { 0.35 } else { 0.9 });
+        let place = Transform::from_translation(at + Vec3::new(0.0, 0.3, 0.3)).with_rotation(upright(PITCH));
+        let glow = Fleeting { life: 0.26, size: (size * 0.7, size), veil: Some((colour, strength)), ..default() };
+        let lamp = Lamp::new(colour, if self.settings.calm { 0.0 } else { speed }, 3.0);
+        self.veil(self.props.halo.clone(), place, glow).insert(lamp);
+    }
+
+    /// A mote that drifts up from a fire.
+    pub fn ember(&mut self, at: Vec3) {
+        let velocity = Vec3::new(self.dice.spread(0.25), self.dice.between(0.5, 0.9), self.dice.spread(0.25));
+        let colour = self.palette.ember.mix(&self.palette.gold, self.dice.between(0.0, 1.0));
+        let life = self.dice.between(0.9, 1.8);
+        self.spark(at, colour, Fleeting { life, velocity, size: (0.035, 0.0), ..default() });
+    }
+
+    /// A ring that spreads over the floor.
+    pub fn ring(&mut self, at: Vec2, colour: Color, radius: f32, life: f32) {
+        let ring = Fleeting { life, size: (radius * 0.35, radius), veil: Some((colour, 1.0)), ..default() };
+        self.veil(self.props.ring.clone(), Transform::from_translation(above(at, 0.04)), ring);
+    }
+
+    /// The gold wedge on the floor, and the arc of the blade above it. `side` is 1 for a cut from the right, else −1.
+    pub fn sweep(&mut self, at: Vec2, facing: Vec2, side: f32, heavy: bool) {
+        let (gold, turn) = (if heavy { self.palette.ember } else { self.palette.gold }, heading(facing));
+        let wedge = Fleeting { life: 0.38, size: (REACH * 0.9, REACH), veil: Some((gold, 0.95)), ..default() };
+        self.veil(self.props.wedge.clone(), Transform::from_translation(above(at, 0.03)).with_rotation(turn), wedge);
+        let roll = Quat::from_rotation_z(if side > 0.0 { 0.12 } else { std::f32::consts::PI - 0.12 });
+        let place =
+            Transform::from_translation(above(at, 0.55)).with_rotation(turn * roll * Quat::from_rotation_y(-0.6));
+        let blade =
+            Fleeting { life: 0.22, spin: 5.0, size: (1.0, 1.3), veil: Some((self.palette.cream, 1.0)), ..default() };
+        self.veil(self.props.slash.clone(), place, blade);
+    }
+
+    /// Motes left hanging along a dash.
+    pub fn trail(&mut self, from: Vec2, way: Vec2, colour: Color) {
+        for step in 0..14 {
+            let dice = &mut *self.dice;
+            let at = above(from + way * step as f32 / 16.0 + way.perp() * dice.spread(0.1), dice.between(0.15, 0.9));
+            let mote = Fleeting {
+                life: 0.25 + step as f32 * 0.02,
+                velocity: above(way * 0.3, 0.3),
+                size: (0.08, 0.0),
+                ..default()
+            };
+            let colour = colour.mix(&Color::WHITE, dice.between(0.0, 0.8));
+            self.spark(at, colour, mote);
+        }
+    }
+
+    fn spark(&mut self, at: Vec3, colour: Color, spark: Fleeting) {
+        if self.alive.iter().len() < MOST_EFFECTS {
+            let turn = Quat::from_rotation_arc(Vec3::Y, spark.velocity.normalize_or(Vec3::Y));
+            self.commands.spawn((
+                paint::glow(&self.props.spark, colour),
+                Transform::from_translation(at).with_rotation(turn),
+                spark,
+            ));
+        }
+    }
+
+    fn veil(&mut self, mesh: Handle<Mesh>, place: Transform, veil: Fleeting) -> EntityCommands<'_> {
+        self.commands.spawn((paint::light(&mesh, Color::BLACK, 0.0), place, veil))
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    // On a very slow machine an effect lasts longer, rather than falling between two frames.
+    app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(Duration::from_millis(100));
+    app.init_resource::<HitStop>();
+    app.add_systems(Update, (sweep_up.in_set(Step::Cast), (hold_still, age).after(Step::Animate).before(Step::Show)));
+}
+
+fn hold_still(mut stop: ResMut<HitStop>, real: Res<Time<Real>>, mut scene: ResMut<Time<Virtual>>) {
+    // The next frame is held only if most of it falls within the stop.
+    stop.0 -= real.delta_secs();
+    scene.set_relative_speed(if stop.is_on() { 0.05 } else { 1.0 });
+}
+
+fn sweep_up(effects: Query<Entity, With<Fleeting>>, stage: Res<Stage>, mut visit: Local<u32>, mut commands: Commands) {
+    if std::mem::replace(&mut *visit, stage.visit) != stage.visit {
+        for effect in &effects {
+            commands.entity(effect).despawn();
+        }
+    }
+}
+
+fn age(
+    mut effects: Query<(Entity, &mut Fleeting, &mut Transform, &mut MeshTag, Option<&mut Lamp>)>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    let delta = time.delta_secs();
+    for (entity, mut effect, mut transform, mut tag, lamp) in &mut effects {
+        let spent = effect.age / effect.life;
+        if spent >= 1.0 {
+            commands.entity(entity).despawn();
+            continue;
+        }
+        let growth = if effect.veil.is_some() { 1.0 - (1.0 - spent).powi(3) } else { spent * spent };
+        transform.scale = Vec3::splat(effect.size.0.lerp(effect.size.1, growth));
+        if let Some((colour, strength)) = effect.veil {
+            *tag = paint::tag(colour, strength * (1.0 - spent * spent));
+        }
+        if effect.age > 0.0 {
+            effect.velocity.y -= effect.gravity * delta;
+            transform.translation =
+                (transform.translation + effect.velocity * delta).max(Vec3::NEG_INFINITY.with_y(0.02));
+            transform.rotate_local_y(effect.spin * delta);
+        }
+        if let Some(mut lamp) = lamp {
+            lamp.power *= (-9.0 * delta).exp();
+        }
+        effect.age += delta;
+    }
+}

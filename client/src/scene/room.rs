@@ -1,0 +1,61 @@
+//! Keeps the room on screen the one on the stage, and slides the last one away.
+
+use bevy::prelude::*;
+use hollow_shared::world::{Direction, Room, Tiles};
+
+use super::{Stage, above, fixtures, masonry, paint, props::Props};
+use crate::{app::Step, palette::Palette};
+
+/// How long the camera takes to pass from room to room.
+pub const PASSAGE_SECONDS: f32 = 0.55;
+
+/// The stone of the room that the hero is in, as it was when built. Its fixtures are its children.
+#[derive(Component)]
+struct Built {
+    visit: u32,
+    tiles: Tiles,
+}
+
+/// The room that the hero has just left.
+#[derive(Component)]
+struct Left;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (clear_away, build).chain().in_set(Step::Cast));
+}
+
+/// Where the last room lies from this one, after coming through a door that way.
+pub fn behind(via: Direction) -> Vec3 {
+    above(-via.heading() * Vec2::new(Room::WIDTH.into(), Room::HEIGHT.into()), -0.01)
+}
+
+/// Builds on every arrival, and again whenever the server mends the tiles.
+fn build(
+    stage: Res<Stage>,
+    built: Query<(Entity, &Built)>,
+    palette: Res<Palette>,
+    props: Res<Props>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    if let Ok((entity, built)) = built.single() {
+        match stage.via.filter(|via| !via.is_vertical() && built.visit != stage.visit) {
+            _ if built.visit == stage.visit && built.tiles == stage.room.tiles => return,
+            Some(via) => {
+                _ = commands.entity(entity).remove::<Built>().insert((Left, Transform::from_translation(behind(via))))
+            }
+            None => commands.entity(entity).despawn(),
+        }
+    }
+    let stone = paint::lit(&meshes.add(masonry::build(&stage.room, &palette)), Color::WHITE);
+    let mut room = commands.spawn((Built { visit: stage.visit, tiles: stage.room.tiles.clone() }, stone));
+    room.with_children(|room| fixtures::fit(room, &stage, &props, &palette));
+}
+
+fn clear_away(stage: Res<Stage>, left: Query<Entity, With<Left>>, mut commands: Commands) {
+    if stage.age == 0.0 || stage.age > PASSAGE_SECONDS {
+        for room in &left {
+            commands.entity(room).despawn();
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! `--screenshot`: waits for the real game to reach a moment, saves that frame and exits.
+
+use std::io::Cursor;
+
+use bevy::{
+    image::ImageFormat,
+    prelude::*,
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
+};
+use hollow_shared::combat::{ActorKind, CueKind};
+
+use crate::{
+    app::{Screen, Step},
+    flags::Flags,
+    link::Cued,
+    scene::{Draft, Stage},
+    ui::{Loading, Page, Pages},
+};
+
+/// Frames for a change of quality to reach the screen.
+const FRAMES_TO_REDRAW: u32 = 5;
+
+/// A moment of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Moment {
+    Loading,
+    Title,
+    Start,
+    Fight,
+    Boss,
+    Clear,
+    Death,
+}
+
+pub fn plugin(app: &mut App) {
+    if app.world().resource::<Flags>().when.is_some() {
+        app.insert_resource(Draft).add_systems(Update, has_come.pipe(capture).after(Step::Show));
+        app.configure_sets(Update, Step::Link.run_if(resource_exists::<Draft>));
+    }
+}
+
+/// How long the picture needs to settle, if the moment is here.
+fn has_come(
+    flags: Res<Flags>,
+    screen: Res<State<Screen>>,
+    loading: Res<Loading>,
+    pages: Res<Pages>,
+    stage: Res<Stage>,
+    mut cues: MessageReader<Cued>,
+) -> Option<f32> {
+    let struck = cues.read().filter(|cue| matches!(cue.kind, CueKind::Hit | CueKind::Kill)).count() > 0;
+    let playing = *screen == Screen::Playing;
+    let circles =
+        stage.cast.iter().any(|part| part.actor.kind == ActorKind::Circle && stage.progress(&part.actor) < 0.7);
+    match flags.when? {
+        Moment::Loading => loading.is_drawn().then_some(0.0),
+        Moment::Title => (*screen == Screen::Title).then_some(0.8),
+        Moment::Start => playing.then_some(1.0),
+        Moment::Fight => (playing && struck && stage.age > 2.0).then_some(0.06),
+        Moment::Boss => (playing
+            && struck
+            && circles
+            && stage.age > 2.0
+            && stage.boss().is_some_and(|boss| boss.hp < boss.max_hp * 0.9))
+        .then_some(0.06),
+        Moment::Clear => (pages.top() == Some(Page::Cards)).then_some(0.5),
+        Moment::Death => (pages.top() == Some(Page::Fallen)).then_some(0.5),
+    }
+}
+
+/// Plays up to the moment as a draft, which keeps a slow machine in time, then holds still and draws it in full.
+fn capture(
+    In(settling): In<Option<f32>>,
+    mut time: ResMut<Time<Virtual>>,
+    (mut due, mut frames_held): (Local<Option<f32>>, Local<u32>),
+    mut commands: Commands,
+) {
+    *due = due.or(settling.map(|seconds| time.elapsed_secs() + seconds));
+    if due.is_some_and(|due| time.elapsed_secs() >= due) {
+        time.pause();
+        commands.remove_resource::<Draft>();
+        *frames_held += 1;
+    }
+    if *frames_held == FRAMES_TO_REDRAW {
+        commands.spawn(Screenshot::primary_window()).observe(save);
+    }
+}
+
+fn save(shot: On<ScreenshotCaptured>, flags: Res<Flags>, mut exit: MessageWriter<AppExit>) {
+    let Some(file) = &flags.screenshot else { return };
+    let write = || -> anyhow::Result<()> {
+        let mut png = Cursor::new(Vec::new());
+        let format = ImageFormat::Png.as_image_crate_format().expect("PNG is a format of the image crate");
+        shot.image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
+        Ok(std::fs::write(file, png.into_inner())?)
+    };
+    exit.write(write().map_or_else(
+        |error| {
+            eprintln!("hollow-spiral: cannot save {file:?}: {error}");
+            AppExit::error()
+        },
+        |()| AppExit::Success,
+    ));
+}

@@ -1,0 +1,93 @@
+//! Flags, screenshots and packs, and what the game says when it cannot start.
+
+use std::{fs, process::Output};
+
+use crate::desk::{Desk, look_at};
+
+fn refusal(output: &Output) -> (Option<i32>, String) {
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!said.contains("panicked"), "{said}");
+    (
+        output.status.code(),
+        said.lines().filter(|line| line.starts_with("hollow-spiral: ")).collect::<Vec<_>>().join("\n"),
+    )
+}
+
+#[test]
+fn a_screenshot_shows_a_lit_fight_on_either_quality() {
+    let desk = Desk::new();
+    for quality in ["low", "high"] {
+        let flags = ["--screenshot", "снимок.png", "--when", "fight", "--quality", quality, "--size", "640x360"];
+
+        let output = desk.run(&mut desk.command(&flags));
+
+        let (size, warm) = look_at(&desk.path("снимок.png"));
+        assert_eq!((refusal(&output), size), ((Some(0), String::new()), [640, 360]));
+        assert!((0.02..0.5).contains(&warm), "{warm} of the {quality} picture is torchlit");
+    }
+}
+
+#[test]
+fn a_pack_replaces_what_it_can_and_its_broken_files_are_named() {
+    let desk = Desk::new();
+    let broken =
+        ["models/knight.glb", "sounds/hit.wav", "icons/heart.png", "text/ru.ftl", "palette.toml", "sounds/typo.wav"];
+    for (name, text) in broken
+        .map(|name| (name, "not = { what it should be"))
+        .into_iter()
+        .chain([("text/en.ftl", "\u{feff}title-solo = Delve\r\n")])
+    {
+        let file = desk.path("pack").join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+    }
+
+    let (status, said) =
+        refusal(&desk.run(&mut desk.command(&["--pack", "pack", "--screenshot", "a.png", "--when", "start"])));
+    assert_eq!((status, said.lines().count()), (Some(0), broken.len()), "{said}");
+    assert!(broken.iter().all(|name| said.contains(name)), "{said}");
+
+    let mut game = desk.start(&["--pack", "pack"]);
+    game.focus();
+    game.wait_for_text("models/knight.glb");
+    game.click("menu-continue");
+    game.wait_for_text("Delve");
+}
+
+#[test]
+fn with_no_graphics_adapter_or_no_display_it_says_so() {
+    let desk = Desk::new();
+    let mut blind = desk.command(&["--world", "world"]);
+    blind.env("VK_DRIVER_FILES", desk.path("none.json")).env("VK_ICD_FILENAMES", desk.path("none.json"));
+
+    let (status, said) = refusal(&desk.run(&mut blind));
+    assert!(status == Some(1) && said.contains("no usable graphics adapter"), "{said}");
+    assert!(!desk.path("world").exists());
+
+    let (status, said) = refusal(&desk.run(desk.command(&["--world", "world"]).env_remove("DISPLAY")));
+    assert!(status == Some(1) && said.contains("no display"), "{said}");
+    assert!(!desk.path("world").exists());
+}
+
+#[test]
+fn bad_input_gets_one_line_and_its_exit_status_and_changes_nothing() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("photos")).unwrap();
+    fs::write(desk.path("photos/cat.jpg"), "a cat").unwrap();
+    let cases: [(&[&str], _, _); 4] = [
+        (&["--world", "photos"], 3, "photos"),
+        (&["--pack", "nowhere"], 2, "nowhere"),
+        (&["--connect", "localhost", "--password-file", "lost.txt"], 2, "lost.txt"),
+        (&["--screenshot", "nowhere/a.png", "--when", "title"], 2, "nowhere/a.png"),
+    ];
+
+    for (flags, expected, named) in cases {
+        let (status, said) = refusal(&desk.run(&mut desk.command(flags)));
+        assert!(
+            status == Some(expected) && said.lines().count() == 1 && said.contains(named),
+            "{flags:?}: {status:?} {said}"
+        );
+    }
+    assert_eq!(desk.run(&mut desk.command(&["--size", "big"])).status.code(), Some(2));
+    assert_eq!(fs::read_dir(desk.path("photos")).unwrap().count(), 1);
+}

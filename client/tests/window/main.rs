@@ -1,0 +1,6 @@
+//! The real binary in a real window. These need Xvfb, xdotool and a Vulkan driver, such as Mesa's software one.
+#![cfg(target_os = "linux")]
+
+mod desk;
+mod launching;
+mod playing;

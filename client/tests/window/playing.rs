@@ -1,0 +1,98 @@
+//! A person's first minutes, by keyboard and mouse.
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use crate::desk::{Desk, Game, PATIENCE, point, shows};
+
+/// Walks north out of the start chamber and fights with the keys until the cards come, starting again after a fall.
+fn win_the_first_room(desk: &Desk, game: &mut Game) {
+    let start = Instant::now();
+    let mut held: Vec<&str> = Vec::new();
+    let mut hold = |keys: Vec<&'static str>| {
+        let up = held.iter().filter(|key| !keys.contains(key)).flat_map(|key| ["keyup", key]);
+        let changes: Vec<&str> =
+            up.chain(keys.iter().filter(|key| !held.contains(*key)).flat_map(|key| ["keydown", key])).collect();
+        if !changes.is_empty() {
+            desk.xdotool(&changes);
+        }
+        held = keys;
+    };
+    while game.next_frame()["page"] != "Cards" {
+        assert!(start.elapsed() < PATIENCE * 2, "the room was never cleared; the last frame was {}", game.frame);
+        let frame = &game.frame;
+        let [x, z] = point(&frame["hero"]);
+        let ways = frame["enemies"].as_array().unwrap().iter().map(point).map(|enemy| [enemy[0] - x, enemy[1] - z]);
+        match ways.min_by(|a, b| a[0].hypot(a[1]).total_cmp(&b[0].hypot(b[1]))) {
+            _ if frame["page"] == "Fallen" => {
+                hold(Vec::new());
+                game.press("Return");
+            }
+            _ if frame["cell"] == json!([0, 0, 0]) => hold(vec!["w"]),
+            Some([east, south]) => {
+                hold(vec!["space"]);
+                // Enemies come by themselves, so the hero only turns to the nearest.
+                let [facing_east, facing_south] = point(&frame["facing"]);
+                if facing_east * east + facing_south * south < 0.55 * east.hypot(south) {
+                    game.press(if east.abs() > south.abs() {
+                        ["a", "d"][usize::from(east > 0.0)]
+                    } else {
+                        ["w", "s"][usize::from(south > 0.0)]
+                    });
+                    game.next_frame();
+                }
+            }
+            None => hold(Vec::new()),
+        }
+    }
+    hold(Vec::new());
+}
+
+#[test]
+fn keys_and_mouse_lead_from_the_title_through_a_fight_and_an_upgrade_to_the_pause_panel() {
+    let desk = Desk::new();
+    let mut game = desk.start(&["--lang", "ru"]);
+    game.focus();
+
+    game.click("title-solo");
+    game.click("field-seed");
+    game.write("42");
+    game.press("Return");
+    game.wait_for_play();
+    game.wait_for_text("ПЕРВЫЕ ШАГИ");
+    win_the_first_room(&desk, &mut game);
+    game.wait_for_text("Комната очищена");
+    game.click("card-blade");
+    game.wait("the next room", |frame| frame["cell"] == json!([0, 0, -2]));
+    game.press("Escape");
+    game.wait_for_page("Pause");
+
+    assert!(shows(&game.frame, "Пауза") && shows(&game.frame, "Продолжить") && shows(&game.frame, "Крипта искр"));
+    assert_eq!(game.frame["damage"], 2.0);
+    game.wait("the world to stop", |frame| frame["paused"] == true);
+    game.click("title-quit");
+    assert_eq!(game.exit_status(), Some(0));
+}
+
+#[test]
+fn a_rebound_key_works_and_is_still_bound_after_a_restart() {
+    let desk = Desk::new();
+    let mut game = desk.start(&[]);
+    game.focus();
+    for button in ["title-settings", "option-keys", "action-north"] {
+        game.click(button);
+    }
+    game.wait_for_page("Rebind");
+    game.press("i");
+    game.wait_for_page("Keys");
+    assert_eq!(game.terminate(), Some(0));
+
+    let mut game = desk.start(&["--world", "world"]);
+    game.focus();
+    game.wait_for_play();
+    let south = point(&game.frame["hero"])[1];
+    desk.xdotool(&["keydown", "i"]);
+
+    game.wait("the hero to walk north", |frame| point(&frame["hero"])[1] < south - 0.5);
+}
