@@ -89,7 +89,7 @@ fn every_cue_of_a_fight_is_shown_exactly_once_whatever_the_link() {
         game.hold(Input::default(), 90);
 
         let summary = |cues: &[Cue]| {
-            let mut summary: Vec<_> = cues.iter().map(|cue| (cue.kind as u8, cue.actor, cue.by)).collect();
+            let mut summary: Vec<_> = cues.iter().map(|cue| (format!("{:?}", cue.kind), cue.actor, cue.by)).collect();
             summary.sort();
             summary
         };
