@@ -2,6 +2,7 @@
 
 mod bot;
 mod gate;
+mod lag;
 mod race;
 mod split;
 mod swarm;
@@ -41,6 +42,7 @@ enum Command {
     Split(split::Args),
     Race(race::Args),
     Swarm(swarm::Args),
+    Lag(lag::Args),
     Gate(gate::Args),
 }
 
@@ -88,6 +90,7 @@ pub fn main() -> ExitCode {
         Command::Split(args) => args.run(output),
         Command::Race(args) => args.run(output),
         Command::Swarm(args) => args.run(output),
+        Command::Lag(args) => args.run(output),
         Command::Gate(args) => args.run(output),
     };
     outcome.map_or_else(

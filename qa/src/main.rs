@@ -3,6 +3,7 @@
 mod bot;
 mod cli;
 mod crowd;
+mod relay;
 mod scenario;
 mod server;
 mod stored;

@@ -1,9 +1,13 @@
 //! Scenarios: each plays a story against a real server, fails at the first thing that is wrong, and else sums it up.
 
 pub mod converge;
+mod flood;
+pub mod lag;
 mod latecomer;
 pub mod race;
+mod recovery;
 mod rejoin;
+mod restart;
 pub mod split;
 
 use anyhow::Result;
@@ -21,6 +25,10 @@ pub const GATE: &[(&str, Scenario)] = &[
     ("race", |venue| race::play(venue, 6, 25)),
     ("rejoin", rejoin::play),
     ("latecomer", latecomer::play),
+    ("recovery-code", recovery::play),
+    ("restart", restart::play),
+    ("bad-network", |venue| lag::play(venue, lag::BAD_LINE, 1, 6)),
+    ("flood", |venue| flood::play(venue, 1_000_000)),
 ];
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.

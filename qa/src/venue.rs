@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use crate::{
     bot::Bot,
     cli::Fatal,
+    relay::Relay,
     server::{Server, Tool},
 };
 
@@ -127,6 +128,14 @@ impl Venue {
             dial.read_password(file).map_err(Fatal::from)?;
         }
         Ok(dial)
+    }
+
+    /// Makes bots that dial a relay's port in place of the server's.
+    pub fn through<T>(&mut self, relay: &Relay, make: impl FnOnce(&Venue) -> T) -> T {
+        let direct = std::mem::replace(&mut self.address, relay.address.to_string());
+        let made = make(self);
+        self.address = direct;
+        made
     }
 
     /// Whether the world is anything but a temporary one.

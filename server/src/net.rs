@@ -6,6 +6,8 @@ mod dial;
 mod failure;
 mod filter;
 pub(crate) mod frames;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod link;
 pub(crate) mod listener;
 pub(crate) mod login;

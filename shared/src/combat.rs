@@ -24,6 +24,7 @@ pub use bestiary::EnemyKind;
 pub(crate) use body::Act;
 pub use body::Body;
 pub use encounter::Encounter;
+pub(crate) use enemy::{knocked_share, knocked_to};
 pub use hero::Hero;
 pub use input::Input;
 pub use rules::Motion;

@@ -1,6 +1,7 @@
 //! A client's view of the game: its own hero predicted, everything else interpolated.
 
 mod accuracy;
+mod impact;
 mod prediction;
 #[cfg(test)]
 mod tests;
@@ -49,7 +50,7 @@ impl Replica {
 
     /// How well its guesses have matched the server.
     pub fn accuracy(&self) -> Accuracy {
-        self.view.as_ref().map(|view| view.tally.totals).unwrap_or_default()
+        self.view.as_ref().map(|view| view.accuracy).unwrap_or_default()
     }
 
     /// Whether the server has stopped the world.

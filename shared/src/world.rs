@@ -4,6 +4,7 @@ mod cell;
 mod direction;
 mod edge;
 mod generate;
+mod integrity;
 pub(crate) mod path;
 mod room;
 #[cfg(test)]
@@ -13,5 +14,6 @@ mod tiles;
 pub use cell::{Cell, CellError, Depth};
 pub use direction::{Direction, DirectionError, Sockets};
 pub use generate::Generator;
+pub use integrity::{Fault, FaultKind};
 pub use room::{Biome, Room, RoomKind};
 pub use tiles::{Spot, Tile, Tiles, TilesError};

@@ -33,6 +33,9 @@ pub(super) struct Args {
     /// A file whose first line is the hero's recovery code, or an admin's one-use code
     #[arg(long, value_name = "FILE")]
     code_file: Option<std::path::PathBuf>,
+    /// Claim to speak this version of the protocol, to see how the server answers
+    #[arg(long, value_name = "N")]
+    protocol: Option<u32>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -42,6 +45,7 @@ impl Args {
         let mut venue = Venue::new(self.setup)?;
         venue.start()?;
         let mut dial = venue.dial(self.name)?;
+        dial.hello.version = self.protocol.unwrap_or(dial.hello.version);
         if let Some(file) = &self.code_file {
             dial.read_recovery_code(file).map_err(super::Fatal::from)?;
         }

@@ -46,6 +46,8 @@ pub struct Dial {
     pub trust: Option<String>,
     /// The server is one that this program started, on a port that others may have later, so nothing is pinned.
     pub local: bool,
+    /// The first message. QA changes its version to see how a server answers another.
+    pub hello: Hello,
     pub(crate) host_pass: Option<[u8; 32]>,
 }
 
@@ -61,7 +63,17 @@ impl Dial {
     /// A plain login.
     pub fn new(address: &str, name: Name, profile: PathBuf) -> Dial {
         let address = address.into();
-        Dial { address, name, profile, password: None, recovery_code: None, trust: None, local: false, host_pass: None }
+        Dial {
+            address,
+            name,
+            profile,
+            password: None,
+            recovery_code: None,
+            trust: None,
+            local: false,
+            hello: Hello::default(),
+            host_pass: None,
+        }
     }
 
     /// Takes the password from the first line of a file that is not blank.
@@ -90,7 +102,7 @@ impl Dial {
             profile.check_pin(host, port, &secured.fingerprint, self.trust.as_deref())?;
         }
 
-        let Answer::Proceed(world) = ask(&mut secured.stream, &Hello::default())? else {
+        let Answer::Proceed(world) = ask(&mut secured.stream, &self.hello)? else {
             return Err(Failure::Unreachable);
         };
         let key = match &code {

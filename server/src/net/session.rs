@@ -153,7 +153,8 @@ impl Session {
     fn receive(&mut self, end: &mut RenetClient, elapsed: Duration, notices: &mut Vec<Notice>) -> Result<(), Failure> {
         let Step::Linked(link) = &mut self.step else { return Ok(()) };
         let outcome = link.receive(end, elapsed);
-        self.ping = round_trip(end, SNAPSHOT_PERIOD);
+        self.ping =
+            round_trip(end, SNAPSHOT_PERIOD.div_f32(self.replica.welcome().map_or(1.0, |welcome| welcome.speed)));
         self.poor = self.ping > POOR_PING || end.packet_loss() > POOR_LOSS || link.silence() > POOR_SILENCE;
         while let Some(bytes) = end.receive_message(RELIABLE) {
             let Some(notice) = decode(&bytes).map(made_printable) else { continue };

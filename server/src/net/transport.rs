@@ -236,7 +236,7 @@ impl Transport {
 
     /// A connection's round trip.
     pub fn ping(&self, id: ConnectionId) -> Duration {
-        self.peers.get(&id).map_or(Duration::ZERO, |peer| channels::round_trip(&peer.end, INPUT_PERIOD))
+        self.peers.get(&id).map_or(Duration::ZERO, |peer| channels::round_trip(&peer.end, INPUT_PERIOD / self.speed))
     }
 
     /// Each connection's address.

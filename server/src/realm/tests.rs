@@ -1,1 +1,7 @@
-//! x
+//! The realm with real replicas, in simulated time and with a store in memory.
+
+mod cheating;
+mod durability;
+mod presence;
+mod rig;
+mod talking;

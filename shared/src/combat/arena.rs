@@ -68,6 +68,15 @@ impl Arena {
         }
     }
 
+    /// Takes the tiles of a room that was repaired. A hero whose tile has become solid steps onto the nearest floor.
+    pub fn set_tiles(&mut self, tiles: Tiles) {
+        for hero in self.heroes.iter_mut().filter(|hero| tiles.under(hero.body.position).is_solid()) {
+            hero.body.position = tiles.nearest_floor(hero.body.position);
+            hero.sheet.position = hero.body.position;
+        }
+        self.tiles = tiles;
+    }
+
     /// The arena's clock.
     pub fn now(&self) -> Tick {
         self.now

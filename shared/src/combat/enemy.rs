@@ -143,6 +143,17 @@ impl Enemy {
     }
 }
 
+/// Where an enemy of that kind comes to rest after a hit along a unit vector.
+pub(crate) fn knocked_to(tiles: &Tiles, from: Vec2, direction: Vec2, kind: EnemyKind) -> Vec2 {
+    let row = kind.row();
+    slide(tiles, from, direction * row.knockback, row.radius.min(WIDEST_FOOTPRINT), |tile| !walkable(tile))
+}
+
+/// How much of a knockback has happened after that many ticks.
+pub(crate) fn knocked_share(ticks: f64) -> f32 {
+    1.0 - (1.0 - KNOCK_RATE).powf(ticks.max(0.0) as f32)
+}
+
 fn walkable(tile: Tile) -> bool {
     tile.is_safe() && tile != Tile::Door
 }

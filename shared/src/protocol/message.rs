@@ -115,6 +115,8 @@ pub enum Notice {
     },
     /// The last request was turned down.
     Denied(Denial),
+    /// The room that the hero is in was repaired, and is now like this.
+    Mended(#[serde(with = "growable")] Box<Room>),
 }
 
 /// What a client must know of a server before it plays.

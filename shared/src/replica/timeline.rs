@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::{
     Tick,
-    combat::{Actor, Scene},
+    combat::{Actor, ActorId, Scene},
     protocol::{Frame, SNAPSHOT_EVERY},
 };
 
@@ -61,6 +61,11 @@ impl Timeline {
     /// The moment on screen, in ticks.
     pub fn shown(&self) -> f64 {
         (self.clock - DELAY).min(self.newest().0 as f64 + MOST_GUESSED).max(0.0)
+    }
+
+    /// Whether an actor is in the newest frame.
+    pub fn still_has(&self, id: ActorId) -> bool {
+        self.frames.back().is_some_and(|(_, scene)| scene.actors.iter().any(|actor| actor.id == id))
     }
 
     /// Whether the screen has run as far past the last snapshot as it may.

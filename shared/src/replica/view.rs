@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{accuracy::Tally, prediction::Prediction, timeline::Timeline};
+use super::{Accuracy, impact::Impacts, prediction::Prediction, timeline::Timeline};
 use crate::{
     Name, Tick,
     combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, Input, Motion, Pose},
@@ -24,16 +24,17 @@ pub struct View {
     names: BTreeMap<ActorId, Name>,
     unopened_chests: u16,
     prediction: Prediction,
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     hero: Actor,
     others: Vec<Actor>,
     cues: VecDeque<Cue>,
-    pub(super) tally: Tally,
+    pub(super) impacts: Impacts,
+    pub(super) accuracy: Accuracy,
 }
 
 impl View {
     pub(super) fn new(entered: &Entered, motion: Motion, last: Option<View>) -> View {
-        let (mut prediction, tally) = last.map(|view| (view.prediction, view.tally)).unwrap_or_default();
+        let (mut prediction, accuracy) = last.map(|view| (view.prediction, view.accuracy)).unwrap_or_default();
         prediction.motion = motion;
         prediction.arrive(entered.body, entered.last_input, &entered.room.tiles, &entered.status);
         let mut view = View {
@@ -47,7 +48,8 @@ impl View {
             hero: Actor { id: entered.hero, kind: ActorKind::Hero, radius: motion.radius, ..Actor::default() },
             others: Vec::new(),
             cues: VecDeque::new(),
-            tally,
+            impacts: Impacts::default(),
+            accuracy,
         };
         view.draw_hero(1.0);
         view
@@ -120,6 +122,7 @@ impl View {
             Notice::Met(id, name) if self.names.len() < MOST_NAMES => drop(self.names.insert(*id, name.clone())),
             Notice::Parted(id) => drop(self.names.remove(id)),
             Notice::Cleared(cell, first) if *cell == self.room.cell => self.room.cleared_by.clone_from(first),
+            Notice::Mended(room) if room.cell == self.room.cell => self.room.clone_from(room),
             _ => {}
         }
     }
@@ -133,22 +136,23 @@ impl View {
         self.timeline.push(frame);
         self.unopened_chests = own.unopened_chests;
         let correction = self.prediction.reconcile(own.body, own.last_input, &self.room.tiles, &self.status);
-        self.tally.corrected(correction);
+        self.accuracy.note_snapshot(correction);
         for cue in cues.into_iter().filter(|cue| cue.tick > newest) {
-            if cue.by == self.hero.id && matches!(cue.kind, CueKind::Hit | CueKind::Kill) {
-                self.tally.landed(cue.actor, own.last_input);
+            if matches!(cue.kind, CueKind::Hit | CueKind::Kill) {
+                self.impacts.confirm(&cue, cue.by == self.hero.id, own.last_input, &mut self.accuracy);
             }
             let predicted = cue.actor == self.hero.id && matches!(cue.kind, CueKind::Swing | CueKind::Dash);
             if !predicted {
                 self.push_cue(cue);
             }
         }
-        self.tally.expire(own.last_input);
+        self.impacts.expire(own.last_input, self.timeline.shown(), &mut self.accuracy);
     }
 
     pub(super) fn pass_time(&mut self, ticks: f64) {
         self.timeline.pass_time(ticks);
         self.timeline.sample(&mut self.others);
+        self.impacts.show(ticks, self.timeline.shown(), &mut self.others);
         if let Some(index) = self.others.iter().position(|actor| actor.id == self.hero.id) {
             self.hero = self.others.remove(index);
         }
@@ -157,10 +161,10 @@ impl View {
     pub(super) fn predict(&mut self, input: Input) {
         let seen = Tick(self.time().round() as u64);
         let act = self.prediction.step(input.seeing(seen), &self.room.tiles, &self.status);
-        self.tally.totals.ticks += 1;
-        self.tally.totals.starved_ticks += u64::from(self.is_live() && self.timeline.is_starved());
+        self.accuracy.ticks += 1;
+        self.accuracy.starved_ticks += u64::from(self.is_live() && self.timeline.is_starved());
         if act.struck.is_some() {
-            self.expect_hits(self.prediction.issued);
+            self.foresee_hits(self.prediction.issued);
         }
         let (id, at) = (self.hero.id, self.body().position());
         let cues = [act.dashed.then_some((CueKind::Dash, 0)), act.struck.map(|step| (CueKind::Swing, step))];

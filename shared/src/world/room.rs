@@ -152,7 +152,7 @@ impl Room {
         self.tiles.set(spot, Room::aperture_tile(direction));
     }
 
-    fn aperture_tile(direction: Direction) -> Tile {
+    pub(super) fn aperture_tile(direction: Direction) -> Tile {
         match direction {
             Direction::Up => Tile::StairUp,
             Direction::Down => Tile::StairDown,

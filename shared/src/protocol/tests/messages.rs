@@ -93,7 +93,7 @@ fn fields_that_a_later_version_appends_are_ignored() {
         assert_eq!(decode(&[encode(&notice), vec![9; 5]].concat()), Some(notice));
     }
     let grown = |known: Vec<u8>| [known, vec![9; 5]].concat();
-    let welcome = encode(&(ada(), Seed(1), 1.0f32, grown(encode(&Motion::default()))));
+    let welcome = encode(&(ada(), Seed(1), 1.0f32, grown(encode(&Motion::default())), ""));
     assert_eq!(decode(&welcome), Some(Welcome::new(ada(), Seed(1), 1.0)));
 
     let known = entered(Vec::new());

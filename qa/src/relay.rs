@@ -1,0 +1,160 @@
+//! A loopback relay that stands for a home router and a bad line: another port, with delay, loss and duplicates.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap},
+    io,
+    net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use hollow_shared::Seed;
+use rand::RngExt;
+
+const POLL: Duration = Duration::from_micros(500);
+const SAMPLES_KEPT: usize = 64;
+
+/// What the line does to each datagram.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Line {
+    pub round_trip: Duration,
+    /// Each datagram's delay is up to this much off, either way, which also reorders them.
+    pub jitter: Duration,
+    /// The share that is lost, in each direction.
+    pub loss: f64,
+    /// The share that arrives twice.
+    pub duplicates: f64,
+}
+
+/// The latest player's path through the relay, for sending as either end would.
+#[derive(Clone, Debug)]
+pub struct Tap {
+    /// The socket that the server knows the player by.
+    pub as_player: Arc<UdpSocket>,
+    /// The socket that the player knows the server by, and the player's own address.
+    pub as_server: (Arc<UdpSocket>, SocketAddr),
+    /// Some real datagrams, of both directions.
+    pub samples: Vec<Vec<u8>>,
+}
+
+/// Dropping it stops it.
+pub struct Relay {
+    pub address: SocketAddr,
+    tap: Arc<Mutex<Option<Tap>>>,
+    stop: Arc<AtomicBool>,
+}
+
+/// When a datagram is due, the player that it belongs to, whether it is going to the server, and its bytes.
+type Delayed = Reverse<(Instant, SocketAddr, bool, Vec<u8>)>;
+
+impl Relay {
+    pub fn start(server: SocketAddr, line: Line, seed: Seed) -> Result<Relay> {
+        ensure!(server.ip().is_loopback(), "a relay only leads to this machine");
+        let bind = |_| {
+            let tcp = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).ok()?;
+            Some((UdpSocket::bind(tcp.local_addr().ok()?).ok()?, tcp))
+        };
+        let (udp, tcp) = (0..32).find_map(bind).context("there is no free port for the relay")?;
+        udp.set_nonblocking(true).and_then(|()| tcp.set_nonblocking(true))?;
+        let relay = Relay { address: udp.local_addr()?, tap: Arc::default(), stop: Arc::default() };
+        let (tap, stop) = (relay.tap.clone(), relay.stop.clone());
+        let mut pump = Pump { server, line, front: udp.into(), backs: HashMap::new(), delayed: BinaryHeap::new(), tap };
+        thread::spawn(move || {
+            let mut rng = seed.rng();
+            while !stop.load(Ordering::Relaxed) {
+                if let Ok((stream, _)) = tcp.accept() {
+                    splice(stream, server, line.round_trip).ok();
+                }
+                pump.turn(&mut rng);
+                thread::sleep(POLL);
+            }
+        });
+        Ok(relay)
+    }
+
+    pub fn tap(&self) -> Option<Tap> {
+        self.tap.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+struct Pump {
+    server: SocketAddr,
+    line: Line,
+    front: Arc<UdpSocket>,
+    /// A socket towards the server for each player, as a router keeps.
+    backs: HashMap<SocketAddr, Arc<UdpSocket>>,
+    delayed: BinaryHeap<Delayed>,
+    tap: Arc<Mutex<Option<Tap>>>,
+}
+
+impl Pump {
+    fn turn(&mut self, rng: &mut impl RngExt) {
+        let (mut buffer, mut arrived) = ([0; 2048], Vec::new());
+        while let Ok((length, player)) = self.front.recv_from(&mut buffer) {
+            if self.backs.contains_key(&player) || self.open_path(player).is_ok() {
+                arrived.push((player, true, buffer[..length].to_vec()));
+            }
+        }
+        for (&player, back) in &self.backs {
+            while let Ok(length) = back.recv(&mut buffer) {
+                arrived.push((player, false, buffer[..length].to_vec()));
+            }
+        }
+        for (player, inward, bytes) in arrived {
+            let mut tap = self.tap.lock().unwrap_or_else(PoisonError::into_inner);
+            tap.iter_mut()
+                .filter(|tap| tap.samples.len() < SAMPLES_KEPT)
+                .for_each(|tap| tap.samples.push(bytes.clone()));
+            let Line { round_trip, jitter, loss, duplicates } = self.line;
+            let copies = if rng.random_bool(loss) { 0 } else { 1 + u8::from(rng.random_bool(duplicates)) };
+            for _ in 0..copies {
+                let delay = (round_trip / 2 + jitter.mul_f64(rng.random_range(0.0..2.0))).saturating_sub(jitter);
+                self.delayed.push(Reverse((Instant::now() + delay, player, inward, bytes.clone())));
+            }
+        }
+        while self.delayed.peek().is_some_and(|next| next.0.0 <= Instant::now())
+            && let Some(Reverse((_, player, inward, bytes))) = self.delayed.pop()
+        {
+            if inward { self.backs[&player].send(&bytes) } else { self.front.send_to(&bytes, player) }.ok();
+        }
+    }
+
+    fn open_path(&mut self, player: SocketAddr) -> io::Result<()> {
+        let back = Arc::new(UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?);
+        back.connect(self.server).and_then(|()| back.set_nonblocking(true))?;
+        let tap = Tap { as_player: back.clone(), as_server: (self.front.clone(), player), samples: Vec::new() };
+        *self.tap.lock().unwrap_or_else(PoisonError::into_inner) = Some(tap);
+        self.backs.insert(player, back);
+        Ok(())
+    }
+}
+
+/// Carries a login both ways, with the line's delay.
+fn splice(player: TcpStream, server: SocketAddr, round_trip: Duration) -> io::Result<()> {
+    use std::io::{Read, Write};
+    player.set_nonblocking(false)?;
+    let server = TcpStream::connect(server)?;
+    for (mut from, mut to) in [(player.try_clone()?, server.try_clone()?), (server, player)] {
+        thread::spawn(move || {
+            let mut buffer = [0; 8192];
+            while let Ok(length @ 1..) = from.read(&mut buffer) {
+                thread::sleep(round_trip / 2);
+                to.write_all(&buffer[..length]).ok();
+            }
+            to.shutdown(Shutdown::Write).ok();
+        });
+    }
+    Ok(())
+}

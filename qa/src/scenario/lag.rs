@@ -1,0 +1,65 @@
+//! A player clears rooms through a forwarded port and a bad line, and their prediction is measured.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use hollow_shared::{Seed, brain::Pilot, world::Direction};
+
+use super::SECONDS_A_ROOM;
+use crate::{
+    crowd::Crowd,
+    relay::{Line, Relay},
+    venue::Venue,
+};
+
+/// The line that the game is meant to hold up on.
+pub const BAD_LINE: Line =
+    Line { round_trip: Duration::from_millis(150), jitter: Duration::from_millis(30), loss: 0.05, duplicates: 0.02 };
+
+/// `line`'s delays are in game time, so they shrink as the clock speeds up.
+pub fn play(venue: &mut Venue, line: Line, players: u32, rooms: u32) -> Result<String> {
+    venue.start()?;
+    let speed = venue.setup.speed.unwrap_or(1);
+    let line = Line { round_trip: line.round_trip / speed, jitter: line.jitter / speed, ..line };
+    let relay = Relay::start(venue.address.parse()?, line, Seed(venue.setup.seed.unwrap_or_default()))?;
+    let traveller = |(number, &way): (u32, &Direction)| {
+        let route = Pilot::along((0..rooms).map(|_| way));
+        venue.through(&relay, |venue| venue.newcomer(&format!("distant-{number}"), Some(route)))
+    };
+    let mut crowd =
+        Crowd::new((1..=players).zip(Direction::ALL.iter().cycle()).map(traveller).collect::<Result<Vec<_>>>()?);
+    crowd.finish("the routes to be finished", SECONDS_A_ROOM * u64::from(rooms))?;
+
+    let (mut totals, mut largest, mut sum) = ([0; 8], 0f32, 0.0);
+    for bot in &crowd.bots {
+        ensure!(bot.journal.cleared.len() >= rooms as usize, "{} cleared too few rooms", bot.name);
+        let a = bot.replica().context("a player dropped out")?.accuracy();
+        let counts = [
+            a.hits_landed,
+            a.hits_missed,
+            a.hits_on_the_slain,
+            a.hits_unforeseen,
+            a.corrections,
+            a.snapshots,
+            a.starved_ticks,
+            a.ticks,
+        ];
+        totals = std::array::from_fn(|index| totals[index] + counts[index]);
+        (largest, sum) = (largest.max(a.largest_correction), sum + a.total_correction);
+    }
+    let [landed, missed, slain, unforeseen, corrections, snapshots, starved, ticks] = totals;
+    let share = |part: u64, whole: u64| 100.0 * part as f64 / whole.max(1) as f64;
+    let ping = crowd.bots[0].session().context("a player dropped out")?.ping() * speed;
+    Ok(format!(
+        "{} rooms cleared at {} ms ping; {:.1}% of {} hits landed as predicted ({slain} more struck the just slain, {unforeseen} landed unpredicted); \
+        {:.1}% of {snapshots} snapshots corrected the hero, by {:.2} tiles on average and {largest:.2} at most; \
+        others froze on {:.2}% of ticks",
+        players * rooms,
+        ping.as_millis(),
+        share(landed, landed + missed),
+        landed + missed,
+        share(corrections, snapshots),
+        sum / corrections.max(1) as f32,
+        share(starved, ticks),
+    ))
+}

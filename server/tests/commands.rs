@@ -1,0 +1,120 @@
+//! `serve`, `pregen`, `export` and `config`, as an admin runs them.
+
+pub mod harness;
+
+use std::{fs, net::TcpListener, process::Stdio};
+
+use harness::{World, contents};
+use hollow_shared::{brain::Pilot, world::Direction};
+use serde_json::json;
+
+#[test]
+fn pregen_grows_a_world_nearest_first_and_the_same_in_steps_as_at_once() {
+    let (stepwise, at_once) = (World::default(), World::default());
+    stepwise.json(&["pregen", "--rooms", "5", "--seed", "9"]);
+    let second = stepwise.json(&["pregen", "--rooms", "25"]);
+    at_once.json(&["pregen", "--rooms", "25", "--seed", "9"]);
+
+    let rooms = &stepwise.json(&["export"])[1..];
+
+    assert_eq!((&second[0]["rooms"], &second[0]["created"]), (&json!(25), &json!(20)));
+    assert_eq!(rooms, &at_once.json(&["export"])[1..]);
+    let at_depth = |depth: u32| rooms.iter().filter(|room| room["depth"] == depth).count();
+    assert_eq!([0, 1, 2].map(at_depth), [1, 6, 18]);
+}
+
+#[test]
+fn export_changes_nothing_and_takes_a_closed_pipe_calmly() {
+    let world = World::default();
+    world.json(&["pregen", "--rooms", "900"]);
+    let before = contents(&world.path);
+
+    let mut export = world.command(&["export"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(export.stdout.take());
+    let ended = export.wait_with_output().unwrap();
+
+    assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+    assert!(contents(&world.path) == before);
+}
+
+#[test]
+fn bad_flags_and_a_taken_port_get_one_line_and_make_no_world() {
+    let (world, taken) = (World::default(), TcpListener::bind("127.0.0.1:0").unwrap());
+
+    world.run(&["serve", "--speed", "0"]).refused(2, "--speed");
+    world.run(&["serve", "--listen", "nowhere"]).refused(2, "--listen");
+    world.run(&["pregen", "--room", "5"]).refused(2, "--rooms");
+    world.run(&["serve", "--listen", &taken.local_addr().unwrap().to_string()]).refused(2, "in use");
+    world.run(&["export"]).refused(3, "no world");
+    world.run(&["admin", "status"]).refused(1, "no server is running");
+
+    assert!(!world.path.exists());
+}
+
+#[test]
+fn a_folder_that_holds_something_else_is_left_alone() {
+    let world = World::default();
+    fs::create_dir(&world.path).unwrap();
+    fs::write(world.path.join("thesis.txt"), "years of work").unwrap();
+    let before = contents(&world.path);
+
+    world.run(&["serve", "--listen", "127.0.0.1:0"]).refused(3, "not a world");
+    world.run(&["pregen", "--rooms", "5"]).refused(3, "not a world");
+
+    assert_eq!(contents(&world.path), before);
+}
+
+#[test]
+fn a_world_in_use_or_of_another_seed_is_refused() {
+    let world = World::default();
+    let server = world.serve(&["--seed", "1"]);
+
+    world.run(&["serve", "--listen", &server.address]).refused(3, "in use by another program");
+    world.run(&["pregen", "--rooms", "5"]).refused(3, "in use by another program");
+    drop(server);
+    world.run(&["pregen", "--rooms", "5", "--seed", "2"]).refused(2, "already has seed 1");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_the_heroes_and_then_exits() {
+    for signal in ["INT", "TERM"] {
+        let world = World::default();
+        let mut server = world.serve(&["--peaceful", "--speed", "4"]);
+        let mut ada = world.join(&server, "Ada");
+        ada.fly(Pilot::along([Direction::West]));
+
+        assert_eq!(server.signal(signal), Some(0));
+
+        let export = world.json(&["export"]);
+        assert_eq!(export.iter().find(|line| line["type"] == "player").unwrap()["cell"], json!([-1, 0, 0]));
+    }
+}
+
+#[test]
+fn a_config_reads_the_same_however_an_editor_saved_it() {
+    let clean = "name = \"Угли\"\nmotd = \"\"\"one\ntwo\"\"\"\nmax_players = 7\n";
+    let windows = format!("\u{feff}\r\n{}\r\n\r\n", clean.replace('\n', "  \r\n").replace("one  ", "one"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let expected = World::with_config(clean).json(&["config"]);
+
+    assert_eq!((&expected[0]["name"], &expected[0]["max_players"]), (&json!("Угли"), &json!(7)));
+    for saved in [windows.into_bytes(), utf16, clean.trim_end().replace('\n', "\r").into_bytes()] {
+        assert_eq!(World::with_config(saved).json(&["config"]), expected);
+    }
+}
+
+#[test]
+fn a_mistyped_key_stops_the_server_with_its_line_and_the_nearest_key() {
+    let world = World::with_config("name = 'x'\r\n\r\npasword = 'hunter2'\r\n");
+
+    for command in [&["config"][..], &["serve", "--listen", "127.0.0.1:0"]] {
+        world.run(command).refused(2, "line 3: unknown key `pasword`; the nearest is `password`");
+    }
+}
+
+#[test]
+fn a_config_that_is_huge_or_deeply_nested_is_refused() {
+    World::with_config("#".repeat(2 << 20)).run(&["config"]).refused(2, "limit of 1 MiB");
+    World::with_config(format!("name = {}", "[".repeat(100_000))).run(&["config"]).refused(2, "line 1");
+}
