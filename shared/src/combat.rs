@@ -1,4 +1,4 @@
-//! One tick of an arena: heroes, enemies, the boss, circles and chests.
+//! One tick of an arena: heroes, enemies, the boss, circles, missiles, hazards and chests.
 
 mod arena;
 mod bestiary;
@@ -12,6 +12,10 @@ mod encounter;
 mod enemy;
 mod hero;
 mod input;
+pub(crate) mod missile;
+mod objective;
+mod onslaught;
+mod peril;
 mod revive;
 pub(crate) mod rules;
 mod scene;
@@ -24,9 +28,10 @@ pub use bestiary::EnemyKind;
 pub(crate) use body::Act;
 pub use body::Body;
 pub use encounter::Encounter;
-pub(crate) use enemy::{knocked_share, knocked_to};
+pub(crate) use enemy::{guard_covers, knocked_share, knocked_to};
 pub use hero::Hero;
 pub use input::Input;
+pub use objective::{Goal, Objective};
 pub use rules::Motion;
 pub use scene::{Actor, ActorId, ActorKind, Cue, CueKind, Pose, Scene};
-pub(crate) use strike::in_cone;
+pub(crate) use strike::{in_cone, in_sweep};

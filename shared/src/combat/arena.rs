@@ -4,12 +4,20 @@ use glam::Vec2;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    ActorId, Cue, CueKind, Hero, Input, Scene, chest::Chests, circle::Circle, encounter::Fight, enemy::Enemy,
-    hero::Role, rules::RULES,
+    ActorId, Cue, CueKind, Hero, Input, Scene,
+    chest::Chests,
+    circle::Circle,
+    encounter::Fight,
+    enemy::Enemy,
+    hero::Role,
+    missile::Missile,
+    objective::{Beacon, Quest},
+    rules::RULES,
 };
 use crate::{
     Seed, Tick, Ticks,
-    world::{Direction, Tile, Tiles},
+    progress::Item,
+    world::{Biome, Direction, Room, RoomKind, Tile, Tiles},
 };
 
 /// A hero with no input for this long stops running on the spot.
@@ -27,8 +35,18 @@ pub enum Outcome {
     Fell(ActorId),
     /// A fallen hero stood up.
     Revived(ActorId),
-    /// The last enemy died. Lists the heroes who owed the fight, whose sheets now hold its card.
+    /// The fight was won. Lists the heroes who owed it, whose sheets now hold its card.
     Cleared(Vec<ActorId>),
+    /// A hero spent a key on a treasury's chest, which held this.
+    Looted(ActorId, Item),
+}
+
+/// What an arena knows of the room that it is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Setting {
+    pub biome: Biome,
+    pub kind: RoomKind,
+    pub level: i32,
 }
 
 /// A place where heroes walk and fight.
@@ -41,7 +59,12 @@ pub struct Arena {
     pub(super) heroes: Vec<Hero>,
     pub(super) enemies: Vec<Enemy>,
     pub(super) circles: Vec<Circle>,
+    pub(super) missiles: Vec<Missile>,
     pub(super) chests: Chests,
+    pub(super) setting: Setting,
+    pub(super) quest: Quest,
+    /// Enemies killed in this fight.
+    pub(super) slain: u16,
     pub(super) fight: Option<Fight>,
     pub(super) cues: Vec<Cue>,
     /// How many of the cues belong to a tick that has been stepped.
@@ -50,7 +73,13 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// An empty arena. Every random draw in it comes from `seed`.
+    /// The empty arena of a room, with its biome's enemies, its objective and its pressure.
+    pub fn of(room: &Room, seed: Seed) -> Arena {
+        let setting = Setting { biome: room.biome, kind: room.kind, level: room.cell.y() };
+        Arena { setting, ..Arena::new(room.tiles.clone(), seed) }
+    }
+
+    /// An empty arena whose fights are those of the ember halls. Every random draw in it comes from `seed`.
     pub fn new(tiles: Tiles, seed: Seed) -> Arena {
         Arena {
             tiles,
@@ -60,7 +89,11 @@ impl Arena {
             heroes: Vec::new(),
             enemies: Vec::new(),
             circles: Vec::new(),
+            missiles: Vec::new(),
             chests: Chests::default(),
+            setting: Setting { biome: Biome::Ember, kind: RoomKind::Combat, level: 0 },
+            quest: Quest::default(),
+            slain: 0,
             fight: None,
             cues: Vec::new(),
             stepped_cues: 0,
@@ -139,6 +172,9 @@ impl Arena {
             self.cues.push(Cue::new(now, CueKind::Swing, id, at, step.into()));
             self.strike(index, step, input.lag(now));
         }
+        if act.plunged {
+            return self.suffer(index, CueKind::Plunge, "chasm", RULES.hazards.plunge);
+        }
         self.claim_chests(index);
         match self.exit_taken(&self.heroes[index], input) {
             Some(direction) => self.outcomes.push(Outcome::Exit(id, direction)),
@@ -157,10 +193,12 @@ impl Arena {
         for hero in self.heroes.iter_mut().filter(|hero| self.now.since(hero.last_input) > QUIET) {
             hero.body.rest();
         }
+        self.step_perils();
         if self.is_won() {
             self.win();
         } else if self.fight.is_some() {
             self.step_enemies();
+            self.step_missiles();
             self.step_circles();
             self.step_revivals();
             self.step_fight();
@@ -183,6 +221,8 @@ impl Arena {
         let heroes = |fighting| self.heroes.iter().filter(move |hero| hero.is_fighter() == fighting);
         let actors = (self.circles.iter().map(Circle::actor))
             .chain(self.enemies.iter().map(Enemy::actor))
+            .chain(self.missiles.iter().map(Missile::actor))
+            .chain(self.quest.beacons().iter().map(Beacon::actor))
             .chain(self.chests.actors())
             .chain(heroes(true).chain(heroes(false)).map(|hero| hero.actor(self.now)));
         Scene { tick: self.now, actors: actors.collect() }

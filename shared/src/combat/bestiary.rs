@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::world::Ground;
+
 static BESTIARY: LazyLock<Bestiary> =
     LazyLock::new(|| toml::from_str(include_str!("../../data/enemies.toml")).expect("the built-in enemies are valid"));
 
@@ -26,6 +28,25 @@ pub(crate) enum Behaviour {
     Chase,
     /// Chases too, and casts circles and summons by phase.
     Keeper,
+    /// Looses a missile from afar.
+    Shoot,
+    /// Runs at a hero in a straight line.
+    Charge,
+    /// Heals the enemies round it.
+    Mend,
+    /// Stands still, and lets out the biome's brood.
+    Hatch,
+}
+
+/// What a shooter looses.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MissileRow {
+    pub look: u8,
+    pub speed: f32,
+    pub burst: Option<f32>,
+    #[serde(default)]
+    pub snare: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -47,6 +68,11 @@ pub(crate) struct EnemyRow {
     pub kill_shards: u64,
     pub colour: [u8; 3],
     pub aura: [u8; 3],
+    pub missile: Option<MissileRow>,
+    #[serde(default)]
+    pub guards: bool,
+    pub splits_into: Option<String>,
+    pub swims: Option<Ground>,
 }
 
 /// A row of the bestiary. One that only a later server knows reads as a grunt.
@@ -60,6 +86,8 @@ impl EnemyKind {
     pub const ELITE: EnemyKind = EnemyKind(1);
     /// The boss.
     pub const ASH_KEEPER: EnemyKind = EnemyKind(2);
+    /// What must be broken in a room of nests.
+    pub const NEST: EnemyKind = EnemyKind(14);
 
     /// Every kind that this build knows.
     pub fn all() -> impl Iterator<Item = EnemyKind> {
@@ -86,6 +114,10 @@ impl EnemyKind {
     /// Its aura's sRGB colour.
     pub fn aura(self) -> [u8; 3] {
         self.row().aura
+    }
+
+    pub(crate) fn named(key: &str) -> Option<EnemyKind> {
+        EnemyKind::all().find(|kind| kind.key() == key)
     }
 
     pub(crate) fn row(self) -> &'static EnemyRow {

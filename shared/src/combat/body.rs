@@ -15,6 +15,8 @@ use crate::{
 const COMBO_STEPS: u8 = 3;
 /// The share of a recoil that is spent each tick.
 const RECOIL_RATE: f32 = 0.3;
+/// How long after a fall a chasm's edge stops a hero, so that a held key does not make one fall into many.
+const WARINESS: Ticks = Ticks::from_seconds(1.0);
 
 /// A hero's position, facing and cooldowns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,12 +33,16 @@ pub struct Body {
     queued: bool,
     running: bool,
     pub(crate) recoil: Option<Vec2>,
+    pub(crate) snared: Ticks,
+    wary: Ticks,
 }
 
 /// What a body began to do during one step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Act {
     pub dashed: bool,
+    /// Fell into a chasm, and is back at its edge.
+    pub plunged: bool,
     /// The step of the combo: 0 right, 1 left, 2 kick.
     pub struck: Option<u8>,
 }
@@ -62,10 +68,16 @@ impl Body {
         self.dash_wait
     }
 
+    /// Whether a web slows it.
+    pub fn is_snared(&self) -> bool {
+        self.snared > Ticks::ZERO
+    }
+
     /// Sets it down somewhere new. Cooldowns carry on.
     pub(crate) fn place(&mut self, position: Vec2, facing: Vec2) {
         self.position = position;
         self.face(facing);
+        self.snared = Ticks::ZERO;
         (self.dash_left, self.recoil, self.queued, self.running) = (Ticks::ZERO, None, false, false);
     }
 
@@ -74,6 +86,8 @@ impl Body {
         for timer in [&mut self.attack_wait, &mut self.swing_left, &mut self.dash_wait, &mut self.dash_left] {
             timer.count_down();
         }
+        self.snared.count_down();
+        self.wary.count_down();
         let stick = input.stick();
         self.running = stick.length_squared() > 0.01;
         if stick != Vec2::ZERO && self.dash_left == Ticks::ZERO {
@@ -84,23 +98,28 @@ impl Body {
         let dash_time = Ticks::from_seconds(motion.dash_time).max(Ticks(1));
         if input.dashes() && self.dash_wait == Ticks::ZERO {
             (self.dash_left, self.dash_wait) = (dash_time, stats.dash_cooldown);
-            act.dashed = true;
+            (self.snared, self.wary, act.dashed) = (Ticks::ZERO, Ticks::ZERO, true);
         }
         let mut delta = match self.dash_left {
-            Ticks::ZERO => stick * stats.speed / TICKS_PER_SECOND as f32,
+            Ticks::ZERO => stick * stats.speed * self.pace(tiles, stats, motion) / TICKS_PER_SECOND as f32,
             _ => self.facing() * motion.dash_distance / dash_time.0 as f32,
         };
         if let Some(recoil) = self.recoil {
             delta += recoil * RECOIL_RATE;
             self.recoil = Some(recoil * (1.0 - RECOIL_RATE)).filter(|rest| rest.length() > 0.02);
         }
-        let blocks = |tile: Tile| tile.is_solid() || (held && tile == Tile::Door);
+        let wary = self.wary > Ticks::ZERO;
+        let blocks = |tile: Tile| tile.is_solid() || (held && tile == Tile::Door) || (wary && tile == Tile::Chasm);
         self.position = slide(tiles, self.position, delta, motion.radius, blocks);
+        if tiles.under(self.position) == Tile::Chasm && self.dash_left <= Ticks(1) && !stats.is_warded(Tile::Chasm) {
+            self.place(tiles.nearest_floor(self.position), self.facing());
+            (self.wary, act.plunged) = (WARINESS, true);
+        }
 
         self.queued |= input.attacks();
         if self.queued && self.attack_wait == Ticks::ZERO {
             self.queued = false;
-            self.attack_wait = Ticks::from_seconds(motion.attack_cooldown);
+            self.attack_wait = Ticks::from_seconds(motion.attack_cooldown * stats.attack_time);
             self.swing_left = Ticks::from_seconds(motion.attack_animation);
             act.struck = Some(self.combo % COMBO_STEPS);
             self.combo = (self.combo % COMBO_STEPS + 1) % COMBO_STEPS;
@@ -123,6 +142,17 @@ impl Body {
         } else {
             Pose::Idle
         }
+    }
+
+    /// The factor on its speed, for the ground underfoot and for webs.
+    fn pace(&self, tiles: &Tiles, stats: &Stats, motion: &Motion) -> f32 {
+        let ground = match tiles.under(self.position) {
+            tile if stats.is_warded(tile) => 1.0,
+            Tile::Water => motion.water_pace,
+            Tile::DeepWater => motion.deep_water_pace,
+            _ => 1.0,
+        };
+        if self.is_snared() { ground.min(motion.snared_pace) } else { ground }
     }
 
     fn face(&mut self, direction: Vec2) {

@@ -22,6 +22,7 @@ pub(super) struct Circle {
     since: Tick,
     span: Ticks,
     damage: f32,
+    cause: &'static str,
 }
 
 impl Circle {
@@ -41,6 +42,18 @@ impl Circle {
 
 impl Arena {
     pub(super) fn cast_circle(&mut self, glow: Glow, centre: Vec2, radius: f32, seconds: f32, damage: f32) {
+        self.cast_circle_of("circle", glow, centre, radius, seconds, damage);
+    }
+
+    pub(super) fn cast_circle_of(
+        &mut self,
+        cause: &'static str,
+        glow: Glow,
+        centre: Vec2,
+        radius: f32,
+        seconds: f32,
+        damage: f32,
+    ) {
         let id = self.next_id();
         self.circles.push(Circle {
             id,
@@ -50,6 +63,7 @@ impl Arena {
             since: self.now,
             span: Ticks::from_seconds(seconds),
             damage,
+            cause,
         });
     }
 
@@ -59,7 +73,7 @@ impl Arena {
             self.cues.push(Cue::new(self.now, CueKind::Blast, circle.id, circle.centre, circle.radius));
             for hero in 0..self.heroes.len() {
                 if self.heroes[hero].body.position.distance(circle.centre) <= circle.radius {
-                    self.hurt_hero(hero, circle.damage, circle.centre);
+                    self.hurt_hero_by(circle.cause, hero, circle.damage, circle.centre);
                 }
             }
         }

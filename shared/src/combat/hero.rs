@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Actor, ActorId, ActorKind, Arena, Body, Cue, CueKind, Outcome, Pose, rules::RULES};
+use super::{Actor, ActorId, ActorKind, Arena, Body, Cue, CueKind, Outcome, Pose, peril::Exposure, rules::RULES};
 use crate::{
     Tick, Ticks,
-    progress::{Shards, Sheet, Stats},
+    progress::{Deal, Refusal, Shards, Sheet, Slot, Stats},
+    world::Room,
 };
 
 const HURT_POSE: Ticks = Ticks::from_seconds(0.25);
@@ -37,6 +38,9 @@ pub struct Hero {
     pub(super) last_input: Tick,
     /// How long a friend has stood by this fallen hero.
     pub(super) revival: Ticks,
+    pub(super) exposure: Exposure,
+    /// What last wounded them: an enemy's key, `circle`, `lava`, `drowning` or `chasm`.
+    pub(crate) wounded_by: Option<&'static str>,
 }
 
 impl Hero {
@@ -51,6 +55,8 @@ impl Hero {
             hurt_until: Tick::default(),
             last_input: Tick::default(),
             revival: Ticks::ZERO,
+            exposure: Exposure::default(),
+            wounded_by: None,
         }
     }
 
@@ -72,6 +78,17 @@ impl Hero {
     /// Their position and cooldowns.
     pub fn body(&self) -> &Body {
         &self.body
+    }
+
+    /// Makes a deal in the room that they stand in: all of it, or else nothing.
+    pub fn deal(&mut self, deal: Deal, room: &Room) -> Result<(), Refusal> {
+        self.sheet = self.sheet.after(deal, room, self.is_held())?;
+        Ok(())
+    }
+
+    /// What [`Hero::deal`] would answer.
+    pub fn may_deal(&self, deal: Deal, room: &Room) -> Result<(), Refusal> {
+        self.sheet.after(deal, room, self.is_held()).map(drop)
     }
 
     /// Whether the doors are shut to them.
@@ -98,6 +115,7 @@ impl Hero {
     }
 
     pub(super) fn pay(&mut self, shards: Shards, at: Vec2, now: Tick) -> Cue {
+        let shards = Shards((shards.0 as f64 * f64::from(self.sheet.kit.gear(Slot::Charm).shards)).round() as u64);
         self.sheet.shards += shards;
         Cue::new(now, CueKind::Shards, self.id, at, shards.0 as f32)
     }
@@ -131,14 +149,32 @@ impl Arena {
         if !hero.is_target() || now < hero.shielded_until {
             return;
         }
+        hero.shield(now, RULES.hero.hurt_shield);
+        hero.body.recoil = Some((hero.body.position - source).normalize_or(-hero.body.facing()) * RULES.hero.recoil);
+        let damage = damage * (1.0 - hero.stats().armour);
+        self.wound_hero(index, damage);
+    }
+
+    /// The same, noting what did it.
+    pub(super) fn hurt_hero_by(&mut self, cause: &'static str, index: usize, damage: f32, source: Vec2) {
+        let before = self.heroes[index].sheet.hp;
+        self.hurt_hero(index, damage, source);
+        if self.heroes[index].sheet.hp < before {
+            self.heroes[index].wounded_by = Some(cause);
+        }
+    }
+
+    /// Takes health from the standing hero at `index`. One who falls does so on safe ground, where their shards can lie.
+    pub(super) fn wound_hero(&mut self, index: usize, damage: f32) {
+        let (now, hero) = (self.now, &mut self.heroes[index]);
         let at = hero.body.position;
         hero.sheet.wound(damage);
-        hero.shield(now, RULES.hero.hurt_shield);
         hero.hurt_until = now + HURT_POSE;
-        hero.body.recoil = Some((at - source).normalize_or(-hero.body.facing()) * RULES.hero.recoil);
         self.cues.push(Cue::new(now, CueKind::Hurt, hero.id, at, damage));
         if hero.sheet.is_fallen() {
+            let at = if self.tiles.under(at).is_safe() { at } else { self.tiles.nearest_floor(at) };
             hero.body.place(at, hero.body.facing());
+            hero.sheet.position = at;
             self.cues.push(Cue::new(now, CueKind::Fall, hero.id, at, 0.0));
             self.outcomes.push(Outcome::Fell(hero.id));
         }

@@ -16,6 +16,11 @@ pub(crate) struct Rules {
     pub chests: ChestRules,
     pub fight: FightRules,
     pub boss: BossRules,
+    pub hunger: HungerRules,
+    pub trade: TradeRules,
+    pub wilds: WildRules,
+    pub objectives: ObjectiveRules,
+    pub hazards: HazardRules,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +56,12 @@ pub struct Motion {
     pub dash_distance: f32,
     /// Seconds that a dash takes.
     pub dash_time: f32,
+    /// The factor on speed in shallow water.
+    pub water_pace: f32,
+    /// The factor on speed in deep water.
+    pub deep_water_pace: f32,
+    /// The factor on speed in a web.
+    pub snared_pace: f32,
 }
 
 impl Default for Motion {
@@ -70,7 +81,6 @@ pub(crate) struct CardRules {
     pub least_dash_cooldown: f32,
     pub allowance: u32,
     pub purse_shards: u64,
-    pub ration_heal: f32,
     pub most_rations: u32,
 }
 
@@ -83,6 +93,9 @@ pub(crate) struct ChestRules {
     pub shards: u64,
     pub heal: f32,
     pub heal_chance: f64,
+    pub find_chance: f64,
+    pub perilous: u64,
+    pub locked: u64,
 }
 
 #[derive(Deserialize)]
@@ -100,6 +113,9 @@ pub(crate) struct FightRules {
     pub reward_per_depth: f32,
     pub health_per_fighter: f32,
     pub most_fighters: usize,
+    pub mend_share: f32,
+    pub charge_speed: f32,
+    pub swim_pace: f32,
 }
 
 #[derive(Deserialize)]
@@ -111,6 +127,8 @@ pub(crate) struct BossRules {
     pub offset_circle_distance: f32,
     pub pulse_radius: f32,
     pub pulse_time: f32,
+    pub twist_every: usize,
+    pub twist_damage: f32,
     pub phases: Vec<PhaseRules>,
 }
 
@@ -125,4 +143,59 @@ pub(crate) struct PhaseRules {
     pub offset_circles: u32,
     #[serde(default)]
     pub summons: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HungerRules {
+    pub per_fight: u8,
+    pub hungry_from: u8,
+    pub hungry_damage: f32,
+    pub starving_damage: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TradeRules {
+    pub resale: f32,
+    pub fare: u64,
+    pub most_keys: u8,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WildRules {
+    pub damage_per_depth: f32,
+    pub pace_per_depth: f32,
+    pub most_pace: f32,
+    pub haste_per_depth: f32,
+    pub most_haste: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ObjectiveRules {
+    pub count: u16,
+    pub beacon_reach: f32,
+    pub beacon_time: f32,
+    pub siege_time: f32,
+    pub siege_per_depth: f32,
+    pub longest_siege: f32,
+    pub throng: f32,
+    pub throng_per_depth: f32,
+    pub reinforce_every: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HazardRules {
+    pub grace: f32,
+    pub hurts_every: f32,
+    pub burn: f32,
+    pub choke: f32,
+    pub plunge: f32,
+    pub breath: f32,
+    pub catch_breath: f32,
+    pub pressure_per_level: f32,
+    pub most_pressure: f32,
 }

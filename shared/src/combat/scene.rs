@@ -19,14 +19,19 @@ pub enum ActorKind {
     Unknown,
     /// A player. While fallen, `variant` is how far their revival has come, in percent.
     Hero,
-    /// An enemy. For a boss, `variant` is the phase, from 1.
+    /// An enemy. For a boss, `variant` is the phase, from 1. One whose guard is up is `shielded`.
     Enemy(EnemyKind),
-    /// A chest. `variant` is its number within the fight.
+    /// A chest. `variant` is its number within the fight. A rich one has a radius, and a locked one is `shielded`.
     Chest,
     /// A floor circle that hurts at `since + span`. `variant` is 0 for purple, 1 for orange, 2 for a phase's pulse.
     Circle,
     /// Something that only the Citadel has. The saga gives the number its meaning.
     Citadel(u8),
+    /// Something in flight. `variant` is its look: 0 arrow, 1 bomb, 2 web, 3 bone, 4 fireball, 5 bolt. One that is
+    /// `shielded` arcs over everything, and lands at `since + span`.
+    Missile,
+    /// A brazier that is lit by standing within its radius. `variant` is how far that has come, in percent.
+    Beacon,
 }
 
 /// What an actor is doing. The order is the wire's, so poses are only appended.
@@ -56,10 +61,12 @@ pub enum Pose {
     WindUp,
     /// Just attacked.
     Recover,
+    /// Running in a straight line, and hurting whoever is in the way.
+    Charge,
 }
 
 impl Pose {
-    pub(crate) const ALL: [Pose; 11] = [
+    pub(crate) const ALL: [Pose; 12] = [
         Pose::Idle,
         Pose::Run,
         Pose::Right,
@@ -71,6 +78,7 @@ impl Pose {
         Pose::Spawning,
         Pose::WindUp,
         Pose::Recover,
+        Pose::Charge,
     ];
 }
 
@@ -148,6 +156,28 @@ pub enum CueKind {
     Slam,
     /// Something that happens only in the Citadel. The saga gives the number its meaning.
     Citadel(u8),
+    /// A missile was loosed. `amount` is its look.
+    Shoot,
+    /// A missile came to its end. `amount` is its look.
+    Impact,
+    /// An enemy's guard stopped a hit from the hero `by`.
+    Block,
+    /// An enemy regained `amount` from the healer `by`.
+    Mend,
+    /// An enemy split, or a nest hatched.
+    Split,
+    /// A hero was caught in a web.
+    Snare,
+    /// A hero found the item whose number is `amount`.
+    Loot,
+    /// A beacon was lit.
+    Kindle,
+    /// A hero fell into a chasm here, and is back at its edge.
+    Plunge,
+    /// Lava burned a hero.
+    Burn,
+    /// A hero is out of breath under water.
+    Choke,
 }
 
 /// Something to show or sound. Cues are for the senses only: the game never depends on one arriving.

@@ -5,7 +5,7 @@ use std::{fmt, ops::AddAssign};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Progress, Stats};
+use super::{Item, Kit, Progress, Stats};
 use crate::{
     Name,
     combat::rules::RULES,
@@ -79,6 +79,8 @@ pub struct Sheet {
     pub checkpoint: Checkpoint,
     /// What they dropped when they last fell.
     pub pile: Option<Pile>,
+    /// Their hunger, keys, bank, gear and lit checkpoints.
+    pub kit: Kit,
 }
 
 impl Sheet {
@@ -95,12 +97,13 @@ impl Sheet {
             progress: Progress::default(),
             checkpoint: Checkpoint::default(),
             pile: None,
+            kit: Kit::default(),
         }
     }
 
-    /// Their numbers, upgrades applied.
+    /// Their numbers, with upgrades, gear and hunger applied.
     pub fn stats(&self) -> Stats {
-        self.progress.stats()
+        self.kit.applied_to(self.progress.stats())
     }
 
     /// Whether they are down.
@@ -124,9 +127,7 @@ impl Sheet {
 
     /// Eats a ration. False, and no change, if there is none or no need.
     pub fn eat(&mut self) -> bool {
-        let eaten = self.rations > 0 && self.heal(RULES.cards.ration_heal) > 0.0;
-        self.rations -= u32::from(eaten);
-        eaten
+        self.consume(Item::RATION).is_ok()
     }
 
     /// Starts the next run at the checkpoint. Carried shards replace any older pile. False unless they are fallen.
@@ -142,12 +143,13 @@ impl Sheet {
         true
     }
 
-    /// Starts the next run with base stats, and forgets the checkpoint. False unless they stand in the start chamber.
+    /// Starts the next run with base stats, and forgets the checkpoints. False outside the start chamber.
     pub fn begin_afresh(&mut self) -> bool {
         if self.is_fallen() || self.cell != Cell::ORIGIN {
             return false;
         }
         self.checkpoint = Checkpoint::default();
+        self.kit.lit.clear();
         self.begin_run();
         true
     }
@@ -157,13 +159,20 @@ impl Sheet {
         room.brazier().is_some_and(|brazier| brazier.distance(position) <= ARMS_REACH)
     }
 
-    /// Makes this room their checkpoint, with what they have now. False unless its brazier is in reach.
+    /// Makes this room their checkpoint, with what they have now. False unless its brazier is in reach, and its
+    /// fight is not owed.
     pub fn light(&mut self, room: &Room) -> bool {
-        let lit = !self.is_fallen() && Sheet::reaches_brazier(room, self.position);
+        let lit = !self.is_fallen() && !self.owes(room) && Sheet::reaches_brazier(room, self.position);
         if lit {
             self.checkpoint = Checkpoint { cell: room.cell, progress: self.progress.clone() };
+            self.kit.remember(room.cell);
         }
         lit
+    }
+
+    /// Whether they are in the start chamber, or in a room whose brazier they have lit.
+    pub fn is_at_checkpoint(&self) -> bool {
+        self.kit.checkpoints().any(|cell| cell == self.cell)
     }
 
     /// Takes up their pile if they stand at it, and says how much it held.
@@ -177,9 +186,12 @@ impl Sheet {
     }
 
     /// This sheet after abandoning a fight: back as it was in the last safe room, `before`, without what the fight paid
-    /// but with the wounds it gave and the rations it cost.
+    /// but with the wounds it gave and the food it cost.
     pub fn retreated(&self, before: &Sheet) -> Sheet {
-        Sheet { hp: self.hp.min(before.hp), rations: self.rations.min(before.rations), ..before.clone() }
+        let (mut kit, mut left) = (before.kit.clone(), self.kit.pack.clone());
+        kit.pack
+            .retain(|item| left.iter().position(|kept| kept == item).map(|index| left.swap_remove(index)).is_some());
+        Sheet { hp: self.hp.min(before.hp), rations: self.rations.min(before.rations), kit, ..before.clone() }
     }
 
     /// Restores up to `amount` to a standing hero, and says how much.
@@ -197,7 +209,7 @@ impl Sheet {
         self.run = self.run.saturating_add(1);
         self.progress = self.checkpoint.progress.clone();
         (self.cell, self.position) = (self.checkpoint.cell, starting_position());
-        self.hp = self.stats().max_hp;
+        (self.hp, self.kit.hunger) = (self.stats().max_hp, 0);
     }
 }
 

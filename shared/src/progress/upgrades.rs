@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Ticks, combat::rules::RULES, world::Depth};
+use crate::{
+    Ticks,
+    combat::rules::RULES,
+    world::{Depth, Ground, Tile},
+};
 
 /// Unpicked cards past this many are lost, which keeps a hero's record small.
 const MOST_OWED: usize = 500;
@@ -37,11 +41,24 @@ pub struct Stats {
     pub speed: f32,
     /// Time between dashes.
     pub dash_cooldown: Ticks,
+    /// The factor on the time between attacks.
+    pub attack_time: f32,
+    /// The share of an enemy's damage that is stopped.
+    pub armour: f32,
+    /// The hazardous ground that is as good as floor.
+    pub(crate) ward: Option<Ground>,
 }
 
 impl Default for Stats {
     fn default() -> Stats {
         Progress::default().stats()
+    }
+}
+
+impl Stats {
+    /// Whether a charm makes that tile as good as floor.
+    pub(crate) fn is_warded(&self, tile: Tile) -> bool {
+        self.ward.is_some_and(|ground| ground.covers(tile))
     }
 }
 
@@ -60,6 +77,9 @@ impl Progress {
             damage: hero.damage + cards.blade_damage * self.blades as f32,
             speed: hero.speed * pace,
             dash_cooldown: Ticks::from_seconds(dash_cooldown.max(cards.least_dash_cooldown)),
+            attack_time: 1.0,
+            armour: 0.0,
+            ward: None,
         }
     }
 

@@ -112,6 +112,8 @@ impl Row {
             ActorKind::Chest => (3, 0),
             ActorKind::Circle => (4, 0),
             ActorKind::Citadel(species) => (5, species),
+            ActorKind::Missile => (6, 0),
+            ActorKind::Beacon => (7, 0),
         };
         let fields = [
             (actor.position.x * PER_TILE).round() as i64,
@@ -142,6 +144,8 @@ impl Row {
                 3 => ActorKind::Chest,
                 4 => ActorKind::Circle,
                 5 => ActorKind::Citadel(species as u8),
+                6 => ActorKind::Missile,
+                7 => ActorKind::Beacon,
                 _ => ActorKind::Unknown,
             },
             position: Vec2::new(tiles(x), tiles(z)),

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::growable;
 use crate::{
-    combat::{Arena, Hero},
-    progress::{Offer, Pile, Shards, Stats},
+    combat::{Arena, Hero, Objective},
+    progress::{Kit, Offer, Pile, Shards, Stats},
     world::{Cell, Depth, Sockets},
 };
 
@@ -46,6 +46,18 @@ pub struct Status {
     pub explored: Sockets,
     /// The exits that lead this hero into a fight.
     pub dangerous: Sockets,
+    /// Hunger, keys, bank, gear and lit checkpoints.
+    #[serde(with = "growable")]
+    pub kit: Kit,
+    /// Whether the shop, the bank and travel are open to this hero here.
+    pub trading: bool,
+    /// What the fight asks, and how far that has come.
+    #[serde(with = "growable")]
+    pub objective: Option<Objective>,
+    /// Breath left, in percent.
+    pub breath: u8,
+    /// How fast deep water takes breath in this room, in percent.
+    pub pressure: u8,
 }
 
 impl Status {
@@ -68,6 +80,11 @@ impl Status {
             checkpoint: sheet.checkpoint.cell,
             explored: Sockets::default(),
             dangerous: Sockets::default(),
+            kit: sheet.kit.clone(),
+            trading: sheet.is_at_checkpoint() && !hero.is_held() && !sheet.is_fallen(),
+            objective: arena.objective(),
+            breath: hero.breath(),
+            pressure: arena.pressure(),
         }
     }
 

@@ -153,7 +153,7 @@ impl Host {
         let position = via.map_or(hero.sheet().position, |way| room.arrival(way.opposite()));
         let encounter = Encounter::of(&room).filter(|_| hero.sheet().owes(&room));
 
-        self.arena = Arena::new(room.tiles.clone(), seed.at(cell).mix(hero.sheet().run.into()));
+        self.arena = Arena::of(&room, seed.at(cell).mix(hero.sheet().run.into()));
         self.id = self.arena.enter(hero, position, -position);
         encounter.into_iter().for_each(|encounter| self.arena.engage(self.id, encounter));
         (self.visit, self.acknowledged, self.frames, self.cues) = (self.visit.next(), Tick(0), [].into(), Vec::new());

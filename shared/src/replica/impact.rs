@@ -6,7 +6,10 @@
 use glam::Vec2;
 
 use super::{Accuracy, View};
-use crate::combat::{Actor, ActorId, ActorKind, Cue, CueKind, in_cone, knocked_share, knocked_to};
+use crate::{
+    combat::{Actor, ActorId, ActorKind, Cue, CueKind, guard_covers, in_sweep, knocked_share, knocked_to},
+    progress::Slot,
+};
 
 /// A hit's cue comes within this many inputs of the strike being acknowledged, or never.
 const CUE_DELAY: u64 = 6;
@@ -73,16 +76,18 @@ impl View {
     /// Knocks back whomever the strike of the input numbered `input` hits, going by the screen.
     pub(super) fn foresee_hits(&mut self, input: u64) {
         let (from, facing) = (self.body().position(), self.body().facing());
+        let weapon = self.status().kit.gear(Slot::Weapon);
         for index in 0..self.others().len() {
             let enemy = self.others()[index];
             let ActorKind::Enemy(kind) = enemy.kind else { continue };
-            if !in_cone(from, facing, enemy.position, kind) {
+            let away = (enemy.position - from).normalize_or(facing);
+            let is_blocked = enemy.shielded && !weapon.crushes && guard_covers(enemy.facing, away);
+            if is_blocked || !in_sweep(weapon, from, facing, enemy.position, kind) {
                 continue;
             }
             if !self.timeline.still_has(enemy.id) {
                 self.accuracy.hits_on_the_slain += 1;
             } else if self.impacts.0.len() < MOST_IMPACTS {
-                let away = (enemy.position - from).normalize_or(facing);
                 let push = knocked_to(&self.room().tiles, enemy.position, away, kind) - enemy.position;
                 self.impacts.0.push(Impact { enemy: enemy.id, input, push, age: 0.0, ends: None });
             }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Depth, Direction, Sockets, Spot, Tile, Tiles};
+use super::{Biome, Cell, Depth, Direction, Hazard, Sockets, Spot, Tile, Tiles};
 use crate::Name;
 
 /// How far inside the middle of a door tile a hero arrives. From the south door this is z = 3.1.
@@ -20,15 +20,32 @@ pub enum RoomKind {
     Start,
     /// A fight against the room's creatures.
     Combat,
-    /// A fight against the Ash Keeper.
+    /// A fight against the biome's boss. Once won, a checkpoint.
     Boss,
+    /// A fight that is won by holding out.
+    Siege,
+    /// A fight that is won by breaking the nests.
+    Nests,
+    /// A fight that is won by lighting the braziers.
+    Beacons,
+    /// A fight beside a locked chest.
+    Treasury,
     /// A kind that only a later version knows.
     #[serde(other)]
     Unknown,
 }
 
 impl RoomKind {
-    /// The kind of a new room at that depth.
+    /// Every kind that this version knows. The list only grows at its end.
+    pub const ALL: [RoomKind; 7] =
+        [Self::Start, Self::Combat, Self::Boss, Self::Siege, Self::Nests, Self::Beacons, Self::Treasury];
+
+    /// Its name in exports and text files, such as `siege`.
+    pub fn key(self) -> &'static str {
+        ["start", "combat", "boss", "siege", "nests", "beacons", "treasury", "unknown"][self as usize]
+    }
+
+    /// The plain kind at that depth. A room that would be [`RoomKind::Combat`] may have another objective instead.
     pub fn at(depth: Depth) -> RoomKind {
         match depth.0 {
             0 => RoomKind::Start,
@@ -36,18 +53,6 @@ impl RoomKind {
             _ => RoomKind::Combat,
         }
     }
-}
-
-/// The region of the world that a room belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Biome {
-    /// The halls of the Vault.
-    Ember,
-    /// A region that only a later version knows.
-    #[serde(other)]
-    Unknown,
 }
 
 /// A room. Once stored it is the truth, and is never generated again.
@@ -135,7 +140,12 @@ impl Room {
 
     /// Where the checkpoint's brazier stands, in a room that has one.
     pub fn brazier(&self) -> Option<Vec2> {
-        (self.kind == RoomKind::Start).then_some(Vec2::ZERO)
+        matches!(self.kind, RoomKind::Start | RoomKind::Boss).then_some(Vec2::ZERO)
+    }
+
+    /// The worst that its floor holds.
+    pub fn hazard(&self) -> Option<Hazard> {
+        Hazard::ALL.into_iter().rev().find(|hazard| self.tiles.find(hazard.tile()).is_some())
     }
 
     /// The middle of the wall on that side. A stair has no fixed spot.

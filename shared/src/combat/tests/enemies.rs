@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::stage::*;
 use crate::{
-    combat::{CueKind, EnemyKind, Pose},
+    combat::{CueKind, EnemyKind, Pose, bestiary::Behaviour},
     world::{Spot, Tile},
 };
 
@@ -95,7 +95,7 @@ fn hit_interrupts_only_a_grunt() {
 
 #[test]
 fn enemies_find_their_way_out_of_a_pocket_of_pillars() {
-    for kind in EnemyKind::all() {
+    for kind in EnemyKind::all().filter(|kind| matches!(kind.row().behaviour, Behaviour::Chase | Behaviour::Keeper)) {
         let mut duel = Stage::duel(kind, Vec2::new(0.0, -3.0)).unpinned();
         for (column, row) in [(5, 2), (5, 3), (6, 3), (7, 3), (7, 2)] {
             duel.arena.tiles.set(Spot::new(column, row), Tile::Pillar);
@@ -112,7 +112,8 @@ fn every_enemy_reaches_a_hero_who_hugs_the_far_side_of_any_pillar() {
         let tiles = Stage::fight(1, seed).room.tiles;
         let pillars = tiles.iter().filter(|&(_, tile)| tile == Tile::Pillar).map(|(spot, _)| tiles.centre(spot));
         for (pillar, side) in pillars.flat_map(|at| [Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].map(|side| (at, side))) {
-            for kind in EnemyKind::all() {
+            // A healer attacks nobody.
+            for kind in EnemyKind::all().filter(|kind| kind.row().behaviour != Behaviour::Mend) {
                 let mut duel = Stage::duel(kind, pillar - side).unpinned();
                 duel.arena.tiles = tiles.clone();
                 duel.sheet_mut().hp = 1000.0;
