@@ -23,8 +23,9 @@ pub use inputs::Inputs;
 pub use message::{Denial, Entered, Notice, Request, Visit, Welcome};
 pub use reason::Reason;
 pub use snapshot::Own;
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{Snapshot, read_view, write_view};
 pub use status::Status;
+pub(crate) use wire::take;
 pub use wire::{decode, encode};
 
 /// The version that this build speaks.

@@ -11,6 +11,7 @@ mod view;
 use std::time::Duration;
 
 pub use accuracy::Accuracy;
+pub(crate) use timeline::Timeline;
 pub use view::View;
 
 use crate::{

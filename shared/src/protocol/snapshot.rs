@@ -39,15 +39,7 @@ impl Own {
         cues: impl Iterator<Item = &'a Cue>,
     ) -> Vec<u8> {
         let mut bytes = encode(&(frame.tick(), encode(self)));
-        frame.write(baseline, &mut bytes);
-        for cue in cues {
-            let fits = bytes.len();
-            put(&mut bytes, &encode(&WireCue::of(cue, frame.tick())));
-            if bytes.len() > MAX_MESSAGE_BYTES {
-                bytes.truncate(fits);
-                break;
-            }
-        }
+        write_view(frame, baseline, cues, &mut bytes);
         bytes
     }
 }
@@ -90,12 +82,40 @@ impl Snapshot {
     pub fn read<'a>(mut bytes: &[u8], visit: Visit, find: impl FnOnce(Tick) -> Option<&'a Frame>) -> Option<Snapshot> {
         let (tick, own): (Tick, &[u8]) = take(&mut bytes)?;
         let own = decode::<Own>(own).filter(|own| own.visit == visit && own.body.position.is_finite())?;
-        let frame = Frame::read(tick, &mut bytes, find)?;
-        let mut cues = Vec::new();
-        while !bytes.is_empty() {
-            cues.extend(decode::<WireCue>(take(&mut bytes)?).map(|cue| cue.cue(tick)));
-        }
-        cues.reverse();
+        let (frame, cues) = read_view(tick, bytes, find)?;
         Some(Snapshot { own, frame, cues })
     }
+}
+
+/// Appends a frame, and as many of the cues, newest first, as fit one packet.
+pub(crate) fn write_view<'a>(
+    frame: &Frame,
+    baseline: Option<&Frame>,
+    cues: impl Iterator<Item = &'a Cue>,
+    bytes: &mut Vec<u8>,
+) {
+    frame.write(baseline, bytes);
+    for cue in cues {
+        let fits = bytes.len();
+        put(bytes, &encode(&WireCue::of(cue, frame.tick())));
+        if bytes.len() > MAX_MESSAGE_BYTES {
+            bytes.truncate(fits);
+            break;
+        }
+    }
+}
+
+/// Reads what [`write_view`] wrote, with the cues oldest first.
+pub(crate) fn read_view<'a>(
+    tick: Tick,
+    mut bytes: &[u8],
+    find: impl FnOnce(Tick) -> Option<&'a Frame>,
+) -> Option<(Frame, Vec<Cue>)> {
+    let frame = Frame::read(tick, &mut bytes, find)?;
+    let mut cues = Vec::new();
+    while !bytes.is_empty() {
+        cues.extend(decode::<WireCue>(take(&mut bytes)?).map(|cue| cue.cue(tick)));
+    }
+    cues.reverse();
+    Some((frame, cues))
 }

@@ -18,7 +18,7 @@ pub(super) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     postcard::to_io(value, bytes).expect("wire types have known lengths, and a Vec takes any write");
 }
 
-pub(super) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
+pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
     let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
     *bytes = rest;
     Some(value)

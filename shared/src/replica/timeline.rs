@@ -18,7 +18,7 @@ const ADRIFT: f64 = 20.0;
 const KEPT: usize = 40;
 
 #[derive(Debug)]
-pub(super) struct Timeline {
+pub(crate) struct Timeline {
     /// Oldest first.
     frames: VecDeque<(Frame, Scene)>,
     /// The estimated tick of a snapshot arriving now.
