@@ -3,9 +3,11 @@
 //! The server, a client's prediction and the bots all call the rules in this crate. Time is a [`Tick`] count and every
 //! random draw comes from a [`Seed`], so the same inputs always give the same game.
 
+mod atlas;
 pub mod brain;
 pub mod combat;
 mod name;
+mod portal;
 pub mod progress;
 pub mod protocol;
 #[cfg(test)]
@@ -16,6 +18,7 @@ mod seed;
 mod time;
 pub mod world;
 
+pub use atlas::Atlas;
 pub use glam::Vec2;
 pub use name::{Name, NameError};
 pub use seed::Seed;

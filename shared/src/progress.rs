@@ -5,6 +5,7 @@ mod deal;
 mod item;
 mod kit;
 mod sheet;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod upgrades;
@@ -15,4 +16,5 @@ pub(crate) use item::ItemRow;
 pub use item::{Item, Slot};
 pub use kit::{Appetite, Kit};
 pub use sheet::{Checkpoint, Pile, Shards, Sheet};
+pub use standing::Standing;
 pub use upgrades::{Progress, Stats};

@@ -5,6 +5,7 @@
 //! anything else is length-prefixed, so that it can grow too.
 
 mod chat;
+mod company;
 mod frame;
 mod growable;
 mod inputs;
@@ -18,6 +19,7 @@ mod tests;
 mod wire;
 
 pub use chat::{MAX_CHAT_CHARS, Scope, chat_line};
+pub use company::{Charted, Companion, DeepRun, PartyRequest};
 pub use frame::Frame;
 pub use inputs::Inputs;
 pub use message::{Denial, Entered, Notice, Request, Visit, Welcome};

@@ -81,6 +81,8 @@ pub struct Sheet {
     pub pile: Option<Pile>,
     /// Their hunger, keys, bank, gear and lit checkpoints.
     pub kit: Kit,
+    /// Their party and their best run.
+    pub standing: super::Standing,
 }
 
 impl Sheet {
@@ -98,6 +100,7 @@ impl Sheet {
             checkpoint: Checkpoint::default(),
             pile: None,
             kit: Kit::default(),
+            standing: super::Standing::default(),
         }
     }
 

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Reason, Scope, Status, growable};
+use super::{Charted, Companion, DeepRun, PartyRequest, Reason, Scope, Status, growable};
 use crate::{
     Name, Seed, Tick,
     combat::{ActorId, Arena, Body, Hero, Motion},
-    progress::{Card, Shards},
+    progress::{Card, Deal, Item, Refusal, Shards},
+    saga::{Entry, News},
     world::{Cell, Direction, Room},
 };
 
@@ -53,6 +54,12 @@ pub enum Request {
     Who,
     /// Go back to the checkpoint, with nothing lost. A fight that holds the hero does not let them.
     Unstuck,
+    /// Trade, bank, equip, eat or pay for travel.
+    Deal(Deal),
+    /// Something about the party.
+    Party(PartyRequest),
+    /// Start or stop watching the Citadel. The hero stays where they are, and a fight that holds them does not let them.
+    Watch(bool),
 }
 
 /// Why a request was turned down, where a player would otherwise wonder.
@@ -63,6 +70,14 @@ pub enum Denial {
     TooSoon,
     /// The hero is held by a fight, or has fallen.
     InFight,
+    /// Nobody of that name is playing, has sent an invitation, or is in the party, as the request needs.
+    NoSuchPlayer,
+    /// The party has as many members as it may.
+    PartyFull,
+    /// The hero is not at a checkpoint that they have lit.
+    NoCheckpoint,
+    /// The Citadel has as many guests as it takes, or its saga has just ended.
+    CitadelShut,
 }
 
 /// Something that a player is told.
@@ -117,6 +132,26 @@ pub enum Notice {
     Denied(Denial),
     /// The room that the hero is in was repaired, and is now like this.
     Mended(#[serde(with = "growable")] Box<Room>),
+    /// This deal was made.
+    Dealt(Deal),
+    /// The last deal was not.
+    DealRefused(Refusal),
+    /// A treasury's chest gave the hero this.
+    Looted(Item),
+    /// The other members of the party who are online, whenever anything about them changes.
+    Party(Vec<Companion>),
+    /// This player invites the hero into their party.
+    Invited(Name),
+    /// Some of the rooms that the hero had been in before this connection.
+    Charted(Vec<Charted>),
+    /// The world's deepest runs, on joining and whenever they change.
+    Deepest(Vec<DeepRun>),
+    /// The Citadel's saga, for its spectators and guests.
+    Saga(News),
+    /// The reigning overlord has meddled in this room's fight.
+    Meddled(Entry),
+    /// The hero's share of a win in the Citadel.
+    Prize(Shards),
 }
 
 /// What a client must know of a server before it plays.
@@ -166,12 +201,24 @@ pub struct Entered {
     /// The room.
     #[serde(with = "growable")]
     pub room: Room,
+    /// Whether the room is a floor of the Citadel, which has no cell.
+    pub citadel: bool,
 }
 
 impl Entered {
     /// The arrival of `hero`, who already stands in `arena`. The caller fills in the rest.
     pub fn new(visit: Visit, hero: &Hero, arena: &Arena, room: Room) -> Entered {
         let (body, status) = (*hero.body(), Status::of(hero, arena));
-        Entered { visit, tick: arena.now(), hero: hero.id(), via: None, last_input: 0, body, status, room }
+        Entered {
+            visit,
+            tick: arena.now(),
+            hero: hero.id(),
+            via: None,
+            last_input: 0,
+            body,
+            status,
+            room,
+            citadel: false,
+        }
     }
 }

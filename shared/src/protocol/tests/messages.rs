@@ -99,7 +99,7 @@ fn fields_that_a_later_version_appends_are_ignored() {
     let known = entered(Vec::new());
     let parts = [encode(&known.body), encode(&known.status), encode(&known.room)].map(grown);
     assert_eq!(
-        decode(&encode(&(known.visit, known.tick, known.hero, known.via, known.last_input, parts))),
+        decode(&encode(&(known.visit, known.tick, known.hero, known.via, known.last_input, parts, false))),
         Some(known)
     );
 }

@@ -1,0 +1,15 @@
+//! A hero's place among the world's other players.
+
+use crate::world::Depth;
+
+/// What no death and no fresh start takes away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The number that the members of their party share. Zero is no party.
+    pub party: u64,
+    /// The deepest room that they have ever cleared.
+    pub deepest: Depth,
+    /// The run in which they first did.
+    pub deepest_run: u32,
+}
