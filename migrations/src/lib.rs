@@ -1,12 +1,14 @@
-//! The layouts of Hollow Spiral's saves.
+//! The layouts of Hollow Spiral's saves, and the steps between them.
 //!
 //! A format's module is frozen once a golden save of it exists. Any change to what is stored is a new format.
 
 pub mod format1;
 pub mod format2;
 mod record;
+mod steps;
 
 pub use record::{Record, RecordError};
+pub use steps::{Pair, Upgraded, changes_since, upgrade};
 
 /// The format that this build writes.
 pub const CURRENT: u32 = 2;

@@ -15,6 +15,9 @@ pub enum RecordError {
     /// The body does not fit its layout.
     #[error("its fields do not fit its version")]
     Layout,
+    /// The format has no record under such a key.
+    #[error("no record has such a key")]
+    Key,
 }
 
 /// A frozen layout.

@@ -13,6 +13,7 @@ use hollow_server::{
 use hollow_shared::{
     Name,
     brain::Pilot,
+    progress::Stats,
     protocol::{Notice, Request, Status},
     replica::{Replica, View},
     world::{Cell, Direction, Room},
@@ -35,6 +36,8 @@ pub struct Journal {
     /// Why the connection was last refused or cut.
     pub failure: Option<Failure>,
     pub picks: u32,
+    /// The run and the hero's numbers as of the last pick.
+    pub upgraded: Option<(u32, Stats)>,
     pub deaths: u32,
     /// Connections that got as far as play.
     pub joins: u32,
@@ -183,6 +186,7 @@ impl Bot {
             }
             Notice::Picked(card) => {
                 self.journal.picks += 1;
+                self.journal.upgraded = Some((self.status.run, self.status.stats));
                 let (max_hp, damage) = (self.status.stats.max_hp, self.status.stats.damage);
                 let fields =
                     json!({"card": card, "max_hp": number(max_hp), "damage": number(damage), "run": self.status.run});

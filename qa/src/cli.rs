@@ -1,6 +1,7 @@
 //! The command line of `hollow-qa`: one file a subcommand.
 
 mod bot;
+mod drill;
 mod gate;
 mod lag;
 mod race;
@@ -43,6 +44,8 @@ enum Command {
     Race(race::Args),
     Swarm(swarm::Args),
     Lag(lag::Args),
+    Crash(drill::Crash),
+    Backup(drill::Backup),
     Gate(gate::Args),
 }
 
@@ -91,6 +94,8 @@ pub fn main() -> ExitCode {
         Command::Race(args) => args.run(output),
         Command::Swarm(args) => args.run(output),
         Command::Lag(args) => args.run(output),
+        Command::Crash(args) => args.run(output),
+        Command::Backup(args) => args.run(output),
         Command::Gate(args) => args.run(output),
     };
     outcome.map_or_else(

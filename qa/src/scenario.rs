@@ -1,14 +1,18 @@
 //! Scenarios: each plays a story against a real server, fails at the first thing that is wrong, and else sums it up.
 
+pub mod backup;
 pub mod converge;
+pub mod crash;
 mod flood;
 pub mod lag;
 mod latecomer;
 pub mod race;
 mod recovery;
 mod rejoin;
+mod repair;
 mod restart;
 pub mod split;
+mod upgrade;
 
 use anyhow::Result;
 use hollow_shared::world::Direction;
@@ -29,6 +33,10 @@ pub const GATE: &[(&str, Scenario)] = &[
     ("restart", restart::play),
     ("bad-network", |venue| lag::play(venue, lag::BAD_LINE, 1, 6)),
     ("flood", |venue| flood::play(venue, 1_000_000)),
+    ("live-repair", repair::play),
+    ("crash", |venue| crash::play(venue, 6, 4)),
+    ("live-backup", |venue| backup::play(venue, 12)),
+    ("upgrade", upgrade::play),
 ];
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.

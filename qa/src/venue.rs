@@ -117,6 +117,11 @@ impl Venue {
         self.server.take().map_or(Ok(()), Server::stop)
     }
 
+    /// Kills its own server outright, as `kill -9` does.
+    pub fn kill(&mut self) {
+        self.server = None;
+    }
+
     /// How a bot of that name logs in here.
     pub fn dial(&self, name: Name) -> Result<Dial> {
         // A hero in a world that lasts needs a key that lasts.

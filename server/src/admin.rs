@@ -6,6 +6,7 @@
 mod caller;
 mod channel;
 mod orders;
+mod records;
 mod reports;
 
 use std::net::{IpAddr, SocketAddr};
@@ -14,6 +15,7 @@ pub(crate) use caller::ask;
 pub(crate) use channel::Channel;
 use hollow_shared::{Name, world::Cell};
 pub(crate) use orders::Office;
+pub(crate) use records::fetch_records;
 use serde::{Deserialize, Serialize};
 
 const CARD_FILE: &str = "admin.json";
@@ -47,6 +49,8 @@ pub(crate) enum Order {
     /// All on one tick.
     Teleport(Vec<(Name, Cell)>),
     Stop,
+    /// Send every record, as of one commit.
+    Records,
 }
 
 /// Whom a ban is for.
@@ -62,6 +66,8 @@ pub(crate) enum Target {
 enum Reply {
     /// One result, as JSON and as text.
     Line(serde_json::Value, String),
+    /// The answer to [`Order::Records`]. Bytes follow, and no more lines.
+    Records,
     Done,
     Failed(String),
 }

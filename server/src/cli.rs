@@ -1,10 +1,17 @@
 //! The command line of `hollow-server`: one file a subcommand.
 
 mod admin;
+mod backup;
+mod check;
 mod config;
 mod export;
+mod import;
 mod logging;
+mod map;
+mod migrate;
 mod pregen;
+mod repair;
+mod restore;
 mod serve;
 
 use std::{
@@ -15,7 +22,12 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::console::{self, Output};
+use crate::{
+    Error,
+    console::{self, Output},
+    files,
+    store::BACKUPS,
+};
 
 /// Hosts and looks after Hollow Spiral worlds.
 #[derive(Parser)]
@@ -35,6 +47,7 @@ const AFTER_HELP: &str = "\
 Examples:
   hollow-server serve --world saves/embers
   hollow-server admin players --world saves/embers
+  hollow-server backup embers.tar.gz --world saves/embers
   hollow-server export --world saves/embers > embers.jsonl
 
 Exit status: 0 done; 1 faults found, or the server refused or could not be reached; 2 a bad flag, config or input file; \
@@ -45,6 +58,13 @@ enum Command {
     Serve(serve::Args),
     Pregen(pregen::Args),
     Export(export::Args),
+    Import(import::Args),
+    Check(check::Args),
+    Repair(repair::Args),
+    Migrate(migrate::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
+    Map(map::Args),
     Config(config::Args),
     Admin(admin::Args),
 }
@@ -54,6 +74,32 @@ enum Command {
 struct Context<'a> {
     world: &'a Path,
     output: Output,
+}
+
+/// Refuses an output path that is in no folder, is among a world's own files, or holds anything but an earlier `what`.
+fn ensure_writable(path: &Path, world: &Path, what: &str, is_earlier: fn(&Path) -> bool) -> Result<(), Error> {
+    let refuse = |cause: &dyn std::fmt::Display| Err(Error::usage(format!("cannot write {}: {cause}", path.display())));
+    let in_backups = files::folder_of(path) == world.join(BACKUPS) && world.is_dir();
+    if in_backups {
+        std::fs::create_dir_all(world.join(BACKUPS)).or_else(|cause| refuse(&cause))?;
+    }
+    let folder = match files::folder_of(path).canonicalize() {
+        Ok(folder) if folder.is_dir() => folder,
+        Ok(_) => return refuse(&"it is not in a folder"),
+        Err(cause) => return refuse(&cause),
+    };
+    match std::fs::metadata(path) {
+        _ if world.canonicalize().is_ok_and(|world| folder.starts_with(world.join("database"))) => {
+            refuse(&"that is the world's database")
+        }
+        Ok(found) if !found.is_file() => refuse(&"it is not a file; give a file's name"),
+        Ok(found)
+            if !is_earlier(path) && (found.len() > 0 || world.canonicalize().is_ok_and(|world| world == folder)) =>
+        {
+            refuse(&format_args!("it exists and is not {what}; choose another name"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Runs `hollow-server` with these arguments, the program's own name first.
@@ -68,6 +114,13 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Serve(args) => args.run(context),
         Command::Pregen(args) => args.run(context),
         Command::Export(args) => args.run(context),
+        Command::Import(args) => args.run(context),
+        Command::Check(args) => args.run(context),
+        Command::Repair(args) => args.run(context),
+        Command::Migrate(args) => args.run(context),
+        Command::Backup(args) => args.run(context),
+        Command::Restore(args) => args.run(context),
+        Command::Map(args) => args.run(context),
         Command::Config(args) => args.run(context),
         Command::Admin(args) => args.run(context),
     };

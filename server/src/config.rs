@@ -33,6 +33,8 @@ pub(crate) struct Config {
     pub logins_per_minute: u32,
     pub limit_loopback: bool,
     pub metrics: Option<SocketAddr>,
+    pub backup_every_minutes: u32,
+    pub backups_kept: u32,
 }
 
 impl Default for Config {
@@ -47,6 +49,8 @@ impl Default for Config {
             logins_per_minute: 30,
             limit_loopback: false,
             metrics: None,
+            backup_every_minutes: 360,
+            backups_kept: 8,
         }
     }
 }
@@ -142,6 +146,8 @@ impl Config {
             "allow_list" => self.allow_list = switch()?,
             "logins_per_minute" => self.logins_per_minute = number(1..=100_000)?,
             "limit_loopback" => self.limit_loopback = switch()?,
+            "backup_every_minutes" => self.backup_every_minutes = number(0..=525_600)?,
+            "backups_kept" => self.backups_kept = number(1..=10_000)?,
             "metrics" if value.as_str() == Some("") => self.metrics = None,
             "metrics" => self.metrics = Some(address(DEFAULT_PORT + 1)?),
             _ => {

@@ -1,21 +1,23 @@
-//! A world's records as the JSON Lines of `export`.
+//! A world's records as the JSON Lines that `export` writes and `import` reads.
+
+mod player;
+mod room;
 
 use std::net::IpAddr;
 
-use data_encoding::HEXLOWER;
-use glam::Vec2;
-use hollow_shared::{
-    Name,
-    progress::{Pile, Progress, Shards, Sheet},
-    world::{Biome, Cell, Depth, Direction, Room, RoomKind},
-};
-use serde::Serialize;
+use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
+use hollow_migrations::{CURRENT, Pair, format2::COMMITS};
+use hollow_shared::{Name, Seed, protocol::login::WorldId};
+use player::PlayerLine;
+use room::RoomLine;
+use serde::{Deserialize, Serialize};
 
-use crate::store::{Entry, Manifest};
+use crate::store::{Account, Entry, Manifest, stream};
 
-/// One line.
-#[derive(Debug, Serialize)]
-#[serde(tag = "type", rename_all = "kebab-case")]
+/// One line. The export of an older world must stay as its own build wrote it, so a field that a format adds is left
+/// out for the formats before it.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) enum Line {
     World {
         format: u32,
@@ -29,54 +31,21 @@ pub(crate) enum Line {
         name: Name,
         key_hash: Option<String>,
         reset_hash: Option<String>,
+        #[serde(default)]
         banned: bool,
+        #[serde(default)]
         allowed: bool,
     },
     Ban {
         address: IpAddr,
     },
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct RoomLine {
-    cell: Cell,
-    kind: RoomKind,
-    biome: Biome,
-    depth: Depth,
-    revision: u32,
-    cleared: bool,
-    cleared_by: Vec<Name>,
-    sockets: Vec<Direction>,
-    tiles: Vec<String>,
-    /// Each as column and row.
-    torches: Vec<[i16; 2]>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct PlayerLine {
-    name: Name,
-    cell: Cell,
-    position: Vec2,
-    run: u32,
-    hp: f32,
-    max_hp: f32,
-    damage: f32,
-    shards: Shards,
-    rations: u32,
-    progress: ProgressFields,
-    checkpoint: Cell,
-    checkpoint_progress: ProgressFields,
-    pile: Option<Pile>,
-}
-
-#[derive(Debug, Serialize)]
-struct ProgressFields {
-    blades: u32,
-    vitality: u32,
-    strides: u32,
-    owed: Vec<Depth>,
-    best_depth: Depth,
-    best_clear: Depth,
+    /// A record that cannot be read, as its bytes in hexadecimal.
+    Unreadable {
+        key: String,
+        value: String,
+        #[serde(default)]
+        cause: String,
+    },
 }
 
 impl From<&Manifest> for Line {
@@ -86,64 +55,72 @@ impl From<&Manifest> for Line {
     }
 }
 
-impl From<Entry> for Line {
-    fn from(entry: Entry) -> Line {
-        match entry {
-            Entry::Room(room) => Line::Room(room.into()),
-            Entry::Hero(sheet) => Line::Player(sheet.into()),
-            Entry::Account(name, account) => Line::Account {
-                name,
-                key_hash: account.key_hash.map(|hash| HEXLOWER.encode(&hash)),
-                reset_hash: account.reset_hash.map(|hash| HEXLOWER.encode(&hash)),
-                banned: account.banned,
-                allowed: account.allowed,
-            },
-            Entry::Ban(address) => Line::Ban { address },
+impl Line {
+    /// The line of a record of `format`.
+    pub fn of(format: u32, pair: &Pair) -> Line {
+        let hex = |bytes: &[u8]| HEXLOWER.encode(bytes);
+        match Entry::read(format, pair) {
+            Ok(Entry::Room(room)) => Line::Room(room.into()),
+            Ok(Entry::Hero(sheet)) => Line::Player(sheet.into()),
+            Ok(Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })) => {
+                let [key_hash, reset_hash] = [key_hash, reset_hash].map(|hash| hash.map(|hash| hex(&hash)));
+                Line::Account { name, key_hash, reset_hash, banned, allowed }
+            }
+            Ok(Entry::Ban(address)) => Line::Ban { address },
+            Err(damage) => Line::Unreadable { key: hex(&pair.0), value: hex(&pair.1), cause: damage.to_string() },
         }
+    }
+
+    /// Of an export's first line: its format, and the manifest of the current world that it makes.
+    pub fn into_manifest(self) -> Result<(u32, Manifest), String> {
+        let Line::World { format, seed, id } = self else {
+            return Err(r#"the first line must be the world's, such as {"type":"world","format":1,"seed":42}"#.into());
+        };
+        if !(1..=CURRENT).contains(&format) {
+            let advice = if format > CURRENT { "; use a newer build" } else { "" };
+            return Err(format!("the export is of format {format}, and this build knows 1 to {CURRENT}{advice}"));
+        }
+        let mut manifest = Manifest::new(Some(Seed(seed)));
+        manifest.id = fixed_bytes("id", id)?.map_or(manifest.id, WorldId);
+        Ok((format, manifest))
+    }
+
+    /// The current format's records for a later line of an export of `format`.
+    pub fn into_pairs(self, format: u32) -> Result<Vec<Pair>, String> {
+        let entries = match self {
+            Line::World { .. } => return Err("an export has only one world line".into()),
+            Line::Room(room) => vec![Entry::Room(room.try_into()?)],
+            Line::Player(player) => {
+                let account = (format == 1).then(|| Entry::Account(player.name.clone(), Account::default()));
+                [Entry::Hero(player.try_into()?)].into_iter().chain(account).collect()
+            }
+            Line::Account { .. } | Line::Ban { .. } if format == 1 => {
+                return Err("format 1 has no accounts or bans; give the world line a later format".into());
+            }
+            Line::Account { name, key_hash, reset_hash, banned, allowed } => {
+                let (key_hash, reset_hash) =
+                    (fixed_bytes("key_hash", key_hash)?, fixed_bytes("reset_hash", reset_hash)?);
+                vec![Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })]
+            }
+            Line::Ban { address } => vec![Entry::Ban(address)],
+            Line::Unreadable { key, value, .. } => {
+                let pair = (bytes("key", &key)?, bytes("value", &value)?);
+                return match pair.0.is_empty() || pair.0 == COMMITS {
+                    true => Err("`key` is no record's key".into()),
+                    false => Ok(vec![pair]),
+                };
+            }
+        };
+        Ok(entries.iter().map(Entry::pair).collect())
     }
 }
 
-impl From<Room> for RoomLine {
-    fn from(room: Room) -> RoomLine {
-        RoomLine {
-            cell: room.cell,
-            kind: room.kind,
-            biome: room.biome,
-            depth: room.cell.depth(),
-            revision: room.revision,
-            cleared: room.is_cleared(),
-            sockets: room.sockets.iter().collect(),
-            tiles: room.tiles.rows(),
-            torches: room.torches.iter().map(|spot| [spot.column, spot.row]).collect(),
-            cleared_by: room.cleared_by,
-        }
-    }
+fn bytes(field: &str, hex: &str) -> Result<Vec<u8>, String> {
+    let bytes = HEXLOWER_PERMISSIVE.decode(hex.as_bytes()).ok().filter(|bytes| bytes.len() <= stream::MOST_BYTES);
+    bytes.ok_or_else(|| format!("`{field}` must be pairs of hexadecimal digits, for at most 256 KiB"))
 }
 
-impl From<Sheet> for PlayerLine {
-    fn from(sheet: Sheet) -> PlayerLine {
-        let stats = sheet.stats();
-        PlayerLine {
-            name: sheet.name,
-            cell: sheet.cell,
-            position: sheet.position,
-            run: sheet.run,
-            hp: sheet.hp,
-            max_hp: stats.max_hp,
-            damage: stats.damage,
-            shards: sheet.shards,
-            rations: sheet.rations,
-            progress: sheet.progress.into(),
-            checkpoint: sheet.checkpoint.cell,
-            checkpoint_progress: sheet.checkpoint.progress.into(),
-            pile: sheet.pile,
-        }
-    }
-}
-
-impl From<Progress> for ProgressFields {
-    fn from(progress: Progress) -> ProgressFields {
-        let Progress { blades, vitality, strides, owed, best_depth, best_clear, .. } = progress;
-        ProgressFields { blades, vitality, strides, owed, best_depth, best_clear }
-    }
+fn fixed_bytes<const N: usize>(field: &str, hex: Option<String>) -> Result<Option<[u8; N]>, String> {
+    let fixed = |hex: String| bytes(field, &hex).ok().and_then(|bytes| bytes.try_into().ok());
+    hex.map(|hex| fixed(hex).ok_or_else(|| format!("`{field}` must be {} hexadecimal digits", N * 2))).transpose()
 }

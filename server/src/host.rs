@@ -5,7 +5,7 @@ mod engine;
 
 use std::{
     net::{Ipv4Addr, SocketAddr, TcpListener},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, AtomicUsize, Ordering},
@@ -21,8 +21,10 @@ use crate::{
     Error,
     accounts::Accounts,
     admin::{self, Office},
+    backups::Schedule,
     config::{Config, MOST_PASSWORD_BYTES},
     metrics,
+    migrate::migrate,
     net::{
         Dial,
         listener::{Listener, reachable},
@@ -59,6 +61,8 @@ pub struct HostOptions {
     pub peaceful: bool,
     /// For one player on this machine: listens on a free loopback port, lets in only [`Host::dial`], and can be paused.
     pub solo: bool,
+    /// Backs up and migrates a world of an older format, in place of refusing it.
+    pub migrate: bool,
 }
 
 impl HostOptions {
@@ -73,6 +77,7 @@ impl HostOptions {
             speed: 1,
             peaceful: false,
             solo: false,
+            migrate: false,
         }
     }
 
@@ -98,6 +103,7 @@ pub struct Host {
     address: SocketAddr,
     pub(crate) metrics_address: Option<SocketAddr>,
     fingerprint: String,
+    migrated: Option<PathBuf>,
     pass: [u8; 32],
     stop: Arc<AtomicBool>,
     online: Arc<AtomicUsize>,
@@ -105,7 +111,8 @@ pub struct Host {
 }
 
 impl Host {
-    /// Opens or makes the world, and starts to serve it. If it fails, nothing on disk has changed.
+    /// Opens or makes the world, and starts to serve it. If it fails, nothing on disk has changed, short
+    /// of a migration that was asked for.
     pub fn start(options: HostOptions) -> Result<Host, Error> {
         if !(1..=MOST_SPEED).contains(&options.speed) {
             return Err(Error::usage(format!("the speed must be from 1 to {MOST_SPEED}")));
@@ -118,7 +125,8 @@ impl Host {
                 .map_err(|cause| Error::usage(format!("cannot serve metrics on {address}: {cause}")))
         });
         let metrics = metrics.transpose()?;
-        let folder = claim.or_create(options.seed.map(Seed))?;
+        let mut folder = claim.or_create(options.seed.map(Seed))?;
+        let migrated = if options.migrate { migrate(&mut folder, false)?.and_then(|done| done.backup) } else { None };
         let database = Arc::new(folder.open()?);
         Config::install(folder.path())?;
         let identity = Identity::of(folder.path())?;
@@ -128,10 +136,16 @@ impl Host {
         let HostOptions { speed, peaceful, solo, .. } = options;
         let (name, motd, seed) = (config.name.clone(), config.motd.clone(), folder.manifest().seed);
         let terms = Terms { name, motd, seed, speed, peaceful, solo };
-        let (engine, desk) = Engine::new(terms, config.max_players as usize, udp, database);
+        let schedule = Schedule::start(&folder, database.clone(), &config, speed);
+        let (engine, desk) = Engine::new(terms, config.max_players as usize, udp, database.clone());
         let (stop, online) = (engine.stop.clone(), engine.online.clone());
-        let office =
-            Office { desk: desk.clone(), accounts: accounts.clone(), address, fingerprint: fingerprint.clone() };
+        let office = Office {
+            desk: desk.clone(),
+            accounts: accounts.clone(),
+            database,
+            address,
+            fingerprint: fingerprint.clone(),
+        };
         let admin = admin::Channel::open(&folder, office)?;
         let door = Door::new(identity, folder.manifest().id, accounts, desk.clone(), &config);
         let cannot_listen = |cause| Error::failed(format!("cannot accept connections: {cause}"));
@@ -142,10 +156,10 @@ impl Host {
         tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
         let thread = thread::spawn(move || {
             let outcome = engine.run();
-            drop((logins, metrics, admin, folder));
+            drop((logins, metrics, admin, schedule, folder));
             outcome
         });
-        Ok(Host { address, metrics_address, fingerprint, pass, stop, online, thread: Some(thread) })
+        Ok(Host { address, metrics_address, fingerprint, migrated, pass, stop, online, thread: Some(thread) })
     }
 
     /// How this program's own player logs in: past the password and the allow list, and as any hero of the world.
@@ -153,6 +167,11 @@ impl Host {
         let mut dial = Dial::new(&self.local_address().to_string(), name, profile);
         (dial.local, dial.host_pass) = (true, Some(self.pass));
         dial
+    }
+
+    /// If starting it migrated the world, the backup that was made first.
+    pub fn migrated(&self) -> Option<&Path> {
+        self.migrated.as_deref()
     }
 
     /// The fingerprint of its certificate.

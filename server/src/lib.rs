@@ -4,6 +4,8 @@
 
 mod accounts;
 mod admin;
+mod archive;
+mod backups;
 pub mod cli;
 mod config;
 pub mod console;
@@ -11,10 +13,17 @@ mod error;
 mod export;
 mod files;
 mod host;
+mod import;
+mod map;
 mod metrics;
+mod migrate;
 pub mod net;
+mod progress;
+mod reading;
 mod realm;
+mod repair;
 mod store;
+mod survey;
 
 pub use error::Error;
 pub use host::{Host, HostOptions, stop_on_signal};

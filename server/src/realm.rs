@@ -6,6 +6,7 @@
 mod chat;
 mod ledger;
 mod line;
+mod mending;
 mod outcomes;
 mod player;
 mod presence;

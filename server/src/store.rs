@@ -1,16 +1,26 @@
 //! A world on disk. This is the only code that knows sled.
 
+mod allocation;
 mod counter;
+mod damage;
 mod database;
+mod disk;
 mod folder;
 mod keeper;
 mod manifest;
+mod plot;
 mod records;
+mod scan;
+mod staging;
+pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use damage::{Damage, SET_ASIDE_FILE, Subject};
 pub(crate) use database::{Change, Database};
-pub(crate) use folder::{Claim, Folder};
+pub(crate) use folder::{Claim, Folder, Loss};
 pub(crate) use keeper::Keeper;
 pub(crate) use manifest::Manifest;
+pub(crate) use plot::Plot;
 pub(crate) use records::{Account, Entry};
+pub(crate) use staging::{BACKUPS, Staging};

@@ -14,8 +14,24 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 
 /// Gives an order to the server of `world`, and prints its results.
 pub(crate) fn ask(world: &Path, order: Order, output: Output) -> Result<(), Error> {
-    let not_running =
-        || Error::failed(format!("no server is running on {}; give its folder with --world", world.display()));
+    for line in call(world, order)?.lines().map_while(Result::ok) {
+        match serde_json::from_str(&line) {
+            Ok(Reply::Line(record, text)) => output.emit(&record, text),
+            Ok(Reply::Done) => return Ok(()),
+            Ok(Reply::Failed(reason)) => return Err(Error::failed(reason)),
+            Ok(Reply::Records) | Err(_) => return Err(not_running(world)),
+        }
+    }
+    Err(Error::failed("the server stopped answering"))
+}
+
+fn not_running(world: &Path) -> Error {
+    Error::failed(format!("no server is running on {}; give its folder with --world", world.display()))
+}
+
+/// Sends an order, and gives the connection that its answer comes on.
+pub(super) fn call(world: &Path, order: Order) -> Result<BufReader<TcpStream>, Error> {
+    let not_running = || not_running(world);
     let path = world.join(CARD_FILE);
     let card = files::read_text(&path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => not_running(),
@@ -26,12 +42,5 @@ pub(crate) fn ask(world: &Path, order: Order, output: Output) -> Result<(), Erro
     let mut stream = stream.ok_or_else(not_running)?;
     let call = serde_json::to_string(&Call { token, order }).map_err(Error::usage)?;
     stream.set_read_timeout(Some(ANSWER_LIMIT)).and_then(|()| writeln!(stream, "{call}")).map_err(|_| not_running())?;
-    for line in BufReader::new(stream).lines().map_while(Result::ok) {
-        match serde_json::from_str(&line).map_err(|_| not_running())? {
-            Reply::Line(record, text) => output.emit(&record, text),
-            Reply::Done => return Ok(()),
-            Reply::Failed(reason) => return Err(Error::failed(reason)),
-        }
-    }
-    Err(Error::failed("the server stopped answering"))
+    Ok(BufReader::new(stream))
 }

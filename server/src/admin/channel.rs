@@ -10,7 +10,7 @@ use std::{
 
 use data_encoding::HEXLOWER;
 
-use super::{CARD_FILE, Call, Card, Reply, orders::Office};
+use super::{CARD_FILE, Call, Card, Order, Reply, orders::Office, records};
 use crate::{
     Error,
     error::OnFile,
@@ -58,6 +58,7 @@ fn serve(mut stream: TcpStream, secret: blake3::Hash, office: &Office) -> io::Re
     // Hashes compare in constant time.
     match serde_json::from_str::<Call>(&line).ok().filter(|call| blake3::hash(call.token.as_bytes()) == secret) {
         None => reply(Reply::Failed("the server did not accept this order or its token".into())),
+        Some(Call { order: Order::Records, .. }) => records::send(&office.database, &stream),
         Some(call) => match office.carry_out(call.order) {
             Ok(lines) => lines.into_iter().chain([Reply::Done]).try_for_each(reply),
             Err(error) => reply(Reply::Failed(error.to_string())),

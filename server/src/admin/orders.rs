@@ -14,12 +14,14 @@ use crate::{
     accounts::Accounts,
     host::{Desk, Engine},
     net::{code, listener::origin},
+    store::Database,
 };
 
 /// All that orders act on.
 pub(crate) struct Office {
     pub desk: Desk,
     pub accounts: Arc<Accounts>,
+    pub database: Arc<Database>,
     pub address: SocketAddr,
     pub fingerprint: String,
 }
@@ -46,6 +48,7 @@ impl Office {
             Order::Ban(Target::Address(address), banned) => self.ban_address(address, banned)?,
             Order::Allow(name, allowed) => self.allow(&name, allowed)?,
             Order::ResetKey(name) => self.reset_key(&name)?,
+            Order::Records => return Err(Error::failed("records are sent as bytes, not as lines")),
             Order::Stop => {
                 self.on_engine(|engine| engine.stop.store(true, Ordering::Relaxed))?;
                 Reply::Line(json!({"event": "stopping"}), "The server is saving and stopping.".into())

@@ -3,22 +3,24 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use super::Context;
-use crate::{Error, export::Line, store::Claim};
+use crate::{Error, export::Line, reading::Reading};
 
-/// Print the whole world as JSON Lines, in a stable order
+/// Print the whole world as JSON Lines, in a stable order; it may be being served
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hollow-server export --world saves/embers > embers.jsonl")]
 pub(super) struct Args {}
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
-        let folder = Claim::at(context.world)?.existing()?;
-        let database = folder.open_copy()?;
-        let mut out = BufWriter::new(io::stdout().lock());
-        let mut written = Ok(());
-        for line in [Ok(Line::from(folder.manifest()))].into_iter().chain(database.entries().map(|e| e.map(Line::from)))
-        {
-            written = serde_json::to_writer(&mut out, &line?).map_err(io::Error::from).and_then(|()| writeln!(out));
+        let mut reading = Reading::of(context.world)?;
+        let (format, first) = (reading.manifest.format, Line::from(&reading.manifest));
+        let (mut out, mut written) = (BufWriter::new(io::stdout().lock()), Ok(()));
+        for line in [Ok(first)].into_iter().chain(reading.records().map(|pair| Ok(Line::of(format, &pair?)))) {
+            let line = line?;
+            if let Line::Unreadable { cause, .. } = &line {
+                tracing::warn!("{cause}; its bytes are exported as they are");
+            }
+            written = serde_json::to_writer(&mut out, &line).map_err(io::Error::from).and_then(|()| writeln!(out));
             if written.is_err() {
                 break;
             }

@@ -37,8 +37,8 @@ impl Args {
         let (mut rooms, mut cells) = (before, (0..).flat_map(shell));
         let bar = ProgressBar::new(self.rooms);
         while rooms < self.rooms && !signalled.load(Ordering::Relaxed) {
-            let wanted_rooms = cells.by_ref().take((self.rooms - rooms).min(ROOMS_A_COMMIT) as usize).collect();
-            rooms += database.commit(&Change { wanted_rooms, ..Change::default() })?.created;
+            let spare_rooms = cells.by_ref().take((self.rooms - rooms).min(ROOMS_A_COMMIT) as usize).collect();
+            rooms += database.commit(&Change { spare_rooms, ..Change::default() })?.created;
             bar.set_position(rooms);
         }
         bar.finish_and_clear();

@@ -7,7 +7,9 @@ use serde_json::json;
 
 use super::Context;
 use crate::{
-    Error, Host, HostOptions, config,
+    Error, Host, HostOptions,
+    backups::rollback_command,
+    config,
     host::{MOST_PLAYERS, MOST_SPEED},
     net::DEFAULT_PORT,
     stop_on_signal,
@@ -34,14 +36,17 @@ pub(super) struct Args {
     /// Run the clock N times faster; clients follow
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(MOST_SPEED)))]
     speed: u32,
+    /// Back up and migrate a world of an older format first
+    #[arg(long)]
+    migrate: bool,
 }
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
         let signalled = stop_on_signal();
-        let Args { listen, seed, max_players, peaceful, speed } = self;
+        let Args { listen, seed, max_players, peaceful, speed, migrate } = self;
         let options = HostOptions::new(context.world.into());
-        let host = Host::start(HostOptions { listen, seed, max_players, peaceful, speed, ..options })?;
+        let host = Host::start(HostOptions { listen, seed, max_players, peaceful, speed, migrate, ..options })?;
         let (address, world, fingerprint) = (host.address(), context.world.display(), host.fingerprint());
         let (local, port) = (host.local_address(), address.port());
         let mut text = format!("Serving {world} on {address}. Ctrl-C saves and stops.\n");
@@ -56,6 +61,11 @@ impl Args {
             &json!({"event": "certificate", "fingerprint": fingerprint}),
             format_args!("Certificate: {fingerprint}"),
         );
+        if let Some(backup) = host.migrated() {
+            let (rollback, backup) = (rollback_command(backup, context.world), backup.to_string_lossy());
+            let text = format_args!("Migrated the world. Backup: {backup}\nTo roll back: {rollback}");
+            context.output.emit(&json!({"event": "migrated", "backup": backup, "rollback": rollback}), text);
+        }
         if let Some(address) = host.metrics_address {
             let text = format_args!("Metrics: http://{address}/metrics");
             context.output.emit(&json!({"event": "metrics", "address": address}), text);

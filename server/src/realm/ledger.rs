@@ -37,6 +37,8 @@ pub(crate) struct Receipt {
     pub rooms: Vec<Room>,
     /// How many of those are new.
     pub created: u64,
+    /// The rooms that were repaired on the way, in order. They need not be among those wanted.
+    pub mended: Vec<Room>,
     pub heroes: Vec<(PlayerId, Found)>,
 }
 
@@ -130,6 +132,7 @@ impl Realm {
     /// Takes the answer to the last batch.
     pub fn stored(&mut self, receipt: Receipt) {
         self.ledger.durable = self.ledger.sent;
+        receipt.mended.into_iter().for_each(|room| self.mended(room));
         for room in receipt.rooms {
             self.sites.entry(room.cell).or_insert(Site { room, gate: Commit::default() });
         }

@@ -1,56 +1,57 @@
-//! The sled database: atomic, durable commits, and the allocation of rooms inside them.
+//! The sled database, and its atomic, durable commits.
 
 use std::{
     fs::{self, File},
     io,
     net::IpAddr,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, OnceLock},
     thread,
     time::Duration,
 };
 
 use hollow_migrations::{
-    Record,
+    Pair, Record,
     format2::{ACCOUNT, COMMITS, Commits, HERO, ROOM},
 };
 use hollow_shared::{
     Name, Seed,
     progress::Sheet,
-    world::{Cell, Direction, Generator, Room},
+    world::{Cell, Generator},
 };
-use sled::transaction::{ConflictableTransactionError, ConflictableTransactionResult, TransactionalTree};
-use tempfile::TempDir;
+use sled::transaction::{ConflictableTransactionError::Abort, TransactionError};
 
 use super::{
-    Account, Entry,
+    Account, Damage, Entry,
+    allocation::{Committed, Transaction},
     counter::Counter,
-    records::{self, Damage},
+    damage,
+    disk::Disk,
+    records,
+    scan::{Scan, Scans, locked},
 };
-use crate::{Error, error::OnFile};
+use crate::{Error, error::OnFile, files};
 
 const CACHE_BYTES: u64 = 16 << 20;
 /// sled's own file lock can outlive the last handle for a moment, so opening tries this many times.
 const OPEN_TRIES: u32 = 200;
 const OPEN_WAIT: Duration = Duration::from_millis(25);
 
+/// What to do about a database that has lost something.
+pub(super) const LOSS_ADVICE: &str = "restore a backup, or keep what is left with `hollow-server repair --accept-loss`";
+
 /// What one commit writes, and the rooms that it must then give back.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Change {
+    /// Records to set aside and remove, before anything is written.
+    pub discards: Vec<Damage>,
     pub entries: Vec<Entry>,
     /// Addresses whose bans are removed.
     pub pardons: Vec<IpAddr>,
-    /// Each is allocated if its cell is free.
+    /// Each is allocated if its cell is free, and otherwise left as it is.
+    pub spare_rooms: Vec<Cell>,
+    /// Each is allocated if its cell is free, rebuilt if it cannot be read, and mended.
     pub wanted_rooms: Vec<Cell>,
-}
-
-/// The result of a commit, which is on disk.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Committed {
-    /// The wanted rooms, in order.
-    pub rooms: Vec<Room>,
-    /// How many of them this commit made.
-    pub created: u64,
 }
 
 /// An open database. Any thread may use it.
@@ -58,22 +59,25 @@ pub(crate) struct Committed {
 pub(crate) struct Database {
     tree: sled::Db,
     path: PathBuf,
-    /// sled's log, to fsync: on Linux its `flush` does not.
-    log: File,
+    seed: Seed,
     generator: Generator,
     /// Held through a whole commit, so that no caller is given a room that another has stored but not yet synced.
-    counter: Mutex<Option<Counter>>,
-    _copy: Option<TempDir>,
+    writer: Mutex<Writer>,
+    scans: Scans,
+    /// The first commit to fail. What is in memory may then be ahead of the disk, so no later one may succeed.
+    failure: OnceLock<Error>,
+}
+
+#[derive(Debug)]
+struct Writer {
+    disk: Disk,
+    counter: Option<Counter>,
 }
 
 impl Database {
     pub(super) fn open(path: &Path, seed: Seed, counter: Option<Counter>) -> Result<Database, Error> {
         // A snapshot that a kill cut short would make sled call the database corrupt. The log holds all that it did.
-        for file in fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if file.extension().is_some_and(|extension| extension == "generating") {
-                fs::remove_file(&file).cannot("remove", &file)?;
-            }
-        }
+        remove_files(path, |name| name.ends_with(".generating"))?;
         let open = || sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open();
         let mut tree = open();
         for _ in 1..OPEN_TRIES {
@@ -84,85 +88,69 @@ impl Database {
             tree = open();
         }
         Ok(Database {
-            tree: tree.cannot("open", path)?,
+            tree: tree.map_err(advised).cannot("open", path)?,
             path: path.into(),
-            log: File::options().write(true).open(path.join("db")).cannot("open", path)?,
+            seed,
             generator: Generator::new(seed),
-            counter: Mutex::new(counter),
-            _copy: None,
+            writer: Mutex::new(Writer { disk: Disk::open(path).cannot("open", path)?, counter }),
+            scans: Scans::default(),
+            failure: OnceLock::new(),
         })
     }
 
-    pub(super) fn open_copy(path: &Path, seed: Seed) -> Result<Database, Error> {
-        let copy = tempfile::tempdir().cannot("make a folder in", &std::env::temp_dir())?;
-        copy_folder(path, copy.path()).cannot("make a working copy of", path)?;
-        let database = Database::open(copy.path(), seed, None)?;
-        Ok(Database { _copy: Some(copy), ..database })
+    /// Copies a database to `copy` and opens that. `from_log` leaves out sled's index of its log, which is then rebuilt
+    /// from as much of the log as can be read.
+    pub(super) fn open_copy(path: &Path, copy: &Path, seed: Seed, from_log: bool) -> Result<Database, Error> {
+        let verb = format!("make a working copy in {} of", files::folder_of(copy).display());
+        copy_folder(path, copy).cannot(&verb, path)?;
+        remove_files(copy, |name| from_log && name.starts_with("snap."))?;
+        let renamed =
+            |error: Error| Error::world(error.to_string().replace(&*copy.to_string_lossy(), &path.to_string_lossy()));
+        Ok(Database { path: path.into(), ..Database::open(copy, seed, None).map_err(renamed)? })
     }
 
     /// Applies a change as one transaction, and returns once it is on disk.
     pub fn commit(&self, change: &Change) -> Result<Committed, Error> {
-        let mut counter = self.counter.lock().unwrap_or_else(PoisonError::into_inner);
-        let pairs: Vec<_> = change.entries.iter().map(Entry::pair).collect();
-        let number = self.commits()? + 1;
-        let (committed, wrote) = (self.tree)
-            .transaction(|tree| {
-                for (key, value) in &pairs {
-                    tree.insert(key.as_slice(), value.as_slice())?;
-                }
-                for &address in &change.pardons {
-                    tree.remove(records::ban_key(address))?;
-                }
-                let mut committed = Committed::default();
-                for &cell in &change.wanted_rooms {
-                    let (room, created) = self.allocate(tree, cell)?;
-                    committed.rooms.push(room);
-                    committed.created += u64::from(created);
-                }
-                let wrote = !pairs.is_empty() || !change.pardons.is_empty() || committed.created > 0;
-                if wrote {
-                    tree.insert(COMMITS, Commits(number).seal(COMMITS))?;
-                }
-                Ok((committed, wrote))
-            })
-            .cannot("write", &self.path)?;
-        if wrote {
-            self.tree.flush().cannot("write", &self.path)?;
-            self.log.sync_all().cannot("write", &self.path)?;
-            counter.as_mut().map_or(Ok(()), |counter| counter.set(number))?;
-        }
-        Ok(committed)
+        let mut writer = locked(&self.writer);
+        self.health()?;
+        self.try_commit(&mut writer, change).map_err(|error| self.failure.get_or_init(|| error).clone())
+    }
+
+    /// Fails once any commit has.
+    pub fn health(&self) -> Result<(), Error> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Every record as of now, however many commits follow while it is read.
+    pub fn scan(&self) -> Scan<'_> {
+        let _between_commits = locked(&self.writer);
+        self.scans.begin(&self.tree, &self.path)
+    }
+
+    /// The bytes under a key.
+    pub fn value(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.tree.get(key).map_err(advised).cannot("read", &self.path)?.map(|value| value.to_vec()))
     }
 
     /// A hero's sheet, if they have one.
     pub fn hero(&self, name: &Name) -> Result<Result<Option<Sheet>, Damage>, Error> {
-        let value = self.tree.get(records::hero_key(name)).cannot("read", &self.path)?;
-        Ok(value.map(|value| records::read_hero(name, &value)).transpose())
+        Ok(self.value(&records::hero_key(name))?.map(|value| records::read_hero(name, &value)).transpose())
     }
 
     /// The account of exactly this name, if there is one.
     pub fn account(&self, name: &Name) -> Result<Result<Option<Account>, Damage>, Error> {
-        let value = self.tree.get(records::account_key(name)).cannot("read", &self.path)?;
-        Ok(value.map(|value| records::read_account(name, &value)).transpose())
+        Ok(self.value(&records::account_key(name))?.map(|value| records::read_account(name, &value)).transpose())
     }
 
     pub fn is_banned(&self, address: IpAddr) -> Result<bool, Error> {
-        self.tree.contains_key(records::ban_key(address)).cannot("read", &self.path)
+        Ok(self.value(&records::ban_key(address))?.is_some())
     }
 
     /// The name of every account and every hero. Most come twice.
     pub fn names(&self) -> impl Iterator<Item = Result<Name, Error>> + '_ {
         let keys = [ACCOUNT, HERO].into_iter().flat_map(|prefix| self.tree.scan_prefix([prefix]).keys());
-        keys.filter_map(|key| key.cannot("read", &self.path).map(|key| records::keyed(key[0], &key)).transpose())
-    }
-
-    /// Every record, in the order of its key. Not a consistent view while commits go on.
-    pub fn entries(&self) -> impl Iterator<Item = Result<Entry, Error>> + '_ {
-        self.tree.iter().filter_map(|pair| {
-            pair.cannot("read", &self.path)
-                .and_then(|(key, value)| Entry::read(&key, &value).map_err(Error::world))
-                .transpose()
-        })
+        let keys = keys.map(|key| key.map_err(advised).cannot("read", &self.path));
+        keys.filter_map(|key| key.map(|key| records::keyed(key[0], &key)).transpose())
     }
 
     /// How many rooms there are. This reads every key.
@@ -170,29 +158,78 @@ impl Database {
         self.tree.scan_prefix([ROOM]).keys().try_fold(0, |count, key| key.map(|_| count + 1)).cannot("read", &self.path)
     }
 
-    pub(super) fn commits(&self) -> Result<u64, Error> {
-        let Some(value) = self.tree.get(COMMITS).cannot("read", &self.path)? else { return Ok(0) };
-        Ok(Commits::open(COMMITS, &value).cannot("read the commit count of", &self.path)?.0)
+    /// How many commits it holds. A count that cannot be read vouches for none.
+    pub fn commits(&self) -> Result<u64, Error> {
+        Ok(self.value(COMMITS)?.and_then(|value| Commits::open(COMMITS, &value).ok()).map_or(0, |commits| commits.0))
     }
 
-    /// The room at `cell`, and whether it was made just now. A stored room is never generated again.
-    fn allocate(&self, tree: &TransactionalTree, cell: Cell) -> ConflictableTransactionResult<(Room, bool), Damage> {
-        let stored = |cell: Cell| -> ConflictableTransactionResult<Option<Room>, Damage> {
-            let room = tree.get(records::room_key(cell))?.map(|value| records::read_room(cell, &value));
-            room.transpose().map_err(ConflictableTransactionError::Abort)
-        };
-        if let Some(room) = stored(cell)? {
-            return Ok((room, false));
-        }
-        let mut neighbours: [Option<Room>; 6] = Default::default();
-        for (neighbour, direction) in neighbours.iter_mut().zip(Direction::ALL) {
-            *neighbour = cell.step(direction).map_or(Ok(None), stored)?;
-        }
-        let room = self.generator.room(cell, &neighbours);
-        let (key, value) = records::room_pair(&room);
-        tree.insert(key, value)?;
-        Ok((room, true))
+    /// Stores a record in a database that is being built. False if its key had one already.
+    pub(super) fn load(&self, (key, value): Pair) -> Result<bool, Error> {
+        Ok(self.tree.insert(key, value).cannot("write", &self.path)?.is_none())
     }
+
+    /// Makes all that was loaded the first commit.
+    pub(super) fn seal(&self) -> Result<(), Error> {
+        self.load((COMMITS.into(), Commits(1).seal(COMMITS)))?;
+        self.make_durable(&mut locked(&self.writer), 1)
+    }
+
+    fn try_commit(&self, writer: &mut Writer, change: &Change) -> Result<Committed, Error> {
+        let number = self.commits()? + 1;
+        let outcome = self.tree.transaction(|tree| {
+            let mut transaction = Transaction::new(tree, self.seed, &self.generator);
+            transaction.apply(change)?;
+            let Transaction { committed, overwritten, .. } = transaction;
+            if !committed.set_aside.is_empty() {
+                damage::set_aside(files::folder_of(&self.path), &committed.set_aside).map_err(Abort)?;
+            }
+            if !overwritten.is_empty() {
+                tree.insert(COMMITS, Commits(number).seal(COMMITS))?;
+                self.scans.remember(&overwritten);
+            }
+            Ok((committed, !overwritten.is_empty()))
+        });
+        let (committed, wrote) = outcome.map_err(|cause| match cause {
+            TransactionError::Storage(cause) if is_damage(&cause) => {
+                Error::world(format!("cannot read {}: {}", self.path.display(), advised(cause)))
+            }
+            cause => self.unwritable(cause),
+        })?;
+        if wrote {
+            self.make_durable(writer, number)?;
+        }
+        Ok(committed)
+    }
+
+    fn make_durable(&self, writer: &mut Writer, commits: u64) -> Result<(), Error> {
+        self.tree.flush().map_err(|cause| self.unwritable(cause))?;
+        writer.disk.sync().map_err(|cause| self.unwritable(cause))?;
+        writer.counter.as_mut().map_or(Ok(()), |counter| counter.set(commits))
+    }
+
+    fn unwritable(&self, cause: impl std::fmt::Display) -> Error {
+        let advice = "the world is as of its last commit, so make room on the disk or mend it, and start again";
+        Error::world(format!("cannot write {}: {cause}; {advice}", self.path.display()))
+    }
+}
+
+/// One of sled's errors, with the next step if it means that the files are damaged.
+pub(super) fn advised(error: sled::Error) -> String {
+    match error {
+        sled::Error::Corruption { .. } => format!("it is damaged or cut short; {LOSS_ADVICE}"),
+        _ if is_damage(&error) => format!("it is damaged or cut short ({error}); {LOSS_ADVICE}"),
+        _ => error.to_string(),
+    }
+}
+
+fn is_damage(error: &sled::Error) -> bool {
+    !matches!(error, sled::Error::Io(cause) if cause.kind() != io::ErrorKind::UnexpectedEof)
+}
+
+fn remove_files(folder: &Path, unwanted: impl Fn(&str) -> bool) -> Result<(), Error> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut files = files.filter(|file| unwanted(&file.file_name().to_string_lossy())).map(|file| file.path());
+    files.try_for_each(|file| fs::remove_file(&file).cannot("remove", &file))
 }
 
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {

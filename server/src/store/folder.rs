@@ -8,17 +8,17 @@ use std::{
 
 use hollow_shared::{Seed, world::Cell};
 
-use super::{Change, Database, Manifest, counter::Counter};
-use crate::{Error, error::OnFile, files};
+use super::{Change, Database, Manifest, Staging, counter::Counter, database::LOSS_ADVICE, staging};
+use crate::{Error, backups::shell_word, error::OnFile, files};
 
-const MANIFEST: &str = "world.toml";
+pub(super) const MANIFEST: &str = "world.toml";
 /// The manifest of a world that is still being made. Renaming it is what makes the world exist.
 const DRAFT: &str = "world.toml.new";
-const LOCK: &str = "lock";
-const DATABASE: &str = "database";
-const COUNTER: &str = "commits";
+pub(super) const LOCK: &str = "lock";
+pub(super) const DATABASE: &str = "database";
+pub(super) const COUNTER: &str = "commits";
 
-/// What is at a path, found without changing anything.
+/// What is at a path. Finding out changes nothing, unless it finishes a swap that a kill cut short.
 #[derive(Debug)]
 pub(crate) enum Claim {
     /// Nothing: a world may be made here.
@@ -35,18 +35,27 @@ pub(crate) struct Folder {
     _lock: File,
 }
 
+/// How much of a world's database is left.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct Loss {
+    /// The commits that it holds, and those that it should, if the counter can be read.
+    pub held: u64,
+    pub expected: Option<u64>,
+}
+
 impl Claim {
     /// Looks at `path`, and refuses anything but a vacancy or a world that nobody is using.
     pub fn at(path: &Path) -> Result<Claim, Error> {
+        if path.join(staging::READY).exists() {
+            let _lock = lock(path)?;
+            staging::finish_swap(path)?;
+        }
         if is_vacant(path)? {
             return Ok(Claim::Vacant(path.into()));
         }
         if !path.join(MANIFEST).exists() {
-            let advice = match path.join(DATABASE).exists() {
-                true => format!("has lost its {MANIFEST}; restore a backup"),
-                false => "holds something that is not a world; choose an empty or a new folder".into(),
-            };
-            return Err(Error::world(format!("{} {advice}", path.display())));
+            let lost = || Error::world(format!("{} has lost its {MANIFEST}; restore a backup", path.display()));
+            return Err(if path.join(DATABASE).exists() { lost() } else { not_a_world(path) });
         }
         // Read first so that a newer world is left untouched, and again because it may change until it is locked.
         Manifest::read(&path.join(MANIFEST))?;
@@ -56,7 +65,17 @@ impl Claim {
 
     /// Whether `path` has a manifest. This takes no lock.
     pub fn is_world(path: &Path) -> bool {
-        path.join(MANIFEST).exists()
+        path.join(MANIFEST).exists() || path.join(staging::READY).exists()
+    }
+
+    /// Whether another program has the folder locked.
+    pub fn is_in_use(path: &Path) -> bool {
+        File::open(path.join(LOCK)).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// The manifest of a world, read with no lock.
+    pub fn manifest(path: &Path) -> Result<Manifest, Error> {
+        Manifest::read(&path.join(MANIFEST))
     }
 
     /// The world, which must exist.
@@ -124,37 +143,76 @@ impl Folder {
     /// Opens the database to play or change the world.
     pub fn open(&self) -> Result<Database, Error> {
         if self.manifest.format < hollow_migrations::CURRENT {
-            let (path, format) = (self.path.display(), self.manifest.format);
+            let (path, word, format) = (self.path.display(), shell_word(&self.path), self.manifest.format);
             return Err(Error::world(format!(
-                "{path} is of the older format {format}; run `hollow-server migrate --world {path}` first"
+                "{path} is of the older format {format}; run `hollow-server migrate --world {word}` first, or serve it with --migrate"
             )));
         }
         let commits = self.expected_commits()?;
+        staging::sweep(&self.path);
         let counter = Counter::open(&self.path.join(COUNTER))?;
         self.verified(Database::open(&self.path.join(DATABASE), self.manifest.seed, Some(counter))?, commits)
     }
 
-    /// Opens a copy of the database, since sled rewrites whatever it opens.
-    pub fn open_copy(&self) -> Result<Database, Error> {
+    /// Copies the database to `copy` and opens that, since sled rewrites whatever it opens.
+    pub fn open_copy(&self, copy: &Path) -> Result<Database, Error> {
         let commits = self.expected_commits()?;
-        self.verified(Database::open_copy(&self.path.join(DATABASE), self.manifest.seed)?, commits)
+        self.verified(Database::open_copy(&self.path.join(DATABASE), copy, self.manifest.seed, false)?, commits)
     }
 
-    /// Reads the counter, and refuses a database that sled would quietly replace with a new one.
-    fn expected_commits(&self) -> Result<u64, Error> {
-        for name in [format!("{DATABASE}/db"), format!("{DATABASE}/conf"), COUNTER.into()] {
-            let file = self.path.join(name);
+    /// The same for a database that may be damaged or behind its counter: gives what is left, and any loss.
+    pub fn salvage(&self, copy: &Path) -> Result<(Database, Option<Loss>), Error> {
+        self.ensure_database()?;
+        let open = |from_log: bool| {
+            let (path, copy) = (self.path.join(DATABASE), copy.join(from_log.to_string()));
+            let database = Database::open_copy(&path, &copy, self.manifest.seed, from_log)?;
+            database.scan().try_for_each(|pair| pair.map(drop))?;
+            Ok::<_, Error>((database.commits()?, database, from_log))
+        };
+        let (held, database, damaged) = open(false).or_else(|_| open(true))?;
+        let expected = Counter::read(&self.path.join(COUNTER)).ok();
+        let lost = damaged || expected.is_none_or(|expected| held < expected);
+        Ok((database, lost.then_some(Loss { held, expected })))
+    }
+
+    /// Makes room beside the world to build the one that will take its place.
+    pub fn stage(&self, manifest: Manifest) -> Result<Staging, Error> {
+        self.ensure_database()?;
+        Staging::begin(&self.path, manifest)
+    }
+
+    /// Reads the manifest again, after a swap.
+    pub fn reread(&mut self) -> Result<(), Error> {
+        Claim::manifest(&self.path).map(|manifest| self.manifest = manifest)
+    }
+
+    /// Refuses a world that lacks one of its files.
+    pub fn ensure_complete(&self) -> Result<(), Error> {
+        self.expected_commits().map(drop)
+    }
+
+    /// Refuses a database that sled would quietly replace with a new one.
+    fn ensure_database(&self) -> Result<(), Error> {
+        for file in ["db", "conf"].map(|name| self.path.join(DATABASE).join(name)) {
             if !fs::metadata(&file).is_ok_and(|found| found.len() > 0) {
                 return Err(Error::world(format!("{} is missing or empty; restore a backup", file.display())));
             }
         }
-        Counter::read(&self.path.join(COUNTER))
+        Ok(())
+    }
+
+    fn expected_commits(&self) -> Result<u64, Error> {
+        self.ensure_database()?;
+        let path = self.path.join(COUNTER);
+        Counter::read(&path).map_err(|_| {
+            Error::world(format!("{} is missing or empty, or cannot be read; {LOSS_ADVICE}", path.display()))
+        })
     }
 
     fn verified(&self, database: Database, expected: u64) -> Result<Database, Error> {
         match database.commits()? {
             commits if commits < expected => Err(Error::world(format!(
-                "{} has lost its latest changes (it holds {commits} of {expected} commits); restore a backup",
+                "{} has lost its latest changes (it holds {commits} of {expected} commits); {LOSS_ADVICE}",
                 self.path.display()
             ))),
             _ => Ok(database),
@@ -163,16 +221,22 @@ impl Folder {
 }
 
 /// Whether `path` is missing, empty, or holds only a world that was never finished.
-fn is_vacant(path: &Path) -> Result<bool, Error> {
+pub(super) fn is_vacant(path: &Path) -> Result<bool, Error> {
     let names: Vec<_> = match fs::read_dir(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(true),
         entries => entries.cannot("use as a world", path)?.flatten().map(|entry| entry.file_name()).collect(),
     };
-    let leftovers: &[&str] = if path.join(DRAFT).exists() { &[LOCK, DRAFT, DATABASE, COUNTER] } else { &[LOCK] };
-    Ok(names.iter().all(|name| leftovers.iter().any(|leftover| name == leftover)))
+    let leftovers: &[&str] = if path.join(DRAFT).exists() { &[DRAFT, DATABASE, COUNTER] } else { &[] };
+    // The root of a new file system has a `lost+found`.
+    let leftovers = leftovers.iter().chain(&[LOCK, staging::DRAFT, "lost+found"]);
+    Ok(names.iter().all(|name| leftovers.clone().any(|leftover| name == leftover)))
 }
 
-fn lock(folder: &Path) -> Result<File, Error> {
+pub(super) fn not_a_world(path: &Path) -> Error {
+    Error::world(format!("{} holds something that is not a world; choose an empty or a new folder", path.display()))
+}
+
+pub(super) fn lock(folder: &Path) -> Result<File, Error> {
     let path = folder.join(LOCK);
     let made = || File::options().write(true).create(true).truncate(false).open(&path);
     let file = File::open(&path).or_else(|_| made()).cannot("open", &path)?;

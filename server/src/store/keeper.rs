@@ -4,7 +4,7 @@ use std::{sync::Arc, thread};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::{Change, Database, Entry};
+use super::{Change, Database, Entry, SET_ASIDE_FILE};
 use crate::{
     Error,
     realm::{Batch, Found, Receipt},
@@ -14,6 +14,7 @@ use crate::{
 /// into the next.
 #[derive(Debug)]
 pub(crate) struct Keeper {
+    database: Arc<Database>,
     batches: Option<Sender<Batch>>,
     receipts: Receiver<Result<Receipt, Error>>,
     thread: Option<thread::JoinHandle<()>>,
@@ -22,12 +23,13 @@ pub(crate) struct Keeper {
 impl Keeper {
     pub fn start(database: Arc<Database>) -> Keeper {
         let ((batches, inbox), (outbox, receipts)) = (unbounded(), unbounded());
+        let own = database.clone();
         let thread = thread::spawn(move || {
             for batch in inbox {
-                outbox.send(store(&database, batch)).ok();
+                outbox.send(store(&own, batch)).ok();
             }
         });
-        Keeper { batches: Some(batches), receipts, thread: Some(thread) }
+        Keeper { database, batches: Some(batches), receipts, thread: Some(thread) }
     }
 
     pub fn submit(&self, batch: Batch) {
@@ -36,10 +38,10 @@ impl Keeper {
         }
     }
 
-    /// The receipt for the batch in flight, if it has come.
+    /// The receipt for the batch in flight, if it has come. It fails once any thread has failed to commit.
     pub fn poll(&self) -> Result<Option<Receipt>, Error> {
         match self.receipts.try_recv() {
-            Err(cause) if cause.is_empty() => Ok(None),
+            Err(cause) if cause.is_empty() => self.database.health().map(|()| None),
             answer => answer.map_err(|_| stopped())?.map(Some),
         }
     }
@@ -65,6 +67,13 @@ fn stopped() -> Error {
 fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
     let entries = batch.rooms.into_iter().map(Entry::Room).chain(batch.heroes.into_iter().map(Entry::Hero)).collect();
     let committed = database.commit(&Change { entries, wanted_rooms: batch.wanted_rooms, ..Change::default() })?;
+    for damage in &committed.set_aside {
+        tracing::warn!("{damage}; it was set aside in {SET_ASIDE_FILE}, and the room rebuilt");
+    }
+    for (room, fault) in committed.mended.iter().flat_map(|(room, faults)| faults.iter().map(move |f| (room, f))) {
+        let (step, direction) = (fault.kind.step(), fault.direction.map(tracing::field::display));
+        tracing::warn!(cell = %room.cell, fault = %fault.kind, step, direction, revision = room.revision, "mended");
+    }
     let mut heroes = Vec::new();
     for (player, name) in batch.wanted_heroes {
         let found = match database.hero(&name)? {
@@ -76,5 +85,6 @@ fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
         };
         heroes.push((player, found));
     }
-    Ok(Receipt { rooms: committed.rooms, created: committed.created, heroes })
+    let mended = committed.mended.into_iter().map(|(room, _)| room).collect();
+    Ok(Receipt { rooms: committed.rooms, mended, created: committed.created, heroes })
 }

@@ -1,22 +1,24 @@
 //! The game's values to and from the current format's records.
 
-use std::net::IpAddr;
+use std::{fmt::Display, net::IpAddr, str::FromStr};
 
 use glam::Vec2;
 pub(crate) use hollow_migrations::format2::Account;
-use hollow_migrations::{Record, format2 as layout};
+use hollow_migrations::{Pair, Record, RecordError, format2 as layout, upgrade};
 use hollow_shared::{
     Name,
     progress::{Pile, Progress, Shards, Sheet},
     world::{Biome, Cell, Depth, Room, RoomKind, Sockets, Spot, Tiles},
 };
 
-/// A kind's or a biome's place here is its stored code.
-const KINDS: [RoomKind; 3] = [RoomKind::Start, RoomKind::Combat, RoomKind::Boss];
-const BIOMES: [Biome; 1] = [Biome::Ember];
+use super::{Damage, Subject};
 
-/// A key and its value.
-pub(super) type Pair = (Vec<u8>, Vec<u8>);
+/// A kind's or a biome's place here is its stored code.
+pub(super) const KINDS: [RoomKind; 3] = [RoomKind::Start, RoomKind::Combat, RoomKind::Boss];
+pub(super) const BIOMES: [Biome; 1] = [Biome::Ember];
+
+/// The format that introduced the layout of rooms.
+pub(super) const ROOMS_SINCE: u32 = layout::Room::VERSION as u32;
 
 /// A stored record, read.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,38 +30,26 @@ pub(crate) enum Entry {
     Ban(IpAddr),
 }
 
-/// A stored record that cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the record of {subject} cannot be read: {cause}")]
-pub(crate) struct Damage {
-    subject: String,
-    cause: String,
-}
-
 type Cause = Box<dyn std::error::Error>;
 
 impl Entry {
-    /// Reads a pair. The store's own bookkeeping is no entry.
-    pub(super) fn read(key: &[u8], value: &[u8]) -> Result<Option<Entry>, Damage> {
-        if key == layout::COMMITS {
-            return Ok(None);
-        }
-        if let Some(cell) = layout::room_cell(key).and_then(|cell| Cell::try_from(cell).ok()) {
-            return read_room(cell, value).map(|room| Some(Entry::Room(room)));
-        }
-        if let Some(name) = keyed(layout::HERO, key) {
-            return read_hero(&name, value).map(|sheet| Some(Entry::Hero(sheet)));
-        }
-        if let Some(name) = keyed(layout::ACCOUNT, key) {
-            return read_account(&name, value).map(|account| Some(Entry::Account(name, account)));
-        }
-        match keyed(layout::BAN, key) {
-            Some(address) => Ok(Some(Entry::Ban(address))),
-            None => Err(Damage { subject: format!("key {}", key.escape_ascii()), cause: "no such key exists".into() }),
-        }
+    /// Reads a record of any format, as it would be after a migration.
+    pub fn read(format: u32, pair: &Pair) -> Result<Entry, Damage> {
+        let damaged = |cause: &dyn Display| Damage::new(&pair.0, &pair.1, cause);
+        let (key, value) = upgrade(format, pair.clone()).map_err(|cause| damaged(&cause))?.record;
+        let entry = match Subject::of(&key) {
+            Subject::Room(cell) => read_room(cell, &value).map(Entry::Room),
+            Subject::Hero(name) => read_hero(&name, &value).map(Entry::Hero),
+            Subject::Account(name) => read_account(&name, &value).map(|account| Entry::Account(name, account)),
+            Subject::Ban(address) => {
+                layout::Ban::open(&key, &value).map(|_| Entry::Ban(address)).map_err(|cause| damaged(&cause))
+            }
+            Subject::Key(_) => Err(damaged(&RecordError::Key)),
+        };
+        entry.map_err(|damage| damaged(&damage.cause))
     }
 
-    pub(super) fn pair(&self) -> Pair {
+    pub fn pair(&self) -> Pair {
         match self {
             Entry::Room(room) => room_pair(room),
             Entry::Hero(sheet) => hero_pair(sheet),
@@ -85,14 +75,14 @@ pub(super) fn ban_key(address: IpAddr) -> Vec<u8> {
     layout::ban_key(&address.to_string())
 }
 
-/// The name or address in a key that begins with `prefix`.
-pub(super) fn keyed<T: std::str::FromStr>(prefix: u8, key: &[u8]) -> Option<T> {
-    str::from_utf8(key.strip_prefix(&[prefix])?).ok()?.parse().ok()
+/// The name or address in a key that begins with `prefix`, if it is spelt as the game would store it.
+pub(super) fn keyed<T: FromStr + Display>(prefix: u8, key: &[u8]) -> Option<T> {
+    let text = str::from_utf8(key.strip_prefix(&[prefix])?).ok()?;
+    text.parse().ok().filter(|parsed: &T| parsed.to_string() == text)
 }
 
 pub(super) fn read_account(name: &Name, value: &[u8]) -> Result<Account, Damage> {
-    Account::open(&account_key(name), value)
-        .map_err(|cause| Damage { subject: format!("account {name}"), cause: cause.to_string() })
+    Account::open(&account_key(name), value).map_err(|cause| Damage::new(&account_key(name), value, cause))
 }
 
 pub(super) fn room_pair(room: &Room) -> Pair {
@@ -121,7 +111,7 @@ pub(super) fn read_room(cell: Cell, value: &[u8]) -> Result<Room, Damage> {
         room.cleared_by = record.cleared_by.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         Ok(room)
     };
-    read().map_err(|cause| Damage { subject: format!("room {cell}"), cause: cause.to_string() })
+    read().map_err(|cause| Damage::new(&room_key(cell), value, cause))
 }
 
 fn hero_pair(sheet: &Sheet) -> Pair {
@@ -159,7 +149,7 @@ pub(super) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
         }
         Ok(sheet)
     };
-    read().map_err(|cause| Damage { subject: format!("hero {name}"), cause: cause.to_string() })
+    read().map_err(|cause| Damage::new(&hero_key(name), value, cause))
 }
 
 fn stored_progress(progress: &Progress) -> layout::Progress {

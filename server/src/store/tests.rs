@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, thread};
 use hollow_shared::{
     Seed,
     progress::{Pile, Shards, Sheet},
-    world::{Cell, Depth, Direction, Room},
+    world::{Biome, Cell, Depth, Direction, Room, RoomKind, Tiles},
 };
 
 use super::*;
@@ -86,4 +86,42 @@ fn a_database_that_is_behind_its_counter_is_refused() {
     let error = world(temp.path()).open().unwrap_err();
 
     assert!(error.to_string().contains("1 of 9 commits"), "{error}");
+}
+
+#[test]
+fn a_scan_shows_one_moment_however_much_is_written_while_it_is_read() {
+    let temp = tempfile::tempdir().unwrap();
+    let folder = world(temp.path());
+    let database = folder.open().unwrap();
+    let address = |n: u32| std::net::IpAddr::from(n.to_be_bytes());
+    let hero = |n: u32, shards| {
+        let mut sheet = Sheet::new(format!("hero-{n}").parse().unwrap());
+        sheet.shards = Shards(shards);
+        Entry::Hero(sheet)
+    };
+    let entries = (0..600).flat_map(|n| [hero(n * 2, 0), Entry::Ban(address(n))]).collect();
+    database.commit(&Change { entries, ..Change::default() }).unwrap();
+    let before: Vec<_> = database.scan().map(Result::unwrap).collect();
+
+    let (mut scan, mut seen) = (database.scan().map(Result::unwrap), Vec::new());
+    for round in 1..=13 {
+        let entries = (0..1200).filter(|n| n % 7 == round % 7).map(|n| hero(n, round.into())).collect();
+        let pardons = (0..600).filter(|n| n % 13 == round - 1).map(address).collect();
+        let spare_rooms = vec![[round.cast_signed(), 0, 0].try_into().unwrap()];
+        database.commit(&Change { entries, pardons, spare_rooms, ..Change::default() }).unwrap();
+        seen.extend(scan.by_ref().take(100));
+    }
+
+    assert!(seen.len() == 1201 && seen == before);
+    assert_eq!(database.scan().count(), 1200 + 14);
+}
+
+#[test]
+fn the_codes_in_a_room_are_those_of_the_current_format() {
+    let tiles = (0..16).map_while(|code| Tiles::from_packed(1, 1, &[code]).ok()).flat_map(|tiles| tiles.rows());
+
+    let codes = (hollow_migrations::CURRENT, &records::KINDS[..], &records::BIOMES[..], tiles.collect::<String>());
+
+    let kinds = [RoomKind::Start, RoomKind::Combat, RoomKind::Boss];
+    assert_eq!(codes, (2, &kinds[..], &[Biome::Ember][..], ".#OD<>~WL_".into()), "a new code needs a new format");
 }

@@ -1,0 +1,63 @@
+//! The steps from each format to the next. A step sees one record at a time, so a world of any size streams through.
+
+use crate::{CURRENT, Record, RecordError, format1, format2};
+
+/// A key and its stored value.
+pub type Pair = (Vec<u8>, Vec<u8>);
+
+struct Step {
+    /// What it does, for an admin.
+    summary: &'static str,
+    /// Gives a record in the next format, and adds any new records that it calls for. It refuses what it cannot read.
+    convert: fn(Pair, &mut Vec<Pair>) -> Result<Pair, RecordError>,
+}
+
+/// The first leads from format 1. Its length makes a new format without a step fail to compile.
+const STEPS: [Step; CURRENT as usize - 1] =
+    [Step { summary: "the world gets an id, and each hero an account that their next login claims", convert: to_2 }];
+
+/// A record, brought to the current format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Upgraded {
+    /// The record itself.
+    pub record: Pair,
+    /// The records that later formats keep beside it.
+    pub added: Vec<Pair>,
+}
+
+/// Takes a record of `format` through every later step. The commit count is the store's own, and is no record.
+pub fn upgrade(format: u32, record: Pair) -> Result<Upgraded, RecordError> {
+    steps_from(format).try_fold(Upgraded { record, added: Vec::new() }, |old, (_, step)| {
+        let mut added = Vec::new();
+        let record = (step.convert)(old.record, &mut added)?;
+        for earlier in old.added {
+            let converted = (step.convert)(earlier, &mut added)?;
+            added.push(converted);
+        }
+        Ok(Upgraded { record, added })
+    })
+}
+
+/// Each format after `format`, and what the step to it does.
+pub fn changes_since(format: u32) -> impl Iterator<Item = (u32, &'static str)> {
+    steps_from(format).map(|(to, step)| (to, step.summary))
+}
+
+fn steps_from(format: u32) -> impl Iterator<Item = (u32, &'static Step)> {
+    (2..).zip(&STEPS).filter(move |(to, _)| *to > format)
+}
+
+fn to_2((key, value): Pair, added: &mut Vec<Pair>) -> Result<Pair, RecordError> {
+    match key.split_first() {
+        Some((&format1::ROOM, _)) => drop(format1::Room::open(&key, &value)?),
+        Some((&format1::HERO, name)) => {
+            format1::Hero::open(&key, &value)?;
+            let key = format2::account_key(str::from_utf8(name).map_err(|_| RecordError::Key)?);
+            let account = format2::Account::default().seal(&key);
+            added.push((key, account));
+        }
+        _ => return Err(RecordError::Key),
+    }
+    Ok((key, value))
+}

@@ -1,0 +1,53 @@
+//! `map`.
+
+use std::path::PathBuf;
+
+use hollow_shared::world::Cell;
+use serde_json::json;
+
+use super::Context;
+use crate::{
+    Error,
+    config::Config,
+    map::{self, Level},
+    reading::Reading,
+};
+
+/// Draw a level in the terminal, or write a page with all of them; the world may be being served
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  hollow-server map --level -1\n  hollow-server map --near 120,3,-40\n  hollow-server map --out embers.html"
+)]
+pub(super) struct Args {
+    /// The level to draw, or to open the page at [default: 0]
+    #[arg(long, value_name = "Y", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-1_000_000_000..=1_000_000_000))]
+    level: Option<i32>,
+    /// Centre on this cell, on its level
+    #[arg(long, value_name = "CELL", conflicts_with = "level")]
+    near: Option<Cell>,
+    /// Write one self-contained page; it may replace an earlier map, and no other file
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, context: Context) -> Result<(), Error> {
+        let centre = self.near.map_or([0, self.level.unwrap_or(0), 0], Into::into);
+        let Some(out) = self.out else {
+            let level = Level::read(&mut Reading::of(context.world)?, centre)?;
+            match context.output.is_json() {
+                true => level.records().for_each(|record| context.output.emit(&record, "")),
+                false => context.output.emit(&(), &level),
+            }
+            return Ok(());
+        };
+        super::ensure_writable(&out, context.world, "a map", map::is_page)?;
+        let name = Config::read(context.world).unwrap_or_default().name;
+        let rooms = map::write_page(&out, &mut Reading::of(context.world)?, &name, centre)?;
+        context.output.emit(
+            &json!({"event": "mapped", "file": out.to_string_lossy(), "rooms": rooms}),
+            format_args!("Wrote {rooms} rooms to {}.", out.display()),
+        );
+        Ok(())
+    }
+}

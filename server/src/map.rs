@@ -1,0 +1,7 @@
+//! Pictures of a world: one level as text, or all of them as a web page.
+
+mod level;
+mod page;
+
+pub(crate) use level::Level;
+pub(crate) use page::{is_page, write_page};

@@ -1,0 +1,90 @@
+//! The whole world as one web page that fetches nothing.
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    path::Path,
+};
+
+use serde_json::{Value, json};
+
+use crate::{
+    Error,
+    error::OnFile,
+    files, progress,
+    reading::Reading,
+    store::{Entry, Subject},
+    survey::{Sighting, survey},
+};
+
+/// The page up to its data.
+const HEAD: &str = include_str!("page.html");
+const SCRIPT: &str = include_str!("page.js");
+const SIGNATURE: &str = r#"<meta name="generator" content="hollow-server map">"#;
+
+/// Whether a file begins as one of these pages does.
+pub(crate) fn is_page(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)
+}
+
+/// Writes the page of the world called `name`, opening at `centre`, and gives its number of rooms.
+pub(crate) fn write_page(path: &Path, reading: &mut Reading, name: &str, centre: [i32; 3]) -> Result<u64, Error> {
+    let (manifest, folder) = (reading.manifest.clone(), files::folder_of(path));
+    // Made as any other file is, and not owner-only, since a map is for showing.
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).cannot("write in", folder)?;
+    let mut out = BufWriter::new(draft.as_file());
+    write!(out, "{HEAD}<script id=\"world\" type=\"application/json\">{{\"rooms\":[").cannot("write", path)?;
+
+    // Rows of tiles, kinds and biomes repeat, so rooms refer to them by number.
+    let (mut texts, mut rooms) = (HashMap::<String, usize>::new(), 0);
+    let (mut players, mut faults) = (Vec::new(), Vec::new());
+    survey(&manifest, progress::bar("Mapping", None).wrap_iter(reading.records()), |sighting| {
+        faults.extend(sighting.findings());
+        let mut number = |text: Value| {
+            let next = texts.len();
+            *texts.entry(text.as_str().unwrap_or_default().into()).or_insert(next)
+        };
+        let room = match sighting {
+            Sighting::Room(room, _) => {
+                let rows: Vec<_> = room.tiles.rows().into_iter().map(|row| number(row.into())).collect();
+                let (kind, biome) = (number(json!(room.kind)), number(json!(room.biome)));
+                json!([room.cell, kind, biome, room.sockets.bits(), room.revision, room.cleared_by, rows])
+            }
+            Sighting::Unreadable(damage) if let Subject::Room(cell) = damage.subject() => {
+                json!([cell, number("unreadable".into()), number("".into()), 0, 0, [], []])
+            }
+            Sighting::Other(Entry::Hero(sheet)) => {
+                players.push(json!({
+                    "name": sheet.name, "cell": sheet.cell, "position": sheet.position, "run": sheet.run, "hp": sheet.hp,
+                    "max_hp": sheet.stats().max_hp, "shards": sheet.shards,
+                }));
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        rooms += 1;
+        embed(&mut out, if rooms == 1 { "\n" } else { ",\n" }, &room).cannot("write", path)
+    })?;
+
+    let mut texts: Vec<_> = texts.into_iter().collect();
+    texts.sort_by_key(|text| text.1);
+    let about = json!({
+        "name": name, "seed": manifest.seed.0.to_string(), "format": manifest.format, "centre": centre,
+        "texts": texts.into_iter().map(|text| text.0).collect::<Vec<_>>(), "players": players, "faults": faults,
+    });
+    embed(&mut out, "],\n\"about\":", &about)
+        .and_then(|()| writeln!(out, "}}</script>\n<script>\n{SCRIPT}</script>"))
+        .and_then(|()| out.flush())
+        .cannot("write", path)?;
+    drop(out);
+    draft.persist(path).cannot("write", path)?;
+    Ok(rooms)
+}
+
+/// Writes JSON in which no text can end the element that holds it.
+fn embed(out: &mut impl Write, before: &str, value: &Value) -> io::Result<()> {
+    write!(out, "{before}{}", value.to_string().replace('<', "\\u003c"))
+}

@@ -1,0 +1,36 @@
+//! Records as a stream of bytes, in archives and on the admin channel: a key and a value, each after its length.
+
+use std::io::{self, BufRead, Read, Write};
+
+use hollow_migrations::Pair;
+
+/// The longest key or value. The game's own are under 8 KiB.
+pub(crate) const MOST_BYTES: usize = 256 << 10;
+
+pub(crate) fn write(to: &mut impl Write, (key, value): &Pair) -> io::Result<()> {
+    for part in [key, value] {
+        to.write_all(&(within_limit(part.len())? as u32).to_le_bytes())?;
+        to.write_all(part)?;
+    }
+    Ok(())
+}
+
+/// The next record, or none at the end of the stream.
+pub(crate) fn read(from: &mut impl BufRead) -> io::Result<Option<Pair>> {
+    match from.fill_buf()?.is_empty() {
+        true => Ok(None),
+        false => Ok(Some((read_part(from)?, read_part(from)?))),
+    }
+}
+
+fn read_part(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 4];
+    from.read_exact(&mut length)?;
+    let mut part = vec![0; within_limit(u32::from_le_bytes(length) as usize)?];
+    from.read_exact(&mut part)?;
+    Ok(part)
+}
+
+fn within_limit(length: usize) -> io::Result<usize> {
+    (length <= MOST_BYTES).then_some(length).ok_or_else(|| io::Error::other("a record is over the limit of 256 KiB"))
+}

@@ -1,0 +1,171 @@
+//! Worlds whose files are wrong, and disks that will take no more.
+
+use hollow_migrations::CURRENT;
+
+use super::*;
+
+fn cut(path: PathBuf, bytes: u64) {
+    File::options().write(true).open(path).unwrap().set_len(bytes).unwrap();
+}
+
+/// Runs every command that needs a sound world, and checks that each refuses it.
+fn all_refuse(world: &World, cause: &str) {
+    let backup = world.named("refused");
+    let serve = ["serve", "--listen", "127.0.0.1:0", "--migrate"];
+    for command in [&["check"][..], &["export"], &["map"], &["repair"], &["backup", &backup], &serve] {
+        world.run(command).refused(3, cause);
+    }
+}
+
+#[test]
+fn a_newer_emptied_or_incomplete_world_is_refused_untouched_and_a_backup_brings_it_back() {
+    type Harm = fn(&Path);
+    let harms: [(Harm, &str); 7] = [
+        (|world| fs::write(world.join("world.toml"), "format = 99").unwrap(), "use a newer build"),
+        (|world| cut(world.join("world.toml"), 60), "restore a backup"),
+        (|world| fs::remove_file(world.join("world.toml")).unwrap(), "lost its world.toml"),
+        (|world| cut(world.join("database/db"), 0), "db is missing or empty; restore"),
+        (|world| fs::remove_file(world.join("database/conf")).unwrap(), "conf is missing or empty; restore"),
+        (|world| fs::remove_dir_all(world.join("database")).unwrap(), "db is missing or empty; restore"),
+        (|world| fs::remove_file(world.join("commits")).unwrap(), "commits is missing"),
+    ];
+    for (format, (harm, cause)) in [1, CURRENT].into_iter().flat_map(|format| harms.map(|harm| (format, harm))) {
+        let world = golden(format);
+        let original = world.export();
+        world.run(&["backup", &world.named("backup")]).ok();
+        harm(&world.path);
+        let before = world.files();
+
+        all_refuse(&world, cause);
+        world.run(&["migrate"]).refused(3, cause);
+
+        assert!(world.files() == before, "{cause}");
+        world.run(&["restore", &world.named("backup"), "--replace"]).ok();
+        assert_eq!(world.export(), original);
+    }
+}
+
+#[test]
+fn a_database_that_is_cut_short_is_refused_until_the_loss_is_accepted() {
+    // Reopening makes sled index its log, and the index then points past the cut.
+    for (reopened, bytes) in [(false, 400_000), (true, 400_000), (true, 100)] {
+        let world = grown(2000);
+        let whole = world.export();
+        if reopened {
+            world.run(&["pregen", "--rooms", "1"]).ok();
+        }
+        cut(world.path.join("database/db"), bytes);
+
+        all_refuse(&world, "--accept-loss");
+        all_refuse(&world, "--accept-loss");
+        let report = world.json(&["repair", "--accept-loss"]).pop().unwrap();
+
+        assert!(report["loss"]["held"].as_u64() < report["loss"]["expected"].as_u64(), "{report}");
+        assert!(Path::new(report["damaged_files"].as_str().unwrap()).join("database/db").is_file());
+        let left = world.export();
+        assert!(left.lines().all(|line| whole.contains(line)) && (left.lines().count() > 500) == (bytes > 100));
+        assert!(world.json(&["check"]).is_empty());
+        world.join(&world.serve(&[]), "Ada");
+    }
+}
+
+#[test]
+fn a_lost_counter_costs_no_record() {
+    let world = golden(CURRENT);
+    let whole = world.export();
+    fs::remove_file(world.path.join("commits")).unwrap();
+
+    world.run(&["repair", "--accept-loss"]).ok();
+
+    assert_eq!(world.export(), whole);
+}
+
+#[test]
+fn no_command_but_the_four_makes_a_world() {
+    let world = World::default();
+    for command in [&["check"][..], &["export"], &["map"], &["repair"], &["migrate"], &["backup", &world.named("b")]] {
+        world.run(command).refused(3, "there is no world");
+    }
+    assert!(!world.path.exists() && !world.beside("b").exists());
+}
+
+#[cfg(target_os = "linux")]
+mod full_disk {
+    use std::{
+        io::BufReader,
+        process::{Command, Stdio},
+    };
+
+    use hollow_server::net::Failure;
+    use hollow_shared::{
+        Seed,
+        brain::Pilot,
+        protocol::{Notice, Reason},
+    };
+
+    use super::*;
+    use crate::harness::Server;
+
+    /// A command whose writes really fail, once they are past `kib` of any file.
+    fn limited(world: &World, kib: &str, arguments: &[&str]) -> Command {
+        let (inner, mut shell) = (world.command(arguments), Command::new("bash"));
+        shell.arg("-c").arg(format!("trap '' XFSZ; ulimit -f {kib}; exec \"$0\" \"$@\""));
+        shell.arg(inner.get_program()).args(inner.get_args()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        shell
+    }
+
+    #[test]
+    fn a_server_that_cannot_write_tells_its_players_stops_with_3_and_has_lost_nothing_that_it_told() {
+        let world = grown(1);
+        let serve = ["serve", "--json", "--listen", "127.0.0.1:0", "--peaceful", "--speed", "16"];
+        let mut child = limited(&world, "unlimited", &serve).spawn().unwrap();
+        let (out, mut err) = (BufReader::new(child.stdout.take().unwrap()), child.stderr.take().unwrap());
+        let mut server = Server { address: String::new(), child, out };
+        server.address = server.line()["address"].as_str().unwrap().into();
+        let mut ada = world.join(&server, "Ada");
+        let limit = ["--fsize=32768", "--pid", &server.child.id().to_string()];
+        assert!(Command::new("prlimit").args(limit).status().unwrap().success());
+        ada.pilot = Some(Pilot::exploring(Seed(1)));
+
+        assert_eq!(ada.until_cut(), Failure::Refused(Reason::StorageFailed));
+
+        assert_eq!(server.child.wait().unwrap().code(), Some(3));
+        assert!(std::io::read_to_string(&mut err).unwrap().contains("File too large"));
+        assert!(world.json(&["check"]).is_empty());
+        let (mut stored, mut entered) = (world.json(&["export"]), 0);
+        for notice in &ada.notices {
+            if let Notice::Entered(told) = notice {
+                assert_eq!(room(&mut stored, told.room.cell.into())["tiles"], json!(told.room.tiles.rows()));
+                entered += 1;
+            }
+        }
+        assert!(entered > 2);
+        drop(ada);
+        world.join(&world.serve(&[]), "Ada");
+    }
+
+    #[test]
+    fn a_command_that_cannot_write_fails_with_3_and_leaves_things_as_they_were() {
+        let (old, vacant) = (golden(1), World::default());
+        let (before, backup, export) = (old.files(), old.named("backup"), golden_file(1, "jsonl"));
+        old.run(&["backup", &backup]).ok();
+        let archive = fs::read(&backup).unwrap();
+        let commands = [
+            (&old, &["migrate"][..]),
+            (&old, &["restore", &backup, "--replace"]),
+            (&old, &["backup", &backup]),
+            (&vacant, &["restore", &backup]),
+            (&vacant, &["import", export.to_str().unwrap()]),
+        ];
+
+        for (world, command) in commands {
+            let ran = limited(world, "4", command).output().unwrap();
+
+            assert!(
+                ran.status.code() == Some(3) && String::from_utf8_lossy(&ran.stderr).contains("too large"),
+                "{ran:?}"
+            );
+            assert!(old.files() == before && !vacant.path.exists() && fs::read(&backup).unwrap() == archive);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A command that is killed at any step leaves one whole world, old or new, or none where there was none.
+
+use std::{
+    os::unix::process::ExitStatusExt,
+    process::{Command, Stdio},
+};
+
+use hollow_migrations::CURRENT;
+
+use super::*;
+
+/// Each is counted apart. Between them they come before and after every change that a command makes to a folder.
+const CALLS: [&str; 3] = ["?rename,?renameat,?renameat2", "fsync", "unlinkat"];
+
+/// The export with no id, which a migration draws at random, or none if there is no world.
+fn state(world: &World) -> Option<Vec<Value>> {
+    let ran = world.run(&["export"]);
+    if ran.status != 0 {
+        ran.refused(3, "there is no world");
+        return None;
+    }
+    let mut lines: Vec<Value> = ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    lines[0]["id"].take();
+    Some(lines)
+}
+
+/// A copy of a world, or of the lack of one.
+fn twin(original: &World) -> World {
+    let world = World::default();
+    if original.path.exists() {
+        assert!(Command::new("cp").arg("-r").args([&original.path, &world.path]).status().unwrap().success());
+    }
+    world
+}
+
+/// Has strace kill the command as it enters its first such call, then its second, and so on until it survives.
+fn kill_at_every_step(original: &World, arguments: &[&str]) {
+    let finished = twin(original);
+    finished.run(arguments).ok();
+    let (old, new, mut outcomes) = (state(original), state(&finished), [0, 0]);
+    assert!(old != new);
+    for calls in CALLS {
+        for nth in (1..).step_by(if calls == CALLS[0] { 1 } else { 3 }) {
+            let world = twin(original);
+            let (command, mut strace) = (world.command(arguments), Command::new("strace"));
+            strace.args([
+                "-qq",
+                "-e",
+                &format!("trace={calls}"),
+                "-e",
+                &format!("inject={calls}:signal=KILL:when={nth}"),
+            ]);
+            strace.arg(command.get_program()).args(command.get_args()).stdout(Stdio::null()).stderr(Stdio::null());
+            let status = strace.status().expect("this test needs strace");
+            if status.success() {
+                break;
+            }
+            assert_eq!(status.signal(), Some(9));
+
+            let found = state(&world);
+            assert!(found == old || found == new, "killed at {calls} number {nth}");
+            outcomes[usize::from(found == new)] += 1;
+            if found == old {
+                world.run(arguments).ok();
+                assert!(state(&world) == new, "run again after a kill at {calls} number {nth}");
+            }
+            if old.is_some() {
+                assert!(fs::read_dir(world.path.join("backups")).unwrap().next().is_some());
+            }
+        }
+    }
+    println!("{arguments:?}: {} kills left the old state, and {} the new", outcomes[0], outcomes[1]);
+    assert!(outcomes[0] >= 3 && outcomes[1] >= 3, "{outcomes:?}");
+}
+
+#[test]
+fn migrate() {
+    kill_at_every_step(&golden(1), &["migrate"]);
+}
+
+#[test]
+fn repair() {
+    let holes = |lines: &mut Vec<Value>| lines[1..].iter_mut().for_each(|room| paint(room, (2, 0), "."));
+    kill_at_every_step(&staged(holes), &["repair"]);
+}
+
+#[test]
+fn restore() {
+    let source = golden(CURRENT);
+    source.run(&["backup", &source.named("backup")]).ok();
+    kill_at_every_step(&golden(1), &["restore", &source.named("backup"), "--replace"]);
+    kill_at_every_step(&World::default(), &["restore", &source.named("backup")]);
+}
+
+#[test]
+fn import() {
+    kill_at_every_step(&World::default(), &["import", golden_file(CURRENT, "jsonl").to_str().unwrap()]);
+}
