@@ -7,6 +7,7 @@ use hollow_shared::{
     combat::Input,
     protocol::{Notice, Request},
     replica::View,
+    world::Direction,
 };
 
 use crate::{
@@ -29,6 +30,10 @@ pub struct Autoplay {
 }
 
 impl Autoplay {
+    pub fn new(pilot: Pilot, goal: Option<Moment>) -> Autoplay {
+        Autoplay { pilot, pending: None, goal }
+    }
+
     pub fn input(&mut self, view: &View) -> Input {
         if let Some((_, waited)) = &mut self.pending {
             waited.0 += 1;
@@ -43,9 +48,16 @@ impl Autoplay {
         input
     }
 
-    /// Whether it has finished looting and is looking at the cards.
-    pub fn is_choosing(&self) -> bool {
-        matches!(self.pending, Some((Request::Pick { .. }, _)))
+    pub fn is_finished(&self) -> bool {
+        self.pilot.is_finished()
+    }
+
+    /// While it looks at the cards, the exit that it means to take, if any.
+    pub fn choice(&self) -> Option<Option<Direction>> {
+        match self.pending {
+            Some((Request::Pick { exit, .. }, _)) => Some(exit),
+            _ => None,
+        }
     }
 }
 
@@ -58,7 +70,7 @@ pub fn plugin(app: &mut App) {
         [] => Pilot::exploring(Seed(flags.seed.unwrap_or_default())),
         route => Pilot::along(route.iter().copied()),
     };
-    app.insert_resource(Autoplay { pilot, pending: None, goal: flags.when });
+    app.insert_resource(Autoplay::new(pilot, flags.when));
     app.add_systems(Update, ask.in_set(Step::React));
 }
 
@@ -76,11 +88,11 @@ fn ask(
         eprintln!("hollow-spiral: cannot follow the route: {blocked}");
         exit.write(AppExit::error());
     }
-    if autoplay.pilot.is_finished() && autoplay.goal.is_some_and(|goal| goal != Moment::Start) {
+    if autoplay.is_finished() && autoplay.goal.is_some_and(|goal| goal != Moment::Start) {
         eprintln!("hollow-spiral: the route ended before the moment for the screenshot came");
         exit.write(AppExit::error());
     }
-    if autoplay.goal == Some(Moment::Clear) && autoplay.is_choosing() {
+    if autoplay.goal == Some(Moment::Clear) && autoplay.choice().is_some() {
         return;
     }
     if let Some((request, _)) =

@@ -14,9 +14,8 @@ use bevy::{
 
 use crate::{flags::Flags, settings::Settings};
 
-/// The network crates log every stray packet.
-const LOG_FILTER: &str =
-    "wgpu=error,bevy_render=error,bevy_winit=error,winit=error,renetcode=off,renet=off,rustls=off,sled=off";
+/// The game names a broken asset itself, and the network crates log every stray packet.
+const LOG_FILTER: &str = "bevy_asset=off,wgpu=error,bevy_render=error,bevy_winit=error,winit=error,renetcode=off,renet=off,rustls=off,sled=off";
 const NO_ADAPTER: &str = "no usable graphics adapter was found. The game needs Vulkan, Metal or DirectX 12: update the \
     graphics driver, or on Linux install Mesa's (Debian: mesa-vulkan-drivers), which also works with no GPU";
 const NO_DISPLAY: &str = "cannot open a window, because there is no display to put it on. Start the game from a desktop, \

@@ -4,6 +4,8 @@ mod bindings;
 mod gamepad;
 mod keyboard;
 mod pointer;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 

@@ -3,13 +3,13 @@
 use std::{fs, path::Path};
 
 use bevy::prelude::*;
-use hollow_server::Host;
+use hollow_server::{Host, net::Dial};
 
 use crate::{
     app,
     flags::Flags,
     graphics,
-    link::{self, Plan},
+    link::{self, Login, Plan},
     pack::Pack,
     screenshot::Moment,
     settings::{Quality, Settings},
@@ -30,6 +30,12 @@ impl Refusal {
     }
 }
 
+impl From<hollow_server::Error> for Refusal {
+    fn from(error: hollow_server::Error) -> Refusal {
+        Refusal { status: error.exit_status(), reason: error.to_string() }
+    }
+}
+
 /// The game that the flags asked for, to join as soon as loading ends.
 #[derive(Resource)]
 pub struct Direct(pub Plan, pub Option<Host>);
@@ -37,7 +43,7 @@ pub struct Direct(pub Plan, pub Option<Host>);
 /// Runs the game until its window closes.
 pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     let pack = Pack::open(flags.pack.as_deref()).map_err(Refusal::bad_input)?;
-    let password = flags.password_file.as_deref().map(read_password).transpose()?;
+    let password = flags.password_file.as_deref().map(read_password).transpose()?.flatten();
     if let Some(file) = &flags.screenshot
         && (file.is_dir() || file.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()))
     {
@@ -60,15 +66,14 @@ pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     let world = world.or(flags.seed.or(flags.speed.map(u64::from)).map(|_| settings.worlds().join(USUAL_WORLD)));
     let plan = match &flags.connect {
         _ if matches!(flags.when, Some(Moment::Loading | Moment::Title)) => None,
-        Some(address) => Some(Plan::Join { address: address.clone(), password, recovery_code: None, trust: None }),
+        Some(address) => Some(Plan::Join(Login { address: address.clone(), password, ..default() })),
         None => world.map(|world| Plan::Solo { world, seed: flags.seed, speed: flags.speed.unwrap_or(1) }),
     };
 
     // The engine comes first, so that a machine with no display is refused before a world is made.
     let mut app = App::new();
     app.add_plugins(graphics::engine(&flags, &settings));
-    let host = plan.as_ref().and_then(link::host_options).map(Host::start).transpose();
-    let host = host.map_err(|error| Refusal { status: error.exit_status(), reason: error.to_string() })?;
+    let host = plan.as_ref().and_then(link::host_options).map(Host::start).transpose()?;
     app.insert_resource(app::Interrupt(hollow_server::stop_on_signal()));
     if let Some(plan) = plan {
         app.insert_resource(Direct(plan, host));
@@ -77,8 +82,9 @@ pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     Ok(app.run())
 }
 
-fn read_password(file: &Path) -> Result<String, Refusal> {
-    let text =
-        fs::read_to_string(file).map_err(|error| Refusal::bad_input(format!("cannot read {file:?}: {error}")))?;
-    Ok(text.trim_start_matches('\u{feff}').trim_matches(['\r', '\n']).to_owned())
+/// Reads the file exactly as the bots do.
+fn read_password(file: &Path) -> Result<Option<String>, Refusal> {
+    let mut dial = Dial::new("", Settings::default().name().clone(), default());
+    dial.read_password(file)?;
+    Ok(dial.password)
 }

@@ -32,8 +32,18 @@ use crate::{
 #[derive(Resource, Clone)]
 pub enum Plan {
     Solo { world: PathBuf, seed: Option<u64>, speed: u32 },
-    Host { world: PathBuf, seed: Option<u64>, port: u16, password: Option<String> },
-    Join { address: String, password: Option<String>, recovery_code: Option<String>, trust: Option<String> },
+    Host { world: PathBuf, seed: Option<u64>, port: Option<u16>, password: Option<String> },
+    Join(Login),
+}
+
+/// Where to join, and with what.
+#[derive(Clone, Default)]
+pub struct Login {
+    pub address: String,
+    pub password: Option<String>,
+    pub recovery_code: Option<String>,
+    /// The fingerprint of a changed certificate that the player has accepted.
+    pub trust: Option<String>,
 }
 
 /// Why the latest game ended, or never began.
@@ -59,6 +69,14 @@ impl Link {
     /// Players on the embedded server, other than this one.
     pub fn guests(&self) -> usize {
         self.host.as_ref().map_or(0, |host| host.players().saturating_sub(1))
+    }
+
+    /// Why the line is down, while the session tries to get it back.
+    pub fn outage(&self) -> Option<&Failure> {
+        match self.session.state() {
+            SessionState::Reconnecting(failure) => Some(failure),
+            _ => None,
+        }
     }
 
     pub fn request(&mut self, request: Request) {
@@ -90,11 +108,13 @@ pub fn host_options(plan: &Plan) -> Option<HostOptions> {
     let (Plan::Solo { world, seed, .. } | Plan::Host { world, seed, .. }) = plan else { return None };
     let mut options = HostOptions::new(world.clone());
     options.seed = *seed;
+    options.migrate = true;
     if let Plan::Solo { speed, .. } = plan {
         (options.solo, options.speed) = (true, *speed);
     }
     if let Plan::Host { port, password, .. } = plan {
-        options.listen = Some(SocketAddr::from((Ipv6Addr::UNSPECIFIED, *port)));
+        options.listen = port.map(|port| SocketAddr::from((Ipv6Addr::UNSPECIFIED, port)));
+        options.password.clone_from(password);
     }
     Some(options)
 }
@@ -112,17 +132,14 @@ pub fn begin(world: &mut World, plan: Plan) {
 /// Dials the world of a plan, whose embedded server is already running.
 pub fn join(world: &mut World, plan: Plan, host: Option<Host>) {
     let settings = world.resource::<Settings>();
-    let dial = |address: &str| Dial::new(address, settings.name().clone(), settings.profile().to_owned());
+    let (name, profile) = (settings.name().clone(), settings.profile().to_owned());
     let dial = match (&plan, &host) {
-        (Plan::Join { address, password, recovery_code, trust }, _) => {
-            let mut dial = dial(address);
+        (Plan::Join(Login { address, password, recovery_code, trust }), _) => {
+            let mut dial = Dial::new(address, name, profile);
+            (dial.password, dial.recovery_code, dial.trust) = (password.clone(), recovery_code.clone(), trust.clone());
             dial
         }
-        (_, Some(host)) => {
-            let mut dial = dial(&host.local_address().to_string());
-            if let Plan::Host { password, .. } = &plan {}
-            dial
-        }
+        (_, Some(host)) => host.dial(name, profile),
         (_, None) => return,
     };
     world.insert_resource(RenetClient::new(connection_config()));
@@ -212,15 +229,15 @@ fn follow_session(world: &mut World) {
     if link.view().is_none() || *world.resource::<State<Screen>>() == Screen::Playing {
         return;
     }
-    let migrated = false;
+    let migrated = link.host.as_ref().is_some_and(|host| host.migrated().is_some());
     world.resource_mut::<NextState<Screen>>().set(Screen::Playing);
     world.resource_mut::<Pages>().clear();
     match world.resource::<Plan>().clone() {
         Plan::Host { .. } => world.resource_mut::<Pages>().open(Page::Share),
-        Plan::Join { address, password, .. } => {
+        Plan::Join(Login { address, password, .. }) => {
             world.resource_mut::<Settings>().remember_server(&address);
             // A code and a leave to trust are each good for one login.
-            world.insert_resource(Plan::Join { address, password, recovery_code: None, trust: None });
+            world.insert_resource(Plan::Join(Login { address, password, ..default() }));
         }
         Plan::Solo { .. } => {}
     }

@@ -12,6 +12,8 @@ mod launch;
 mod link;
 mod pack;
 mod palette;
+#[cfg(test)]
+mod rig;
 mod scene;
 mod screenshot;
 mod settings;

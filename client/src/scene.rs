@@ -16,6 +16,8 @@ mod props;
 mod room;
 mod shape;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 use bevy::prelude::*;
 pub use camera::Zoom;

@@ -13,7 +13,7 @@ use crate::{
     app::{Screen, Step},
     flags::Flags,
     link::Cued,
-    scene::{Draft, Stage},
+    scene::{Draft, Part, Stage},
     ui::{Loading, Page, Pages},
 };
 
@@ -50,19 +50,17 @@ fn has_come(
 ) -> Option<f32> {
     let struck = cues.read().filter(|cue| matches!(cue.kind, CueKind::Hit | CueKind::Kill)).count() > 0;
     let playing = *screen == Screen::Playing;
-    let circles =
-        stage.cast.iter().any(|part| part.actor.kind == ActorKind::Circle && stage.progress(&part.actor) < 0.7);
+    let filling =
+        |part: &Part| part.actor.kind == ActorKind::Circle && (0.25..0.8).contains(&stage.progress(&part.actor));
+    let arrived = playing && stage.age > 0.7;
     match flags.when? {
         Moment::Loading => loading.is_drawn().then_some(0.0),
         Moment::Title => (*screen == Screen::Title).then_some(0.8),
         Moment::Start => playing.then_some(1.0),
-        Moment::Fight => (playing && struck && stage.age > 2.0).then_some(0.06),
-        Moment::Boss => (playing
-            && struck
-            && circles
-            && stage.age > 2.0
-            && stage.boss().is_some_and(|boss| boss.hp < boss.max_hp * 0.9))
-        .then_some(0.06),
+        Moment::Fight => (arrived && struck && stage.enemies().count() > 1).then_some(0.04),
+        Moment::Boss => {
+            (arrived && stage.age > 1.7 && stage.boss().is_some() && stage.cast.iter().any(filling)).then_some(0.0)
+        }
         Moment::Clear => (pages.top() == Some(Page::Cards)).then_some(0.5),
         Moment::Death => (pages.top() == Some(Page::Fallen)).then_some(0.5),
     }

@@ -8,6 +8,8 @@ mod kit;
 mod loading;
 mod menu;
 mod pages;
+#[cfg(test)]
+mod tests;
 mod widgets;
 
 use bevy::prelude::*;

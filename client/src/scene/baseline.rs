@@ -1,6 +1,6 @@
 //! `--standard-material`: the same scene and lamps in Bevy's standard material, to measure the game's own against.
 
-use bevy::prelude::*;
+use bevy::{light::cluster::ClusterConfig, prelude::*};
 
 use super::{
     light::Lamp,
@@ -13,6 +13,7 @@ const LUMENS: f32 = 12_000.0;
 
 pub fn plugin(app: &mut App) {
     if app.world().resource::<Flags>().standard_material {
+        app.add_systems(PostStartup, |mut clusters: Single<&mut ClusterConfig>| **clusters = default());
         app.add_systems(Update, (repaint, relight).after(Step::Show));
     }
 }

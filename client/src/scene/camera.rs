@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
     render::view::NoIndirectDrawing,
 };
-use hollow_shared::world::Direction;
+use hollow_shared::world::{Direction, Room, RoomKind};
 
 use super::{
     Stage, above,
@@ -15,6 +15,7 @@ use super::{
 use crate::{
     app::{Screen, Step},
     settings::Settings,
+    ui::Canvas,
 };
 
 /// How steeply the camera looks down, in radians.
@@ -24,7 +25,7 @@ const NEAREST: f32 = 7.0;
 /// The share of the hero's travel that the camera follows when it shows the whole room.
 const FOLLOW: f32 = 0.05;
 /// The share of the screen's half that the room may fill: sideways, up (under the objective) and down.
-const MARGINS: Vec3 = Vec3::new(0.94, 0.8, 0.9);
+const MARGINS: Vec3 = Vec3::new(0.94, 0.84, 0.9);
 
 /// How far the player has zoomed in, from 0 (the whole room) to 1.
 #[derive(Resource, Default)]
@@ -45,6 +46,8 @@ pub struct Rig {
     pub shake: f32,
     zoom: f32,
     followed: Vec2,
+    /// The point and the distance that show the whole room.
+    framed: Option<Vec4>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -69,10 +72,31 @@ fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>
     ));
 }
 
+/// The point to look at, and the least distance from which the whole room is in view and its floor clear of the HUD.
+fn framing(room: &Room, aspect: f32, boss_panel_share: f32) -> (Vec3, f32) {
+    let half = Vec2::new(room.tiles.width().into(), room.tiles.height().into()) / 2.0;
+    let floor_top = if room.kind == RoomKind::Boss { (1.0 - 2.0 * boss_panel_share).max(0.3) } else { MARGINS.y };
+    let corners = [
+        (Vec3::new(half.x, 1.4, 0.7 - half.y), MARGINS.y),
+        (Vec3::new(half.x - 1.0, 0.2, 1.0 - half.y), floor_top),
+        (Vec3::new(half.x - 0.3, 0.0, half.y - 0.4), MARGINS.y),
+    ];
+    let framings = (-15..=10).map(|step| {
+        let middle = Vec3::Z * step as f32 * 0.1;
+        let distances = corners.map(|(corner, top)| {
+            let seen = Quat::from_rotation_x(PITCH) * (corner - middle);
+            let needed = (seen.x / aspect / MARGINS.x).max(seen.y / top).max(-seen.y / MARGINS.z);
+            seen.z + needed / (FIELD_OF_VIEW / 2.0).tan()
+        });
+        (middle, distances.into_iter().fold(0.0, f32::max))
+    });
+    framings.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+}
+
 fn aim(
     mut camera: Single<(&mut Transform, &Projection), With<Camera>>,
     mut rig: ResMut<Rig>,
-    zoom: Res<Zoom>,
+    (zoom, canvas): (Res<Zoom>, Res<Canvas>),
     stage: Res<Stage>,
     screen: Res<State<Screen>>,
     settings: Res<Settings>,
@@ -101,14 +125,12 @@ fn aim(
 
     let turn = Quat::from_rotation_x(-PITCH);
     let aspect = if let Projection::Perspective(lens) = camera.1 { lens.aspect_ratio } else { 1.0 };
-    let half = Vec2::new(stage.room.tiles.width().into(), stage.room.tiles.height().into()) / 2.0;
-    let middle = Vec3::new(0.0, 0.0, 0.3);
-    let distance = [Vec3::new(half.x, 1.4, 0.7 - half.y), Vec3::new(half.x - 0.3, 0.0, half.y - 0.4)].map(|corner| {
-        let seen = turn.inverse() * (corner - middle);
-        let needed = (seen.x / aspect / MARGINS.x).max(seen.y / MARGINS.y).max(-seen.y / MARGINS.z);
-        seen.z + needed / (FIELD_OF_VIEW / 2.0).tan()
-    });
-    let distance = distance[0].max(distance[1]).lerp(NEAREST, rig.zoom);
+    let (middle, distance) = framing(&stage.room, aspect, canvas.boss_panel_share());
+    // A boss room may be framed a little differently, so the camera eases between the two.
+    let framed = rig.framed.get_or_insert(middle.extend(distance));
+    framed.smooth_nudge(&middle.extend(distance), 8.0, time.delta_secs());
+    let framed = *framed;
+    let (middle, distance) = (framed.truncate(), framed.w.lerp(NEAREST, rig.zoom));
     let focus = (middle + above(rig.followed * FOLLOW, 0.0)).lerp(above(rig.followed, 0.5), rig.zoom) + rig.passage;
     let shake = if settings.calm { 0.0 } else { rig.shake.powi(2) * 0.22 };
     let tremor = Vec3::new((seconds * 71.0).sin(), (seconds * 53.0).cos(), 0.0) * shake;

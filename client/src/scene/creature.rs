@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::{mesh::MeshTag, prelude::*};
-use hollow_shared::combat::{Actor, ActorKind, Pose};
+use hollow_shared::combat::{EnemyKind, Pose};
 
 use super::{
     Stage, above,
@@ -126,20 +126,18 @@ fn crown(shape: &mut Shape) {
     });
 }
 
-/// Spawns the parts of an enemy, or of anything that only a later version knows.
-pub fn assemble(figure: &mut ChildSpawnerCommands, actor: &Actor, bodies: &Bodies, props: &Props, palette: &Palette) {
-    let plain = Look { horns: 0.0, spines: false, crown: false };
-    let (look, (skin, aura), is_boss) = match actor.kind {
-        ActorKind::Enemy(kind) => {
-            let look = LOOKS
-                .iter()
-                .find(|look| look.0 == kind.key())
-                .map_or(Look { crown: kind.is_boss(), ..plain }, |look| look.1);
-            (look, palette.enemy(kind), kind.is_boss())
-        }
-        _ => (plain, (palette.muted, palette.cream), false),
-    };
-    let radius = actor.radius;
+/// Spawns the parts of an enemy.
+pub fn assemble(
+    figure: &mut ChildSpawnerCommands,
+    kind: EnemyKind,
+    radius: f32,
+    bodies: &Bodies,
+    props: &Props,
+    palette: &Palette,
+) {
+    let ((skin, aura), is_boss) = (palette.enemy(kind), kind.is_boss());
+    let plain = Look { horns: 0.0, spines: false, crown: is_boss };
+    let look = LOOKS.iter().find(|look| look.0 == kind.key()).map_or(plain, |look| look.1);
     figure.spawn((Limb::Body, Transform::from_scale(Vec3::splat(0.001)), Visibility::default())).with_children(
         |body| {
             body.spawn(paint::lit(&bodies.capsule, skin));

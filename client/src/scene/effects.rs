@@ -143,7 +143,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn hold_still(mut stop: ResMut<HitStop>, real: Res<Time<Real>>, mut scene: ResMut<Time<Virtual>>) {
-    // The next frame is held only if most of it falls within the stop.
+    // A frame that is longer than the stop is never held.
     stop.0 -= real.delta_secs();
     scene.set_relative_speed(if stop.is_on() { 0.05 } else { 1.0 });
 }

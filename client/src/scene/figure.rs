@@ -44,7 +44,8 @@ pub struct Figure {
 #[derive(Resource, Default)]
 struct Figures {
     visit: u32,
-    entities: HashMap<(ActorId, ActorKind), Entity>,
+    /// The own hero is under `None`, so that their figure goes with them from room to room.
+    entities: HashMap<Option<(ActorId, ActorKind)>, Entity>,
 }
 
 #[derive(Component)]
@@ -82,20 +83,28 @@ fn cast(
     mut commands: Commands,
 ) {
     let same_visit = std::mem::replace(&mut known.visit, stage.visit) == stage.visit;
-    known.entities.retain(|&(id, kind), &mut entity| {
+    let keyed = || {
+        stage
+            .cast
+            .iter()
+            .enumerate()
+            .map(|(index, part)| ((index > 0).then_some((part.actor.id, part.actor.kind)), part))
+    };
+    known.entities.retain(|key, &mut entity| {
         let Ok(mut figure) = figures.get_mut(entity) else { return false };
-        let part = stage.cast.iter().find(|part| (part.actor.id, part.actor.kind) == (id, kind));
+        let part = keyed().find(|keyed| keyed.0 == *key).map(|keyed| keyed.1);
         if let Some(part) = part {
             figure.part.clone_from(part);
         }
-        let stays = same_visit && (part.is_some() || figure.slain.is_some_and(|seconds| seconds < DEATH_SECONDS));
+        let stays = key.is_none()
+            || same_visit && (part.is_some() || figure.slain.is_some_and(|seconds| seconds < DEATH_SECONDS));
         if !stays {
             commands.entity(entity).despawn();
         }
         stays
     });
-    for (index, part) in stage.cast.iter().enumerate() {
-        known.entities.entry((part.actor.id, part.actor.kind)).or_insert_with(|| {
+    for (key, part) in keyed() {
+        known.entities.entry(key).or_insert_with(|| {
             let figure = Figure {
                 part: part.clone(),
                 turn: heading(part.actor.facing),
@@ -106,7 +115,7 @@ fn cast(
             };
             let mut figure = commands.spawn((figure, Transform::from_translation(above(part.actor.position, 0.0))));
             figure.with_children(|figure| match part.actor.kind {
-                ActorKind::Hero => hero(figure, part, index == 0, &props, &palette),
+                ActorKind::Hero => hero(figure, part, key.is_none(), &props, &palette),
                 ActorKind::Chest => {
                     figure.spawn((Piece::Chest, Puppet::new(Model::Chest, palette.gold)));
                     figure.spawn((paint::unlit(Finish::Shade, &props.blob, Color::BLACK, 0.7), on_floor(0.5)));
@@ -117,7 +126,15 @@ fn cast(
                     figure.spawn((paint::light(&props.jaws, colour, 0.95), on_floor(part.actor.radius)));
                     figure.spawn((Piece::Fill, paint::light(&props.fill, colour, 0.75), on_floor(0.01)));
                 }
-                _ => creature::assemble(figure, &part.actor, &bodies, &props, &palette),
+                ActorKind::Enemy(kind) => {
+                    creature::assemble(figure, kind, part.actor.radius, &bodies, &props, &palette)
+                }
+                // Whatever only a later version knows is a mote of light over a ring of its size.
+                _ => {
+                    let mote = Transform::from_xyz(0.0, 0.5, 0.0).with_scale(Vec3::splat(0.16));
+                    figure.spawn((paint::glow(&props.spark, palette.cream), mote));
+                    figure.spawn((paint::light(&props.ring, palette.gold, 0.8), on_floor(part.actor.radius.max(0.1))));
+                }
             });
             figure.id()
         });

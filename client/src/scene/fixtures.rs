@@ -15,6 +15,7 @@ use super::{
     ornament::{BRAZIER_HEIGHT, TORCH_HEIGHT},
     paint,
     props::{Props, upright},
+    room::Left,
     shape::dim,
 };
 use crate::{app::Step, palette::Palette, settings::Settings, sound::Sound};
@@ -113,14 +114,17 @@ pub fn fit(room: &mut ChildSpawnerCommands, stage: &Stage, props: &Props, palett
 }
 
 fn burn(
-    mut flames: Query<(&Flame, &mut Transform, &mut Visibility, &GlobalTransform)>,
+    mut flames: Query<(&Flame, &mut Transform, &mut Visibility, &GlobalTransform, &ChildOf)>,
+    left: Query<(), With<Left>>,
     stage: Res<Stage>,
     time: Res<Time>,
     settings: Res<Settings>,
     mut effects: Effects,
     mut dice: Local<Dice>,
 ) {
-    for (flame, mut transform, mut visibility, place) in &mut flames {
+    for (flame, mut transform, mut visibility, place, _) in
+        flames.iter_mut().filter(|flame| !left.contains(flame.4.parent()))
+    {
         let burning = !flame.is_brazier || stage.is_checkpoint();
         visibility.set_if_neq(if burning { Visibility::Inherited } else { Visibility::Hidden });
         let phase = time.elapsed_secs_wrapped() + transform.translation.x * 1.7 + transform.translation.z;
@@ -134,7 +138,8 @@ fn burn(
 }
 
 fn work_gates(
-    mut gates: Query<(&Gate, &mut Transform, &mut MeshTag, &mut Visibility, Option<&mut Lamp>)>,
+    mut gates: Query<(&Gate, &mut Transform, &mut MeshTag, &mut Visibility, Option<&mut Lamp>, &ChildOf)>,
+    left: Query<(), With<Left>>,
     stage: Res<Stage>,
     time: Res<Time>,
     palette: Res<Palette>,
@@ -147,7 +152,9 @@ fn work_gates(
     }
     *shut = (*shut + time.delta_secs() / GATE_SECONDS * if held { 1.0 } else { -1.0 }).clamp(0.0, 1.0);
     let (colour, wave) = (palette.teal.mix(&palette.blood, *shut), (time.elapsed_secs_wrapped() * 2.4).sin());
-    for (gate, mut transform, mut tag, mut visibility, lamp) in &mut gates {
+    for (gate, mut transform, mut tag, mut visibility, lamp, _) in
+        gates.iter_mut().filter(|gate| !left.contains(gate.5.parent()))
+    {
         match *gate {
             Gate::Bars(closed, open) => {
                 transform.translation = open.translation.lerp(closed.translation, *shut);

@@ -101,7 +101,9 @@ fn finish_loading(
         let Slot::Loading { file, from_pack } = &*slot else { continue };
         let rigged = match (files.get(file), server.recursive_dependency_load_state(file)) {
             (Some(gltf), _) => rig(gltf, clips, &mut graphs),
-            (None, RecursiveDependencyLoadState::Failed(error)) => Err(error.to_string()),
+            (None, RecursiveDependencyLoadState::Failed(error)) => {
+                Err(error.to_string().lines().next().unwrap_or_default().into())
+            }
             (None, _) => continue,
         };
         let from_pack = *from_pack;

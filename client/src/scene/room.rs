@@ -1,7 +1,7 @@
 //! Keeps the room on screen the one on the stage, and slides the last one away.
 
 use bevy::prelude::*;
-use hollow_shared::world::{Direction, Room, Tiles};
+use hollow_shared::world::{Direction, Room, Sockets, Tiles};
 
 use super::{Stage, above, fixtures, masonry, paint, props::Props};
 use crate::{app::Step, palette::Palette};
@@ -13,12 +13,12 @@ pub const PASSAGE_SECONDS: f32 = 0.55;
 #[derive(Component)]
 struct Built {
     visit: u32,
-    tiles: Tiles,
+    plan: (Tiles, Sockets),
 }
 
-/// The room that the hero has just left.
+/// The room that the hero has just left. Its fixtures stay as they were.
 #[derive(Component)]
-struct Left;
+pub struct Left;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (clear_away, build).chain().in_set(Step::Cast));
@@ -40,7 +40,11 @@ fn build(
 ) {
     if let Ok((entity, built)) = built.single() {
         match stage.via.filter(|via| !via.is_vertical() && built.visit != stage.visit) {
-            _ if built.visit == stage.visit && built.tiles == stage.room.tiles => return,
+            _ if built.visit == stage.visit
+                && (&built.plan.0, built.plan.1) == (&stage.room.tiles, stage.room.sockets) =>
+            {
+                return;
+            }
             Some(via) => {
                 _ = commands.entity(entity).remove::<Built>().insert((Left, Transform::from_translation(behind(via))))
             }
@@ -48,7 +52,8 @@ fn build(
         }
     }
     let stone = paint::lit(&meshes.add(masonry::build(&stage.room, &palette)), Color::WHITE);
-    let mut room = commands.spawn((Built { visit: stage.visit, tiles: stage.room.tiles.clone() }, stone));
+    let mut room =
+        commands.spawn((Built { visit: stage.visit, plan: (stage.room.tiles.clone(), stage.room.sockets) }, stone));
     room.with_children(|room| fixtures::fit(room, &stage, &props, &palette));
 }
 

@@ -14,7 +14,7 @@ const USUAL: Vec2 = Vec2::new(1280.0, 720.0);
 /// Every page and the compact HUD fit in this, and the UI is never scaled up so far that they would not.
 const LEAST: Vec2 = Vec2::new(960.0, 444.0);
 /// The full HUD needs this.
-const ROOMY: Vec2 = Vec2::new(1150.0, 640.0);
+const ROOMY: Vec2 = Vec2::new(1160.0, 640.0);
 
 /// The window, in the UI's own units.
 #[derive(Resource, Clone, Copy, PartialEq)]
@@ -30,6 +30,11 @@ impl Canvas {
 
     pub fn is_compact(&self) -> bool {
         self.size.cmplt(ROOMY).any()
+    }
+
+    /// The share of the window's height that the objective and the boss's panel take.
+    pub fn boss_panel_share(&self) -> f32 {
+        (if self.is_compact() { 98.0 } else { 122.0 }) / self.size.y
     }
 
     /// Physical pixels in one unit.

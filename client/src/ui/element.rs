@@ -46,6 +46,11 @@ pub fn spacer() -> El {
     El::default().style(|node| node.flex_grow = 1.0)
 }
 
+/// The layout of a spawned element.
+pub fn node<'a>(entity: &'a mut EntityWorldMut) -> Mut<'a, Node> {
+    entity.get_mut().expect("every element is a node")
+}
+
 impl El {
     pub fn style(mut self, change: impl FnOnce(&mut Node)) -> El {
         change(&mut self.node);
@@ -101,8 +106,11 @@ impl El {
         self.with(BackgroundColor(colour))
     }
 
+    /// A border of whole physical pixels, since the layout would round a thinner one away on some sides.
     pub fn border(self, width: f32, colour: Color) -> El {
-        self.style(|node| node.border = UiRect::all(px(width))).with(BorderColor::all(colour))
+        let snapped = move |kit: &Kit| (width * kit.canvas.pixels()).round().max(1.0) / kit.canvas.pixels();
+        self.with(BorderColor::all(colour))
+            .live(snapped, |entity, width| node(entity).border = UiRect::all(px(width + 0.001)))
     }
 
     pub fn round(self) -> El {
@@ -137,8 +145,7 @@ impl El {
     /// Shows it only while something holds. Hidden, it takes no room and its children are not asked.
     pub fn when(self, ask: impl Fn(&Kit) -> bool + Send + Sync + 'static) -> El {
         self.live(ask, |entity, shown| {
-            entity.get_mut::<Node>().expect("every element is a node").display =
-                if shown { Display::Flex } else { Display::None };
+            node(entity).display = if shown { Display::Flex } else { Display::None };
         })
     }
 

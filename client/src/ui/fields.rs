@@ -37,7 +37,7 @@ impl Field {
             Field::Port => ("field-port", "field-port-hint", 5),
             Field::Password => ("field-password", "field-password-hint", 128),
             Field::Recovery => ("field-recovery", "field-recovery-hint", 80),
-            Field::Chat => ("field-chat", "field-chat-hint", 200),
+            Field::Chat => ("field-chat", "field-chat-hint", hollow_shared::protocol::MAX_CHAT_CHARS),
         }
     }
 
@@ -82,8 +82,6 @@ impl Fields {
 pub fn plugin(app: &mut App) {
     let (settings, mut fields) = (app.world().resource::<Settings>(), Fields::default());
     fields.set(Field::Name, settings.name().as_str());
-    fields.set(Field::Port, &hollow_server::net::DEFAULT_PORT.to_string());
-    fields.set(Field::Address, settings.recent_servers.first().map_or("", String::as_str));
     app.insert_resource(fields);
 }
 

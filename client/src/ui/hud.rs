@@ -19,7 +19,7 @@ use super::{
     element::{El, column, cover, row},
     kit::Kit,
 };
-use crate::app::Screen;
+use crate::{app::Screen, link::Link};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((diagnostics::plugin, floaters::plugin, lesson::plugin, news::plugin, talk::plugin));
@@ -28,7 +28,7 @@ pub fn plugin(app: &mut App) {
         root()
             .showing(|kit| (kit.edition(), kit.device(), kit.settings.keys.clone()), |kit, _| hud(kit))
             .mount(world, Layer::Hud);
-        root().showing(|kit| kit.edition(), |kit, _| diagnostics::banner(kit)).mount(world, Layer::Banner);
+        root().showing(|kit| kit.edition(), |_, _| diagnostics::banner()).mount(world, Layer::Banner);
     });
 }
 
@@ -37,26 +37,38 @@ fn hud(kit: &Kit) -> El {
     let start = |column: El| column.style(|node| node.align_items = AlignItems::Start);
     let end = |column: El| column.style(|node| node.align_items = AlignItems::End);
     let across = |top: f32| column(6.0).pin(0.0, top).centred().style(|node| node.width = percent(100));
-    // Under a page that covers the middle of the screen, only the corners stay.
-    let in_view = |kit: &Kit| matches!(kit.get::<Pages>().top(), None | Some(Page::Chat));
+    let unpaged = |kit: &Kit| matches!(kit.get::<Pages>().top(), None | Some(Page::Chat));
+    let in_view =
+        move |kit: &Kit| unpaged(kit) || kit.get::<Pages>().top() == Some(Page::Fallen) && kit.stage.status.revivable;
+    // Beside a narrow page in a large window, there is still room for the corners.
+    let beside = move |kit: &Kit| {
+        in_view(kit)
+            || !kit.canvas.is_compact()
+                && matches!(kit.get::<Pages>().top(), Some(Page::Cards | Page::Fallen | Page::Pause))
+    };
+    let connected = |kit: &Kit| kit.link().and_then(Link::outage).is_none();
     cover().children([
         news::veil(),
         floaters::names().when(in_view),
-        start(column(8.0)).pin(edge, edge).children([
+        start(column(8.0)).pin(edge, edge).when(beside).children([
             panels::run(kit),
             panels::party(),
             column(0.0).when(in_view).child(lesson::panel(kit)),
         ]),
-        end(column(8.0)).pin(-edge, edge).children([
+        end(column(8.0)).pin(-edge, edge).when(beside).children([
             start(row(8.0)).children([controls::corner(kit), panels::stats(kit)]),
             compass::panel(kit),
             diagnostics::ping(kit),
         ]),
-        across(edge).when(in_view).children([panels::objective(kit), panels::boss(kit), diagnostics::panel(kit)]),
+        across(edge).when(move |kit| in_view(kit) && connected(kit)).children([
+            panels::objective(kit),
+            panels::boss(kit),
+            diagnostics::panel(kit),
+        ]),
         news::title_card().when(in_view),
-        across(-kit.fit(84.0, 44.0)).when(in_view).child(news::toasts()),
-        start(column(6.0)).pin(edge, -edge * 0.6).when(in_view).children([talk::log(), controls::hint(kit)]),
-        controls::buttons(kit).pin(-edge, -edge).when(|kit| kit.get::<Pages>().top().is_none()),
+        across(-kit.fit(84.0, 44.0)).when(|kit| kit.get::<Pages>().top().is_none()).child(news::toasts()),
+        start(column(6.0)).pin(edge, -edge * 0.6).when(unpaged).children([talk::log(), controls::hint(kit)]),
+        controls::buttons(kit).pin(-edge, -edge - 4.0).when(|kit| kit.get::<Pages>().top().is_none()),
         controls::joystick(kit),
     ])
 }

@@ -28,15 +28,17 @@ pub enum Face {
     Plain,
     Strong,
     Title,
+    Code,
 }
 
 impl Face {
-    pub const ALL: [Face; 3] = [Face::Plain, Face::Strong, Face::Title];
+    pub const ALL: [Face; 4] = [Face::Plain, Face::Strong, Face::Title, Face::Code];
 
     pub fn bytes(self) -> &'static [u8] {
         match self {
             Face::Plain => dejavu::sans_condensed::regular(),
             Face::Strong => dejavu::sans_condensed::bold(),
+            Face::Code => dejavu::sans_mono::regular(),
             Face::Title => dejavu::serif_condensed::bold(),
         }
     }
@@ -44,7 +46,7 @@ impl Face {
 
 #[derive(Resource)]
 struct Supplies {
-    fonts: [Handle<Font>; 3],
+    fonts: [Handle<Font>; 4],
     icons: HashMap<&'static str, Handle<Image>>,
 }
 

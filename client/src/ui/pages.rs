@@ -54,7 +54,7 @@ fn build(kit: &Kit, page: Page) -> El {
         Page::Leave { quitting } => pause::leave(kit, quitting),
         Page::Afresh => pause::afresh(kit),
         Page::Account => social::account(kit),
-        Page::Players => social::players(kit),
+        Page::Players => social::players(),
         Page::Chat => social::chat(kit),
         Page::Cards => cards::page(),
         Page::Fallen => fallen::page(),

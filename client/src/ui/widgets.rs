@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Choice, Page, Pages,
-    element::{El, column, cover, row, spacer},
+    element::{El, column, cover, node, row, spacer},
     kit::{Face, Kit},
 };
 
@@ -37,7 +37,7 @@ impl Kit<'_> {
         let level = El::default().with(gradient).live(
             move |kit| share(kit).clamp(0.0, 1.0),
             |entity, share| {
-                entity.get_mut::<Node>().expect("every element is a node").width = percent(share * 100.0);
+                node(entity).width = percent(share * 100.0);
             },
         );
         El::default()
@@ -127,7 +127,7 @@ impl Kit<'_> {
     pub fn stepper(&self, key: &str, value: String, turn: fn(&mut World, i32)) -> El {
         let arrow = |mark: &str, by: i32| {
             let choice = Choice::new(format!("{key}{by:+}"), move |world| turn(world, by)).pointer_only();
-            row(0.0).size(34.0, 34.0).centred().with(choice).child(self.text(
+            row(0.0).size(40.0, 30.0).centred().with(choice).child(self.text(
                 mark,
                 Face::Plain,
                 13.0,

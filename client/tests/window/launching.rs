@@ -91,3 +91,21 @@ fn bad_input_gets_one_line_and_its_exit_status_and_changes_nothing() {
     assert_eq!(desk.run(&mut desk.command(&["--size", "big"])).status.code(), Some(2));
     assert_eq!(fs::read_dir(desk.path("photos")).unwrap().count(), 1);
 }
+
+#[test]
+fn an_old_solo_world_is_upgraded_with_a_notice_that_names_its_backup() {
+    let desk = Desk::new();
+    let golden = fs::File::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../saves/golden/format-1.tar.gz")).unwrap();
+    tar::Archive::new(flate2::read::GzDecoder::new(golden)).unpack(desk.path("profile/worlds")).unwrap();
+    let mut game = desk.start(&[]);
+    game.focus();
+
+    game.click("title-solo");
+    game.click("world 0");
+
+    game.wait_for_text("The world was upgraded");
+    let mut texts = game.frame["texts"].as_array().unwrap().iter().filter_map(|text| text.as_str());
+    assert!(texts.any(|text| text.contains("worlds") && desk.path(text).exists()), "{}", game.frame);
+    game.click("menu-continue");
+    game.wait_for_play();
+}

@@ -2,5 +2,6 @@
 #![cfg(target_os = "linux")]
 
 mod desk;
+mod joining;
 mod launching;
 mod playing;

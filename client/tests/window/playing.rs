@@ -64,11 +64,11 @@ fn keys_and_mouse_lead_from_the_title_through_a_fight_and_an_upgrade_to_the_paus
     win_the_first_room(&desk, &mut game);
     game.wait_for_text("Комната очищена");
     game.click("card-blade");
-    game.wait("the next room", |frame| frame["cell"] == json!([0, 0, -2]));
+    game.wait("the next room", |frame| frame["cell"] == json!([0, 0, -2]) && shows(frame, "Крипта искр"));
     game.press("Escape");
     game.wait_for_page("Pause");
 
-    assert!(shows(&game.frame, "Пауза") && shows(&game.frame, "Продолжить") && shows(&game.frame, "Крипта искр"));
+    assert!(shows(&game.frame, "Пауза") && shows(&game.frame, "Продолжить"));
     assert_eq!(game.frame["damage"], 2.0);
     game.wait("the world to stop", |frame| frame["paused"] == true);
     game.click("title-quit");

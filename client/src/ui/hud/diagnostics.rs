@@ -1,7 +1,6 @@
 //! How the connection and the machine are doing: the ping, the reconnecting banner, and the F3 panel.
 
 use bevy::prelude::*;
-use hollow_server::net::SessionState;
 
 use crate::{
     app::Step,
@@ -37,13 +36,13 @@ fn count_frames(mut diagnostics: ResMut<Diagnostics>, time: Res<Time<Real>>) {
 }
 
 fn milliseconds(kit: &Kit) -> u128 {
-    0
+    kit.link().map_or(0, |link| link.session.ping().as_millis())
 }
 
 pub fn ping(kit: &Kit) -> El {
-    let poor = |_: &Kit| false;
+    let poor = |kit: &Kit| kit.link().is_some_and(|link| link.session.is_poor());
     let badge = row(5.0).padding(7.0, 2.0).fill(kit.palette.panel.with_alpha(0.85));
-    badge.when(|kit| matches!(kit.get::<Plan>(), Plan::Join { .. })).children([
+    badge.when(|kit| matches!(kit.get::<Plan>(), Plan::Join(_))).children([
         kit.strong(format!("⚠ {}", kit.say("net-poor")), 12.0).coloured(kit.palette.ember).when(poor),
         kit.icon("signal", 16.0),
         kit.muted("", 12.0).saying(|kit| kit.tell("unit-milliseconds", &[("count", &milliseconds(kit))])),
@@ -67,11 +66,8 @@ pub fn panel(kit: &Kit) -> El {
 }
 
 /// Says that the game is on its way back, and why it was cut. It lies over every page.
-pub fn banner(_: &Kit) -> El {
-    let cut = |kit: &Kit| match kit.link()?.session.state() {
-        SessionState::Reconnecting(failure) => Some(failure_keys(failure).0),
-        _ => None,
-    };
+pub fn banner() -> El {
+    let cut = |kit: &Kit| kit.link()?.outage().map(|failure| failure_keys(failure).0);
     cover().showing(cut, |kit, cause| {
         let Some(cause) = cause else { return El::default() };
         let lines =

@@ -16,15 +16,22 @@ use crate::{
 
 const LIFE: f32 = 0.95;
 const BOX: Vec2 = Vec2::new(260.0, 40.0);
-const MOST_FLOATERS: usize = 32;
+/// The sideways steps that a number may take to keep clear of others. With none free, it is not shown.
+const LANES: [f32; 7] = [0.0, -0.5, 0.5, -1.0, 1.0, -1.6, 1.6];
 
-/// When a floating number was born.
+/// When and where a floating number was born.
 #[derive(Component)]
-struct Floater(f32);
+struct Floater(f32, Vec3);
 
 /// Where a point of the world is on the canvas: the camera as it stands this frame.
 #[derive(Resource, Default)]
 struct Lens(Mat4, Vec2);
+
+impl Lens {
+    fn project(&self, point: Vec3) -> Vec2 {
+        (self.0.project_point3(point).xy() * Vec2::new(0.5, -0.5) + 0.5) * self.1
+    }
+}
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Lens>()
@@ -39,8 +46,8 @@ fn focus(camera: Single<(&Camera, &Transform)>, scale: Res<UiScale>, mut lens: R
 /// Centres `text` on a point of the world.
 fn pinned(text: El, place: impl Fn(&Kit) -> (Vec3, f32) + Send + Sync + 'static) -> El {
     row(0.0).pin(0.0, 0.0).size(BOX.x, BOX.y).centred().child(text).bind(move |kit| {
-        let (Lens(clip, size), (at, scale)) = (kit.get(), place(kit));
-        let at = ((clip.project_point3(at).xy() * Vec2::new(0.5, -0.5) + 0.5) * *size - BOX / 2.0).round();
+        let (at, scale) = place(kit);
+        let at = (kit.get::<Lens>().project(at) - BOX / 2.0).round();
         UiTransform { scale: Vec2::splat(scale), ..UiTransform::from_xy(px(at.x), px(at.y)) }
     })
 }
@@ -53,14 +60,19 @@ pub fn names() -> El {
             .filter_map(|part| Some((part.actor.id, part.name.clone()?, part.colour)))
             .collect::<Vec<_>>()
     };
-    cover().showing(heroes, |kit, heroes| {
-        cover().children(heroes.into_iter().map(|(id, name, colour)| {
-            let name = kit.text(name, Face::Strong, 12.0, colour.mix(&Color::WHITE, 0.55)).shadowed();
-            pinned(name, move |kit| {
-                (above(kit.stage.part(id).map_or(Vec2::ZERO, |part| part.actor.position), 1.8), 1.0)
-            })
-        }))
-    })
+    // Alone in a fight, a player knows who they are, and the numbers need the space.
+    let needed = |kit: &Kit| !kit.stage.status.held || kit.stage.friends().next().is_some();
+    cover().showing(
+        move |kit| if needed(kit) { heroes(kit) } else { Vec::new() },
+        |kit, heroes| {
+            cover().children(heroes.into_iter().map(|(id, name, colour)| {
+                let name = kit.text(name, Face::Strong, 12.0, colour.mix(&Color::WHITE, 0.55)).shadowed();
+                pinned(name, move |kit| {
+                    (above(kit.stage.part(id).map_or(Vec2::ZERO, |part| part.actor.position), 1.8), 1.0)
+                })
+            }))
+        },
+    )
 }
 
 fn raise(
@@ -68,11 +80,10 @@ fn raise(
     mut cursor: Local<bevy::ecs::message::MessageCursor<Cued>>,
     floaters: &mut QueryState<&Floater>,
 ) {
-    let (kit, room) = (Kit::new(world), MOST_FLOATERS.saturating_sub(floaters.iter(world).len()));
+    let (kit, mut taken) = (Kit::new(world), floaters.iter(world).map(|floater| floater.1).collect::<Vec<_>>());
     let (born, own, palette) = (kit.get::<Time>().elapsed_secs(), kit.stage.hero().id, kit.palette);
     let floater = |Cued(cue): &Cued| {
         let amount = kit.words.amount(cue.amount);
-        // Each kind starts in its own place, so that a blow and its reward do not cover each other.
         let (text, colour, size, offset) = match cue.kind {
             CueKind::Hit | CueKind::Kill if cue.by == own => {
                 (format!("−{amount}"), palette.cream, 24.0, Vec3::new(-0.3, 1.5, 0.0))
@@ -89,14 +100,20 @@ fn raise(
             }
             _ => return None,
         };
-        let (from, age) =
-            (above(cue.position, 0.0) + offset, move |kit: &Kit| (kit.get::<Time>().elapsed_secs() - born) / LIFE);
-        let text = kit.text(text, Face::Strong, size, colour).fading(colour, move |kit| (1.0 - age(kit)) * 3.0);
+        let is_free = |from: &Vec3| {
+            let apart = |other: &Vec3| (kit.get::<Lens>().project(*from) - kit.get::<Lens>().project(*other)).abs();
+            taken.iter().map(apart).all(|apart| apart.x > kit.fit(50.0, 42.0) || apart.y > kit.fit(46.0, 32.0))
+        };
+        let from = LANES.map(|lane| above(cue.position, 0.0) + offset + Vec3::X * lane).into_iter().find(is_free)?;
+        taken.push(from);
+        let age = move |kit: &Kit| (kit.get::<Time>().elapsed_secs() - born) / LIFE;
+        let text = kit
+            .text(text, Face::Strong, (size * kit.fit(1.0, 0.85)).round(), colour)
+            .fading(colour, move |kit| (1.0 - age(kit)) * 3.0);
         let place = move |kit: &Kit| (from + Vec3::Y * age(kit).sqrt() * 0.9, 1.0 + (0.3 - age(kit) * 3.0).max(0.0));
-        Some(pinned(text, place).with((Floater(born), DespawnOnExit(Screen::Playing))))
+        Some(pinned(text, place).with((Floater(born, from), DespawnOnExit(Screen::Playing))))
     };
-    let mut risen: Vec<El> = cursor.read(world.resource()).filter_map(floater).collect();
-    risen.truncate(room);
+    let risen: Vec<El> = cursor.read(world.resource()).filter_map(floater).collect();
     for floater in risen {
         floater.mount(world, Layer::Floaters);
     }

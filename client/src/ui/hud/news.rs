@@ -19,12 +19,16 @@ use crate::{
 
 const TOAST_SECONDS: f32 = 2.4;
 const MOST_TOASTS: usize = 2;
-const TITLE_SECONDS: f32 = 2.0;
+const TITLE_SECONDS: f32 = 1.7;
 const VEIL_SECONDS: f32 = 0.5;
 
 /// Each toast's icon, text and seconds left.
 #[derive(Resource, Default)]
 struct Toasts(Vec<(&'static str, String, f32)>);
+
+/// The visit in which the hero last dealt or took a blow. A title card gives way to a fight.
+#[derive(Resource, Default)]
+struct Engaged(u32);
 
 impl Toasts {
     fn raise(&mut self, icon: &'static str, text: String) {
@@ -35,7 +39,7 @@ impl Toasts {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Toasts>().add_systems(Update, gather.in_set(Step::React));
+    app.init_resource::<Toasts>().init_resource::<Engaged>().add_systems(Update, gather.in_set(Step::React));
     app.add_systems(OnEnter(Screen::Playing), |mut toasts: ResMut<Toasts>, pack: Res<Pack>, words: Res<Words>| {
         toasts.0.clear();
         for file in pack.broken() {
@@ -46,6 +50,7 @@ pub fn plugin(app: &mut App) {
 
 fn gather(
     mut toasts: ResMut<Toasts>,
+    mut engaged: ResMut<Engaged>,
     mut cues: MessageReader<Cued>,
     mut heard: MessageReader<Heard>,
     stage: Res<Stage>,
@@ -70,6 +75,9 @@ fn gather(
                 toasts.raise("heart", words.tell("toast-chest-heal", &[("amount", &amount)]))
             }
             (CueKind::Phase, _) => toasts.raise("crown", words.tell("toast-phase", &[("phase", &amount)])),
+            (CueKind::Hit | CueKind::Kill | CueKind::Hurt, _) if cue.by == own || cue.actor == own => {
+                engaged.0 = stage.visit
+            }
             (CueKind::Wave, _) => toasts.raise("threat", words.say("toast-wave")),
             (CueKind::Fall, Some(name)) => toasts.raise("skull", words.tell("toast-friend-fell", &[("name", name)])),
             (CueKind::Revive, _) if cue.actor == own => toasts.raise("heart", words.say("toast-revived")),
@@ -83,6 +91,7 @@ fn gather(
                 toasts.raise(icon, format!("{}: {}", words.say(name), words.say(effect)));
             }
             Notice::Cleared(..) => toasts.raise("door", words.say("toast-doors")),
+            Notice::Mended(_) => toasts.raise("door", words.say("toast-mended")),
             Notice::Lit(_) => toasts.raise("flame", words.say("toast-checkpoint")),
             Notice::Recovered(shards) => toasts.raise("shard", words.tell("toast-recovered", &[("amount", shards)])),
             _ => {}
@@ -102,7 +111,7 @@ pub fn toasts() -> El {
 
 pub fn title_card() -> El {
     cover().showing(
-        |kit| (kit.stage.visit, kit.stage.age < TITLE_SECONDS),
+        |kit| (kit.stage.visit, kit.stage.age < TITLE_SECONDS && kit.get::<Engaged>().0 != kit.stage.visit),
         |kit, (_, shown)| {
             if !shown {
                 return El::default();

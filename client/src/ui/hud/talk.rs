@@ -3,7 +3,11 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use hollow_shared::{Name, protocol::Notice, world::Cell};
+use hollow_shared::{
+    Name,
+    protocol::{Denial, Notice, Scope},
+    world::Cell,
+};
 
 use crate::{
     app::{Screen, Step},
@@ -65,6 +69,20 @@ fn listen(
     let now = time.elapsed_secs_f64();
     for Heard(notice) in heard.read() {
         match notice {
+            Notice::Said { from, scope, text } => {
+                let (voice, line) = match (from, scope) {
+                    (None, _) => (Voice::Server, words.tell("chat-from-server", &[("text", text)])),
+                    (Some(name), Scope::Room) => (Voice::Room, format!("{name}: {text}")),
+                    (Some(name), _) => (Voice::World, words.tell("chat-from-world", &[("name", name), ("text", text)])),
+                };
+                talk.add(voice, line, now);
+                sounds.write(Sound("chat"));
+            }
+            Notice::Denied(Denial::InFight) => talk.note(words.say("chat-held"), now),
+            Notice::Denied(_) => talk.note(words.say("chat-too-soon"), now),
+            Notice::Joined(name) => talk.note(words.tell("chat-joined", &[("name", name)]), now),
+            Notice::Left(name) => talk.note(words.tell("chat-left", &[("name", name)]), now),
+            Notice::Players { total, players } => talk.players = (*total as usize, players.clone()),
             _ => {}
         }
     }

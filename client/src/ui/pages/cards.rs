@@ -93,12 +93,14 @@ fn offer(
     if std::mem::replace(&mut choosing.owed, status.owed) < status.owed {
         choosing.due = Some(BREATH_SECONDS);
     }
+    choosing.exit = autoplay.as_ref().and_then(|ai| ai.choice()).or(choosing.exit);
     choosing.due = choosing.due.map(|seconds| seconds - time.delta_secs());
     if status.offer.is_none() || status.held || status.is_fallen() {
         return pages.close(Page::Cards);
     }
     if pages.top().is_none()
-        && autoplay.map_or_else(|| choosing.due.take_if(|seconds| *seconds <= 0.0).is_some(), |ai| ai.is_choosing())
+        && autoplay
+            .map_or_else(|| choosing.due.take_if(|seconds| *seconds <= 0.0).is_some(), |ai| ai.choice().is_some())
     {
         pages.open(Page::Cards);
     }
@@ -165,7 +167,7 @@ fn overlay(kit: &Kit, offer: Offer, owed: u32, exit: Option<Direction>) -> El {
     });
     let heading = kit.eyebrow(&kit.say(if exit.is_some() { "clear-exit" } else { "clear-no-exit" }), kit.palette.muted);
     kit.sheet(
-        700.0,
+        680.0,
         eyebrow,
         title,
         [

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    link::{self, Plan},
+    link::{self, Login, Plan},
     settings::Settings,
     ui::{
         Choice, Page,
@@ -25,7 +25,7 @@ fn dial(world: &mut World, recovery_code: Option<String>) -> Option<()> {
     let address =
         fields::read(world, Field::Address, "field-no-address", |text| (!text.is_empty()).then(|| text.to_owned()))?;
     let password = world.resource::<Fields>().filled(Field::Password);
-    link::begin(world, Plan::Join { address, password, recovery_code, trust: None });
+    link::begin(world, Plan::Join(Login { address, password, recovery_code, trust: None }));
     Some(())
 }
 
@@ -77,7 +77,7 @@ pub fn recover(kit: &Kit) -> El {
 
 pub fn connecting(kit: &Kit) -> El {
     let (title, text) = match kit.world.get_resource() {
-        Some(Plan::Join { address, .. }) => ("join-connecting", address.clone()),
+        Some(Plan::Join(login)) => ("join-connecting", login.address.clone()),
         _ => ("world-opening", kit.say("title-loading")),
     };
     kit.sheet(460.0, "title-name", title, [kit.paragraph(text), kit.progress_line(), kit.back("menu-cancel")])

@@ -3,7 +3,6 @@
 use std::net::{IpAddr, SocketAddr};
 
 use bevy::prelude::*;
-use hollow_server::net::DEFAULT_PORT;
 
 use crate::{
     pack::Pack,
@@ -18,10 +17,12 @@ const MOST_ADDRESSES: usize = 2;
 const MOST_FILES: usize = 8;
 
 pub fn share(kit: &Kit) -> El {
-    let port = kit.link().and_then(|link| link.host.as_ref()).map_or(DEFAULT_PORT, |host| host.address().port());
+    let Some(host) = kit.link().and_then(|link| link.host.as_ref()) else { return El::default() };
+    let (bound, port) = (host.address().ip(), host.address().port());
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let mut addresses: Vec<IpAddr> =
         interfaces.iter().filter(|card| !card.is_link_local()).map(|card| card.ip()).collect();
+    addresses.retain(|address| *address == bound || bound.is_unspecified() && (bound.is_ipv6() || address.is_ipv4()));
     if addresses.iter().any(|address| !address.is_loopback()) {
         addresses.retain(|address| !address.is_loopback());
     }
@@ -39,6 +40,7 @@ pub fn share(kit: &Kit) -> El {
     });
     let after = [
         kit.paragraph(kit.tell("host-forward", &[("port", &port)])),
+        super::trouble::fingerprint(kit, "host-fingerprint", host.fingerprint()),
         kit.labelled(Choice::new("menu-continue", super::back).preferred()),
     ];
     kit.sheet(
@@ -50,7 +52,7 @@ pub fn share(kit: &Kit) -> El {
 }
 
 pub fn migrated(kit: &Kit) -> El {
-    let backup: Option<&std::path::Path> = None;
+    let backup = kit.link().and_then(|link| link.host.as_ref()?.migrated());
     let backup =
         kit.plain(backup.map(|file| file.display().to_string()).unwrap_or_default(), 14.0).wrapped(Justify::Center);
     kit.sheet(

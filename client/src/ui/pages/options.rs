@@ -70,7 +70,7 @@ pub fn page(kit: &Kit) -> El {
     let buttons = kit.side_by_side([kit.link_to("option-keys", Page::Keys), kit.back("menu-back")]);
     // Left and right turn a setting, so the focus must be able to reach every one by going down.
     let list = column(kit.fit(6.0, 2.0))
-        .children(entries.into_iter().map(|entry| entry.style(|node| node.min_height = px(kit.fit(38.0, 34.0)))));
+        .children(entries.into_iter().map(|entry| entry.style(|node| node.min_height = px(kit.fit(38.0, 32.0)))));
     kit.sheet(560.0, "title-name", "title-settings", [list, buttons])
 }
 

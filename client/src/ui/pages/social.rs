@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use bevy::{prelude::*, time::common_conditions::on_real_timer};
+use bevy::prelude::*;
+use hollow_shared::protocol::{Request, Scope};
 
 use crate::{
     app::Step,
@@ -13,11 +14,14 @@ use crate::{
         element::{El, column, cover, row},
         fields::{Field, Fields},
         hud::Talk,
-        kit::Kit,
+        kit::{Face, Kit},
     },
 };
 
-const MOST_LISTED: usize = 24;
+/// Slow enough to leave most of the allowance that the list shares with chat.
+const LIST_EVERY: Duration = Duration::from_secs(5);
+const PER_COLUMN: usize = 8;
+const MOST_COLUMNS: usize = 3;
 
 #[derive(Resource, Default)]
 struct Social {
@@ -27,17 +31,21 @@ struct Social {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Social>();
-    let just_opened =
-        |pages: Res<Pages>, mut was: Local<u32>| std::mem::replace(&mut *was, pages.revision()) != pages.revision();
-    app.add_systems(
-        Update,
-        keep_fresh.in_set(Step::React).run_if(just_opened.or_eager(on_real_timer(Duration::from_secs(2)))),
-    );
+    app.add_systems(Update, keep_fresh.in_set(Step::React));
 }
 
-fn keep_fresh(mut link: If<ResMut<Link>>, pages: Res<Pages>, mut social: ResMut<Social>) {
+fn keep_fresh(
+    mut link: If<ResMut<Link>>,
+    pages: Res<Pages>,
+    mut social: ResMut<Social>,
+    time: Res<Time<Real>>,
+    mut due: Local<Duration>,
+) {
     social.code_shown &= pages.top() == Some(Page::Account);
-    if pages.top() == Some(Page::Players) {}
+    if pages.top() == Some(Page::Players) && time.elapsed() >= *due {
+        *due = time.elapsed() + LIST_EVERY;
+        link.request(Request::Who);
+    }
 }
 
 pub fn chat(kit: &Kit) -> El {
@@ -58,6 +66,17 @@ fn send(world: &mut World) {
     let line = world.resource::<Fields>().text(Field::Chat).trim().to_owned();
     world.resource_mut::<Fields>().set(Field::Chat, "");
     world.resource_mut::<Pages>().close(Page::Chat);
+    let say = |scope, text: &str| Request::Say { scope, text: text.trim().to_owned() };
+    let request = match line.split_once(' ').unwrap_or((&line, "")) {
+        ("", _) => return,
+        ("/who", _) => return world.resource_mut::<Pages>().open(Page::Players),
+        ("/unstuck", _) => Request::Unstuck,
+        ("/world", text) => say(Scope::World, text),
+        ("/room", text) => say(Scope::Room, text),
+        (word, _) if word.starts_with('/') => return note(world, "chat-commands"),
+        _ => say(if world.resource::<Social>().to_world { Scope::World } else { Scope::Room }, &line),
+    };
+    link::request(world, request);
 }
 
 fn note(world: &mut World, key: &str) {
@@ -65,34 +84,33 @@ fn note(world: &mut World, key: &str) {
     world.resource_mut::<Talk>().note(text, now);
 }
 
-pub fn players(kit: &Kit) -> El {
-    let list = column(0.0).showing(
+pub fn players() -> El {
+    cover().showing(
         |kit| kit.get::<Talk>().players.clone(),
         |kit, (total, players)| {
-            let entries = players.iter().take(MOST_LISTED).map(|(name, cell)| {
-                let name = row(0.0)
-                    .grow()
-                    .style(|node| node.overflow = Overflow::clip_x())
-                    .child(kit.strong(name.as_str(), 14.0));
-                let entry = row(6.0).style(|node| (node.width, node.height) = (percent(32), px(26)));
-                entry.children([kit.icon("person", 16.0), name, kit.muted(cell.to_string(), 13.0)])
+            let columns = players.chunks(PER_COLUMN).take(MOST_COLUMNS).map(|players| {
+                column(6.0).grow().children(players.iter().map(|(name, cell)| {
+                    let name = row(0.0)
+                        .grow()
+                        .style(|node| node.overflow = Overflow::clip_x())
+                        .child(kit.strong(name.as_str(), 15.0));
+                    row(8.0).children([kit.icon("person", 16.0), name, kit.muted(cell.to_string(), 13.0)])
+                }))
             });
-            let entries = row(0.0)
-                .children(entries)
-                .style(|node| (node.flex_wrap, node.column_gap) = (FlexWrap::Wrap, percent(1.9)));
+            let width = 180.0 + 240.0 * columns.len().max(1) as f32;
+            let list = row(28.0).padding(0.0, 6.0).style(|node| node.align_items = AlignItems::Start).children(columns);
+            let close = Choice::new("menu-back", super::back).hotkey(kit.settings.keys.key(Action::Players));
             let count = kit.paragraph(kit.tell("players-count", &[("count", &total)]));
-            column(6.0).children([count, entries])
+            kit.sheet(width, "title-vault", "players-title", [count, list, kit.labelled(close)])
         },
-    );
-    let close = Choice::new("menu-back", super::back).hotkey(kit.settings.keys.key(Action::Players));
-    kit.sheet(820.0, "title-vault", "players-title", [list, kit.labelled(close)])
+    )
 }
 
 pub fn account(kit: &Kit) -> El {
-    let code = String::new();
+    let code = kit.link().and_then(|link| link.session.recovery_code()).unwrap_or_default().to_owned();
     // Hidden until asked for, in case the screen is being shared.
     let shown = if kit.get::<Social>().code_shown { code.clone() } else { code.replace(char::is_alphanumeric, "•") };
-    let shown = kit.strong(shown, 20.0).coloured(kit.palette.gold).wrapped(Justify::Center);
+    let shown = kit.text(shown, Face::Code, 17.0, kit.palette.gold).wrapped(Justify::Center);
     let buttons = kit.side_by_side([
         kit.button("account-show", |world| world.resource_mut::<Social>().code_shown ^= true),
         kit.button("menu-copy", move |world| super::copy(world, &code)),

@@ -1,6 +1,6 @@
 //! The player's own worlds: choosing one, making one, and opening one to friends.
 
-use std::{cmp::Reverse, fs, path::PathBuf};
+use std::{cmp::Reverse, fs, path::PathBuf, str::FromStr};
 
 use bevy::prelude::*;
 use hollow_shared::Name;
@@ -41,6 +41,11 @@ fn saved(settings: &Settings) -> Vec<PathBuf> {
         Reverse(entries(world).filter_map(|file| file.metadata().ok()?.modified().ok()).max())
     });
     worlds
+}
+
+/// A number that may be left out.
+fn optional<T: FromStr>(text: &str) -> Option<Option<T>> {
+    if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) }
 }
 
 fn eyebrow(hosting: bool) -> &'static str {
@@ -106,7 +111,7 @@ fn enter(world: &mut World, hosting: bool, folder: PathBuf, seed: Option<u64>) {
 
 pub fn host(kit: &Kit) -> El {
     let submit = |world: &mut World| {
-        if let Some(port) = fields::read(world, Field::Port, "field-bad-port", |text| text.parse().ok()) {
+        if let Some(port) = fields::read(world, Field::Port, "field-bad-port", optional) {
             let ((folder, seed), password) =
                 (world.resource::<Shelf>().chosen.clone(), world.resource::<Fields>().filled(Field::Password));
             link::begin(world, Plan::Host { world: folder, seed, port, password });

@@ -1,0 +1,256 @@
+//! Every page and the fullest HUD, laid out for real, in both languages and at several sizes.
+
+use bevy::{prelude::*, ui::CalculatedClip};
+use hollow_server::net::Failure;
+use hollow_shared::{
+    combat::{ActorKind, EnemyKind},
+    progress::{Shards, Sheet},
+    protocol::Reason,
+    world::{Cell, Depth, Room, RoomKind},
+};
+
+use super::{Layer, Page, Pages, fields::Field, hud::Talk, pages::failure_keys};
+use crate::{
+    app::Screen,
+    input::Action,
+    link::{self, Plan, Trouble},
+    rig::Rig,
+    scene::{Part, Stage},
+    settings::Settings,
+    words::Language,
+};
+
+const LONG_NAME: &str = "Wilhelmina Wyrmsworth II";
+/// Window sizes, each with a size of the interface.
+const SCREENS: [(Vec2, u8); 5] = [
+    (Vec2::new(1280.0, 720.0), 100),
+    (Vec2::new(1920.0, 1080.0), 110),
+    (Vec2::new(844.0, 390.0), 100),
+    (Vec2::new(1280.0, 720.0), 125),
+    (Vec2::new(800.0, 600.0), 100),
+];
+
+fn failures() -> Vec<Failure> {
+    use Reason::*;
+    let print = ["AB"; 32].join(":");
+    let reasons = [
+        ClientTooNew,
+        ClientTooOld,
+        Full,
+        ShuttingDown,
+        Replaced,
+        StorageFailed,
+        DamagedHero,
+        WrongPassword,
+        NameTaken,
+        Banned,
+        NotAllowed,
+        Kicked,
+        TooManyLogins,
+        WrongCode,
+        Unknown,
+    ];
+    let changed = Failure::CertificateChanged { pinned: print.clone(), offered: print };
+    let others = [
+        Failure::BadAddress,
+        Failure::Unreachable,
+        Failure::NoUdp,
+        Failure::Lost,
+        changed,
+        Failure::Profile("no".into()),
+    ];
+    reasons.map(Failure::Refused).into_iter().chain(others).collect()
+}
+
+/// What sticks out of its parent or the window, and which texts or panels lie on each other, in one layer.
+fn faults(rig: &mut Rig, layer: Layer, window: Vec2) -> Vec<String> {
+    let mut roots = rig.world_mut().query::<(Entity, &GlobalZIndex)>();
+    let world = rig.world();
+    let (root, _) = roots.iter(world).find(|root| root.1.0 == layer as i32).unwrap();
+    let place = |entity| {
+        Rect::from_center_size(
+            world.get::<UiGlobalTransform>(entity).unwrap().translation,
+            world.get::<ComputedNode>(entity).unwrap().size,
+        )
+    };
+    let (mut faults, mut solids, mut open) = (Vec::new(), Vec::new(), vec![(root, place(root), false)]);
+    while let Some((entity, outer, within_panel)) = open.pop() {
+        let (node, rect) = (world.get::<Node>(entity).unwrap(), place(entity));
+        // Names follow their heroes, and clipped text is meant to run on.
+        if rect.is_empty()
+            || world.get::<CalculatedClip>(entity).is_some()
+            || *world.get::<UiTransform>(entity).unwrap() != default()
+        {
+            continue;
+        }
+        let text = world.get::<Text>(entity).map(|text| text.0.clone());
+        let what = text.clone().unwrap_or(format!("a box at {rect:?}"));
+        let bounds =
+            if node.position_type == PositionType::Absolute { Rect::from_corners(Vec2::ZERO, window) } else { outer };
+        if bounds.inflate(2.5).union(rect) != bounds.inflate(2.5) {
+            faults.push(format!("{what} sticks out"));
+        }
+        let is_panel = !within_panel
+            && world.get::<BackgroundColor>(entity).is_some_and(|fill| fill.0.alpha() > 0.8)
+            && rect.width() < window.x * 0.55;
+        if text.is_some() || is_panel && matches!(layer, Layer::Hud) {
+            solids.push((what, rect, text.is_some()));
+        }
+        let children = world.get::<Children>(entity).into_iter().flatten();
+        open.extend(children.map(|&child| (child, rect, within_panel || is_panel)));
+    }
+    assert!(!solids.is_empty(), "nothing is shown");
+    for (index, (what, rect, is_text)) in solids.iter().enumerate() {
+        let under = solids[..index]
+            .iter()
+            .filter(|other| other.2 == *is_text && other.1.intersect(*rect).size().min_element() > 2.0);
+        faults.extend(under.map(|other| format!("{what} lies on {}", other.0)));
+    }
+    faults
+}
+
+/// Runs `check` on every screen in both languages, and fails with all that it finds.
+fn everywhere(rig: &mut Rig, check: impl Fn(&mut Rig, Vec2) -> Vec<String>) {
+    let mut found = Vec::new();
+    for ((window, scale), language) in
+        SCREENS.into_iter().flat_map(|screen| Language::ALL.map(|language| (screen, language)))
+    {
+        rig.edit::<Settings>().set_language(language);
+        rig.edit::<Settings>().ui_scale = scale;
+        rig.resize(window);
+        found.extend(
+            check(rig, window).into_iter().map(|fault| format!("{window} at {scale}% in {language:?}: {fault}")),
+        );
+    }
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+fn page_faults(rig: &mut Rig, page: Page, window: Vec2) -> Vec<String> {
+    rig.edit::<Pages>().only(page);
+    rig.settle();
+    assert_eq!(rig.page(), Some(page));
+    faults(rig, Layer::Pages, window).into_iter().map(|fault| format!("{page:?}: {fault}")).collect()
+}
+
+#[test]
+fn a_label_that_is_too_long_is_found() {
+    let mut rig = Rig::new(default());
+    rig.edit::<Pages>().only(Page::Settings);
+    rig.settle();
+    let mut texts = rig.world_mut().query::<&mut Text>();
+    texts.iter_mut(rig.world_mut()).find(|text| text.0 == "Keys").unwrap().0 = LONG_NAME.repeat(4);
+    rig.settle();
+
+    let found = faults(&mut rig, Layer::Pages, SCREENS[0].0).join("\n");
+
+    assert!(found.contains("sticks out") && found.contains("lies on"), "{found}");
+}
+
+#[test]
+fn every_menu_fits() {
+    let mut rig = Rig::new(default());
+    for index in 0..5 {
+        std::fs::create_dir_all(rig.profile.path().join(format!("worlds/{LONG_NAME} {index}"))).unwrap();
+        rig.edit::<Settings>().remember_server(&format!("a-rather-long-host-name-{index}.example.org:27460"));
+    }
+    rig.edit::<Talk>().players =
+        (300, vec![(LONG_NAME.parse().unwrap(), Cell::try_from([-120, 14, -300]).unwrap()); 40]);
+    rig.insert_resource(Plan::Join(default()));
+    let pages = [
+        Page::Title,
+        Page::Worlds { hosting: false },
+        Page::NewWorld { hosting: true },
+        Page::Host,
+        Page::Join,
+        Page::Recover,
+        Page::Connecting,
+        Page::Migrated,
+        Page::BrokenPack,
+        Page::Settings,
+        Page::Keys,
+        Page::Rebind(Action::Interact),
+        Page::Keyboard(Field::Address),
+        Page::Pause,
+        Page::Leave { quitting: true },
+        Page::Afresh,
+        Page::Account,
+        Page::Players,
+        Page::Chat,
+        Page::Fallen,
+    ];
+
+    everywhere(&mut rig, |rig, window| pages.into_iter().flat_map(|page| page_faults(rig, page, window)).collect());
+}
+
+#[test]
+fn every_failure_has_a_page_of_its_own_that_fits() {
+    let titles: std::collections::BTreeSet<_> = failures().iter().map(failure_keys).collect();
+    assert_eq!(titles.len(), failures().len());
+
+    everywhere(&mut Rig::new(default()), |rig, window| {
+        let show = |failure| {
+            rig.insert_resource(Trouble::Link(failure));
+            page_faults(rig, Page::Trouble, window)
+        };
+        failures().into_iter().flat_map(show).collect()
+    });
+}
+
+#[test]
+fn the_hosting_page_fits_and_a_host_with_a_guest_is_warned_before_quitting() {
+    let mut rig = Rig::new(default());
+    let world = rig.profile.path().join("world");
+    let mut options =
+        link::host_options(&Plan::Host { world: world.clone(), seed: None, port: None, password: None }).unwrap();
+    options.listen = "127.0.0.1:0".parse().ok();
+    let host = hollow_server::Host::start(options).unwrap();
+    let address = host.address().to_string();
+    link::join(rig.world_mut(), Plan::Host { world, seed: None, port: None, password: None }, Some(host));
+    rig.until("the hosting page", |rig| rig.page() == Some(Page::Share));
+    rig.settle();
+    assert!(rig.shows(&address));
+    everywhere(&mut rig, |rig, window| page_faults(rig, Page::Share, window));
+
+    let mut guest = Rig::new(crate::flags::Flags { name: "Guest".parse().ok(), ..default() });
+    link::begin(guest.world_mut(), Plan::Join(link::Login { address, ..default() }));
+    guest.until("the guest's first room", |guest| guest.screen() == Screen::Playing);
+    rig.until("the guest", |rig| rig.stage().friends().any(|friend| friend.name.is_some()));
+    let window = rig.window();
+    rig.world_mut().write_message(bevy::window::WindowCloseRequested { window });
+    rig.update();
+
+    assert_eq!((rig.page(), rig.should_exit()), (Some(Page::Leave { quitting: true }), None));
+    assert_ne!(rig.stage().cast[0].colour, rig.stage().friends().next().unwrap().colour);
+}
+
+#[test]
+fn the_fullest_hud_and_the_cards_fit() {
+    let mut rig = Rig::new(default());
+    rig.insert_resource(Plan::Join(default()));
+    rig.edit::<NextState<Screen>>().set(Screen::Playing);
+    let mut sheet = Sheet::new(LONG_NAME.parse().unwrap());
+    sheet.progress.owed.push(Depth(3));
+    let mut stage = rig.edit::<Stage>();
+    let mut friend = Part { name: LONG_NAME.parse().ok(), ..default() };
+    friend.actor.kind = ActorKind::Hero;
+    stage.cast.extend(vec![friend; 5]);
+    (stage.status.hp, stage.status.shards, stage.status.rations, stage.age) = (12.5, Shards(1_234_567), 9, 10.0);
+    (stage.status.offer, stage.status.owed) = (sheet.offer(), 1);
+    let start = stage.room.clone();
+
+    everywhere(&mut rig, |rig, window| {
+        let mut found = Vec::new();
+        for boss in [true, false] {
+            let mut stage = rig.edit::<Stage>();
+            stage.room = if boss { Room::bare(Cell::try_from([0, 0, -120]).unwrap()) } else { start.clone() };
+            stage.status.held = stage.room.kind == RoomKind::Boss;
+            stage.cast[2].actor.kind = if boss { ActorKind::Enemy(EnemyKind::ASH_KEEPER) } else { ActorKind::Chest };
+            rig.settle();
+            rig.edit::<Pages>().clear();
+            rig.update();
+            found.extend(faults(rig, Layer::Hud, window));
+        }
+        found.extend(page_faults(rig, Page::Cards, window));
+        found
+    });
+}
