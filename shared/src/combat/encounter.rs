@@ -65,7 +65,6 @@ impl Arena {
     }
 
     /// Starts a fight with no enemies, chests or objective, which [`Arena::step`] never ends, refills or scales.
-    #[allow(dead_code)]
     pub(super) fn open_fight(&mut self) {
         let encounter = Encounter { depth: Depth(1), boss: false };
         (self.fight, self.quest) = (Some(Fight { encounter, waiting: Vec::new(), crowd: 1.0 }), Quest::Open);
