@@ -17,7 +17,7 @@ use crate::{
 pub(crate) enum Sighting<'a> {
     Room(&'a Room, Vec<Fault>),
     /// Anything readable that is not a room.
-    Other(Entry),
+    Other(&'a Entry),
     Unreadable(Damage),
 }
 
@@ -115,7 +115,7 @@ pub(crate) fn survey(
                 reached
             }
             Some(other) => {
-                see(other.map_or_else(Sighting::Unreadable, Sighting::Other))?;
+                see(other.as_ref().map_or_else(|damage| Sighting::Unreadable(damage.clone()), Sighting::Other))?;
                 continue;
             }
             None => [i32::MAX; 3],

@@ -80,7 +80,7 @@ impl Level {
             Sighting::Room(room, _) => {
                 (mark.kind, mark.cleared, mark.sockets) = (Some(room.kind), room.is_cleared(), room.sockets);
             }
-            Sighting::Other(Entry::Hero(sheet)) => mark.players.push(sheet.name),
+            Sighting::Other(Entry::Hero(sheet)) => mark.players.push(sheet.name.clone()),
             _ => {}
         }
         Some(())

@@ -1,13 +1,9 @@
 //! The sled database, and its atomic, durable commits.
 
 use std::{
-    fs::{self, File},
-    io,
     net::IpAddr,
     path::{Path, PathBuf},
     sync::{Mutex, OnceLock},
-    thread,
-    time::Duration,
 };
 
 use hollow_migrations::{
@@ -27,18 +23,11 @@ use super::{
     counter::Counter,
     damage,
     disk::Disk,
+    opening::{self, advised, is_damage},
     records,
     scan::{Scan, Scans, locked},
 };
 use crate::{Error, error::OnFile, files};
-
-const CACHE_BYTES: u64 = 16 << 20;
-/// sled's own file lock can outlive the last handle for a moment, so opening tries this many times.
-const OPEN_TRIES: u32 = 200;
-const OPEN_WAIT: Duration = Duration::from_millis(25);
-
-/// What to do about a database that has lost something.
-pub(super) const LOSS_ADVICE: &str = "restore a backup, or keep what is left with `hollow-server repair --accept-loss`";
 
 /// What one commit writes, and the rooms that it must then give back.
 #[derive(Clone, Debug, Default)]
@@ -76,37 +65,25 @@ struct Writer {
 
 impl Database {
     pub(super) fn open(path: &Path, seed: Seed, counter: Option<Counter>) -> Result<Database, Error> {
-        // A snapshot that a kill cut short would make sled call the database corrupt. The log holds all that it did.
-        remove_files(path, |name| name.ends_with(".generating"))?;
-        let open = || sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open();
-        let mut tree = open();
-        for _ in 1..OPEN_TRIES {
-            if !tree.as_ref().is_err_and(|error| error.to_string().contains("could not acquire lock")) {
-                break;
-            }
-            thread::sleep(OPEN_WAIT);
-            tree = open();
-        }
+        Database::open_as(path, path, seed, counter)
+    }
+
+    /// Copies a database to `copy`, with only `log_bytes` of its log if that is given, and opens that to read.
+    pub(super) fn open_copy(path: &Path, copy: &Path, seed: Seed, log_bytes: Option<u64>) -> Result<Database, Error> {
+        opening::copy(path, copy, log_bytes)?;
+        Database::open_as(copy, path, seed, None)
+    }
+
+    fn open_as(files: &Path, path: &Path, seed: Seed, counter: Option<Counter>) -> Result<Database, Error> {
         Ok(Database {
-            tree: tree.map_err(advised).cannot("open", path)?,
+            tree: opening::open(files, path)?,
             path: path.into(),
             seed,
             generator: Generator::new(seed),
-            writer: Mutex::new(Writer { disk: Disk::open(path).cannot("open", path)?, counter }),
+            writer: Mutex::new(Writer { disk: Disk::open(files).cannot("open", path)?, counter }),
             scans: Scans::default(),
             failure: OnceLock::new(),
         })
-    }
-
-    /// Copies a database to `copy` and opens that. `from_log` leaves out sled's index of its log, which is then rebuilt
-    /// from as much of the log as can be read.
-    pub(super) fn open_copy(path: &Path, copy: &Path, seed: Seed, from_log: bool) -> Result<Database, Error> {
-        let verb = format!("make a working copy in {} of", files::folder_of(copy).display());
-        copy_folder(path, copy).cannot(&verb, path)?;
-        remove_files(copy, |name| from_log && name.starts_with("snap."))?;
-        let renamed =
-            |error: Error| Error::world(error.to_string().replace(&*copy.to_string_lossy(), &path.to_string_lossy()));
-        Ok(Database { path: path.into(), ..Database::open(copy, seed, None).map_err(renamed)? })
     }
 
     /// Applies a change as one transaction, and returns once it is on disk.
@@ -165,7 +142,7 @@ impl Database {
 
     /// Stores a record in a database that is being built. False if its key had one already.
     pub(super) fn load(&self, (key, value): Pair) -> Result<bool, Error> {
-        Ok(self.tree.insert(key, value).cannot("write", &self.path)?.is_none())
+        Ok(self.tree.insert(key, value).map_err(advised).cannot("write", &self.path)?.is_none())
     }
 
     /// Makes all that was loaded the first commit.
@@ -193,7 +170,8 @@ impl Database {
             TransactionError::Storage(cause) if is_damage(&cause) => {
                 Error::world(format!("cannot read {}: {}", self.path.display(), advised(cause)))
             }
-            cause => self.unwritable(cause),
+            TransactionError::Storage(cause) => self.unwritable(advised(cause)),
+            TransactionError::Abort(cause) => self.unwritable(cause),
         })?;
         if wrote {
             self.make_durable(writer, number)?;
@@ -202,7 +180,7 @@ impl Database {
     }
 
     fn make_durable(&self, writer: &mut Writer, commits: u64) -> Result<(), Error> {
-        self.tree.flush().map_err(|cause| self.unwritable(cause))?;
+        self.tree.flush().map_err(|cause| self.unwritable(advised(cause)))?;
         writer.disk.sync().map_err(|cause| self.unwritable(cause))?;
         writer.counter.as_mut().map_or(Ok(()), |counter| counter.set(commits))
     }
@@ -211,35 +189,4 @@ impl Database {
         let advice = "the world is as of its last commit, so make room on the disk or mend it, and start again";
         Error::world(format!("cannot write {}: {cause}; {advice}", self.path.display()))
     }
-}
-
-/// One of sled's errors, with the next step if it means that the files are damaged.
-pub(super) fn advised(error: sled::Error) -> String {
-    match error {
-        sled::Error::Corruption { .. } => format!("it is damaged or cut short; {LOSS_ADVICE}"),
-        _ if is_damage(&error) => format!("it is damaged or cut short ({error}); {LOSS_ADVICE}"),
-        _ => error.to_string(),
-    }
-}
-
-fn is_damage(error: &sled::Error) -> bool {
-    !matches!(error, sled::Error::Io(cause) if cause.kind() != io::ErrorKind::UnexpectedEof)
-}
-
-fn remove_files(folder: &Path, unwanted: impl Fn(&str) -> bool) -> Result<(), Error> {
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files = files.filter(|file| unwanted(&file.file_name().to_string_lossy())).map(|file| file.path());
-    files.try_for_each(|file| fs::remove_file(&file).cannot("remove", &file))
-}
-
-fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        match entry.file_type()?.is_dir() {
-            true => copy_folder(&entry.path(), &to.join(entry.file_name()))?,
-            false => drop(io::copy(&mut File::open(entry.path())?, &mut File::create(to.join(entry.file_name()))?)?),
-        }
-    }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use std::{
 
 use hollow_shared::{Seed, world::Cell};
 
-use super::{Change, Database, Manifest, Staging, counter::Counter, database::LOSS_ADVICE, staging};
+use super::{Change, Database, Manifest, Staging, counter::Counter, opening::LOSS_ADVICE, salvage::salvage, staging};
 use crate::{Error, backups::shell_word, error::OnFile, files};
 
 pub(super) const MANIFEST: &str = "world.toml";
@@ -157,21 +157,15 @@ impl Folder {
     /// Copies the database to `copy` and opens that, since sled rewrites whatever it opens.
     pub fn open_copy(&self, copy: &Path) -> Result<Database, Error> {
         let commits = self.expected_commits()?;
-        self.verified(Database::open_copy(&self.path.join(DATABASE), copy, self.manifest.seed, false)?, commits)
+        self.verified(Database::open_copy(&self.path.join(DATABASE), copy, self.manifest.seed, None)?, commits)
     }
 
     /// The same for a database that may be damaged or behind its counter: gives what is left, and any loss.
     pub fn salvage(&self, copy: &Path) -> Result<(Database, Option<Loss>), Error> {
         self.ensure_database()?;
-        let open = |from_log: bool| {
-            let (path, copy) = (self.path.join(DATABASE), copy.join(from_log.to_string()));
-            let database = Database::open_copy(&path, &copy, self.manifest.seed, from_log)?;
-            database.scan().try_for_each(|pair| pair.map(drop))?;
-            Ok::<_, Error>((database.commits()?, database, from_log))
-        };
-        let (held, database, damaged) = open(false).or_else(|_| open(true))?;
-        let expected = Counter::read(&self.path.join(COUNTER)).ok();
-        let lost = damaged || expected.is_none_or(|expected| held < expected);
+        let (database, damaged) = salvage(&self.path.join(DATABASE), copy, self.manifest.seed)?;
+        let (held, expected) = (database.commits()?, Counter::read(&self.path.join(COUNTER)).ok());
+        let lost = damaged || self.ensure_complete().is_err() || expected.is_none_or(|expected| held < expected);
         Ok((database, lost.then_some(Loss { held, expected })))
     }
 
@@ -193,20 +187,22 @@ impl Folder {
 
     /// Refuses a database that sled would quietly replace with a new one.
     fn ensure_database(&self) -> Result<(), Error> {
-        for file in ["db", "conf"].map(|name| self.path.join(DATABASE).join(name)) {
-            if !fs::metadata(&file).is_ok_and(|found| found.len() > 0) {
-                return Err(Error::world(format!("{} is missing or empty; restore a backup", file.display())));
-            }
+        self.ensure_present(&format!("{DATABASE}/db"), "restore a backup")
+    }
+
+    fn ensure_present(&self, name: &str, advice: &str) -> Result<(), Error> {
+        let file = self.path.join(name);
+        match fs::metadata(&file).is_ok_and(|found| found.len() > 0) {
+            true => Ok(()),
+            false => Err(Error::world(format!("{} is missing or empty; {advice}", file.display()))),
         }
-        Ok(())
     }
 
     fn expected_commits(&self) -> Result<u64, Error> {
         self.ensure_database()?;
-        let path = self.path.join(COUNTER);
-        Counter::read(&path).map_err(|_| {
-            Error::world(format!("{} is missing or empty, or cannot be read; {LOSS_ADVICE}", path.display()))
-        })
+        self.ensure_present(&format!("{DATABASE}/conf"), LOSS_ADVICE)?;
+        self.ensure_present(COUNTER, LOSS_ADVICE)?;
+        Counter::read(&self.path.join(COUNTER)).map_err(|error| Error::world(format!("{error}; {LOSS_ADVICE}")))
     }
 
     fn verified(&self, database: Database, expected: u64) -> Result<Database, Error> {

@@ -13,6 +13,7 @@ use std::{
 use hollow_migrations::{Pair, format2::COMMITS};
 use sled::IVec;
 
+use super::opening::advised;
 use crate::{Error, error::OnFile};
 
 const STRETCH: usize = 256;
@@ -81,9 +82,7 @@ impl Iterator for Scan<'_> {
                 Some(_) => {}
                 None => {
                     let start = self.after.take()?;
-                    if let Err(error) =
-                        self.read_stretch(start).map_err(super::database::advised).cannot("read", self.path)
-                    {
+                    if let Err(error) = self.read_stretch(start).map_err(advised).cannot("read", self.path) {
                         return Some(Err(error));
                     }
                 }

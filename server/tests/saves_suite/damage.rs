@@ -70,14 +70,45 @@ fn a_database_that_is_cut_short_is_refused_until_the_loss_is_accepted() {
 }
 
 #[test]
-fn a_lost_counter_costs_no_record() {
-    let world = golden(CURRENT);
-    let whole = world.export();
-    fs::remove_file(world.path.join("commits")).unwrap();
+fn a_flipped_bit_anywhere_in_the_log_is_harmless_or_refused_and_never_a_panic_or_a_silent_loss() {
+    let original = grown(3000);
+    let (whole, log, mut refusals) = (original.export(), fs::read(original.path.join("database/db")).unwrap(), 0);
+    for at in (1..12).map(|twelfth| log.len() * twelfth / 12) {
+        let (world, mut flipped) = (twin(&original), log.clone());
+        flipped[at] ^= 4;
+        fs::write(world.path.join("database/db"), flipped).unwrap();
 
-    world.run(&["repair", "--accept-loss"]).ok();
+        let ran = world.run(&["export"]);
 
-    assert_eq!(world.export(), whole);
+        if ran.status == 0 {
+            assert!(ran.out == whole, "a flip at {at} lost something silently");
+            continue;
+        }
+        refusals += 1;
+        ran.refused(3, "--accept-loss");
+        world.run(&["repair", "--accept-loss"]).ok();
+        assert!(world.json(&["check"]).is_empty());
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
+fn losing_any_file_of_the_database_but_its_log_costs_no_record() {
+    type Harm = fn(&Path);
+    let harms: [Harm; 3] = [
+        |world| fs::remove_file(world.join("commits")).unwrap(),
+        |world| fs::remove_file(world.join("database/conf")).unwrap(),
+        |world| cut(world.join("database/conf"), 30),
+    ];
+    for harm in harms {
+        let world = golden(CURRENT);
+        let whole = world.export();
+        harm(&world.path);
+
+        world.run(&["repair", "--accept-loss"]).ok();
+
+        assert_eq!(world.export(), whole);
+    }
 }
 
 #[test]

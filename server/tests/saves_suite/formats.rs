@@ -81,7 +81,7 @@ fn the_printed_command_rolls_a_migration_back() {
     let original = world.export();
     let rollback = world.json(&["migrate"])[0]["rollback"].as_str().unwrap().replacen("hollow-server", "\"$0\"", 1);
 
-    let ran = std::process::Command::new("sh").args(["-c", &rollback, env!("CARGO_BIN_EXE_hollow-server")]).output();
+    let ran = Command::new("sh").args(["-c", &rollback, env!("CARGO_BIN_EXE_hollow-server")]).output();
 
     assert!(ran.unwrap().status.success());
     assert_eq!(world.export(), original);

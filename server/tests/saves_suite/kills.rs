@@ -24,15 +24,6 @@ fn state(world: &World) -> Option<Vec<Value>> {
     Some(lines)
 }
 
-/// A copy of a world, or of the lack of one.
-fn twin(original: &World) -> World {
-    let world = World::default();
-    if original.path.exists() {
-        assert!(Command::new("cp").arg("-r").args([&original.path, &world.path]).status().unwrap().success());
-    }
-    world
-}
-
 /// Has strace kill the command as it enters its first such call, then its second, and so on until it survives.
 fn kill_at_every_step(original: &World, arguments: &[&str]) {
     let finished = twin(original);

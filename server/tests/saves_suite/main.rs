@@ -16,6 +16,7 @@ use std::{
     collections::BTreeMap,
     fs::{self, File},
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use flate2::read::GzDecoder;
@@ -47,6 +48,15 @@ fn staged(change: impl FnOnce(&mut Vec<Value>)) -> World {
     change(&mut lines);
     let file = world.file("staged.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
     world.run(&["import", &file]).ok();
+    world
+}
+
+/// A copy of a world, or of the lack of one.
+fn twin(original: &World) -> World {
+    let world = World::default();
+    if original.path.exists() {
+        assert!(Command::new("cp").arg("-r").args([&original.path, &world.path]).status().unwrap().success());
+    }
     world
 }
 
