@@ -4,6 +4,7 @@
 
 pub mod format1;
 pub mod format2;
+pub mod format3;
 mod record;
 mod steps;
 
@@ -11,4 +12,4 @@ pub use record::{Record, RecordError};
 pub use steps::{Pair, Upgraded, changes_since, upgrade};
 
 /// The format that this build writes.
-pub const CURRENT: u32 = 2;
+pub const CURRENT: u32 = 3;

@@ -1,6 +1,6 @@
 //! The steps from each format to the next. A step sees one record at a time, so a world of any size streams through.
 
-use crate::{CURRENT, Record, RecordError, format1, format2};
+use crate::{CURRENT, Record, RecordError, format1, format2, format3};
 
 /// A key and its stored value.
 pub type Pair = (Vec<u8>, Vec<u8>);
@@ -13,8 +13,13 @@ struct Step {
 }
 
 /// The first leads from format 1. Its length makes a new format without a step fail to compile.
-const STEPS: [Step; CURRENT as usize - 1] =
-    [Step { summary: "the world gets an id, and each hero an account that their next login claims", convert: to_2 }];
+const STEPS: [Step; CURRENT as usize - 1] = [
+    Step { summary: "the world gets an id, and each hero an account that their next login claims", convert: to_2 },
+    Step {
+        summary: "each hero gets an empty pack and bank, and a map of the room they are in; rooms are unchanged",
+        convert: to_3,
+    },
+];
 
 /// A record, brought to the current format.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +61,27 @@ fn to_2((key, value): Pair, added: &mut Vec<Pair>) -> Result<Pair, RecordError> 
             let key = format2::account_key(str::from_utf8(name).map_err(|_| RecordError::Key)?);
             let account = format2::Account::default().seal(&key);
             added.push((key, account));
+        }
+        _ => return Err(RecordError::Key),
+    }
+    Ok((key, value))
+}
+
+fn to_3((key, value): Pair, added: &mut Vec<Pair>) -> Result<Pair, RecordError> {
+    match key.split_first() {
+        Some((&format2::ROOM, _)) => _ = format2::Room::open(&key, &value)?,
+        Some((&format2::ACCOUNT, _)) => _ = format2::Account::open(&key, &value)?,
+        Some((&format2::BAN, _)) => _ = format2::Ban::open(&key, &value)?,
+        Some((&format2::HERO, name)) => {
+            let base = format2::Hero::open(&key, &value)?;
+            let charted = format3::chart_key(str::from_utf8(name).map_err(|_| RecordError::Key)?, base.cell);
+            added.push((charted.clone(), format3::Charted.seal(&charted)));
+            let (deepest, deepest_run) = (base.progress.best_clear, base.run);
+            let (worn, pack, lit) = Default::default();
+            let hero =
+                format3::Hero { base, hunger: 0, keys: 0, bank: 0, worn, pack, lit, party: 0, deepest, deepest_run };
+            let value = hero.seal(&key);
+            return Ok((key, value));
         }
         _ => return Err(RecordError::Key),
     }

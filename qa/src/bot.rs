@@ -13,7 +13,7 @@ use hollow_server::{
 use hollow_shared::{
     Name,
     brain::Pilot,
-    progress::Stats,
+    combat::Input,
     protocol::{Notice, Request, Status},
     replica::{Replica, View},
     world::{Cell, Direction, Room},
@@ -36,9 +36,12 @@ pub struct Journal {
     /// Why the connection was last refused or cut.
     pub failure: Option<Failure>,
     pub picks: u32,
-    /// The run and the hero's numbers as of the last pick.
-    pub upgraded: Option<(u32, Stats)>,
+    /// The hero's numbers as of the last pick.
+    pub upgraded: Option<Status>,
     pub deaths: u32,
+    pub deals: usize,
+    /// The hits that it had landed before it came onto the present floor of the Citadel.
+    pub hits_on_entering: u64,
     /// Connections that got as far as play.
     pub joins: u32,
     /// The way that the hero came into the present room.
@@ -49,6 +52,8 @@ pub struct Bot {
     pub name: Name,
     /// With none, the hero stands still.
     pub pilot: Option<Pilot>,
+    /// Moves a hero who has no pilot.
+    pub steering: Option<fn(&View) -> Input>,
     pub journal: Journal,
     /// Where its events are printed.
     pub output: Option<Output>,
@@ -70,6 +75,7 @@ impl Bot {
         Bot {
             name: dial.name.clone(),
             pilot,
+            steering: None,
             journal: Journal::default(),
             output: None,
             patience: Duration::ZERO,
@@ -101,7 +107,9 @@ impl Bot {
         let Some(session) = &mut self.session else { return Ok(()) };
         self.end.update(elapsed);
         let pilot = &mut self.pilot.as_mut().filter(|_| self.journal.joins > 0 && !self.restarting);
-        let controls = |view: &View| pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default();
+        let controls = |view: &View| {
+            pilot.as_mut().map(|pilot| pilot.input(view)).or(self.steering.map(|steer| steer(view))).unwrap_or_default()
+        };
         let notices = session.update(&mut self.end, elapsed, controls);
         if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request) {
             session.replica_mut().request(request);
@@ -124,6 +132,11 @@ impl Bot {
         if let Some(session) = &mut self.session {
             session.replica_mut().request(request);
         }
+    }
+
+    /// Starts to watch the Citadel.
+    pub fn watch(&mut self) {
+        self.session.iter_mut().for_each(|session| session.watch(true));
     }
 
     pub fn session(&self) -> Option<&Session> {
@@ -171,6 +184,10 @@ impl Bot {
                 self.pilot.iter_mut().for_each(Pilot::rejoin);
             }
             Notice::Status(status) => self.status = status,
+            Notice::Entered(entered) if entered.citadel => {
+                self.journal.hits_on_entering = self.replica().map_or(0, |replica| replica.accuracy().hits_landed);
+            }
+            Notice::Dealt(_) => self.journal.deals += 1,
             Notice::Entered(entered) => {
                 // A hero who was left fallen does not stand anywhere yet: their route starts at the checkpoint.
                 self.restarting = self.journal.joins == 0 && self.pilot.is_some() && entered.status.is_fallen();
@@ -186,8 +203,8 @@ impl Bot {
             }
             Notice::Picked(card) => {
                 self.journal.picks += 1;
-                self.journal.upgraded = Some((self.status.run, self.status.stats));
-                let (max_hp, damage) = (self.status.stats.max_hp, self.status.stats.damage);
+                self.journal.upgraded = Some(self.status.clone());
+                let (max_hp, damage) = (self.status.stats.max_hp, self.status.base_damage);
                 let fields =
                     json!({"card": card, "max_hp": number(max_hp), "damage": number(damage), "run": self.status.run});
                 self.print("upgraded", fields, format!("picked {card:?}: {max_hp} HP, {damage} damage"));
@@ -216,7 +233,7 @@ impl Bot {
             self.journal.joins += 1;
             let fields = json!({
                 "cell": cell, "run": status.run, "hp": number(status.hp), "max_hp": number(status.stats.max_hp),
-                "damage": number(status.stats.damage), "shards": status.shards, "tiles": tiles,
+                "damage": number(status.base_damage), "shards": status.shards, "tiles": tiles,
             });
             self.print("joined", fields, format!("joined in {cell}, run {}, {} shards", status.run, status.shards));
         } else {

@@ -1,11 +1,14 @@
 //! Scenarios: each plays a story against a real server, fails at the first thing that is wrong, and else sums it up.
 
 pub mod backup;
+mod citadel;
 pub mod converge;
 pub mod crash;
 mod flood;
 pub mod lag;
 mod latecomer;
+mod ledger;
+mod party;
 pub mod race;
 mod recovery;
 mod rejoin;
@@ -37,6 +40,9 @@ pub const GATE: &[(&str, Scenario)] = &[
     ("crash", |venue| crash::play(venue, 6, 4)),
     ("live-backup", |venue| backup::play(venue, 12)),
     ("upgrade", upgrade::play),
+    ("ledger", |venue| ledger::play(venue, 6)),
+    ("party", party::play),
+    ("citadel", citadel::play),
 ];
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.

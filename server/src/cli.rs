@@ -12,6 +12,7 @@ mod migrate;
 mod pregen;
 mod repair;
 mod restore;
+mod saga;
 mod serve;
 
 use std::{
@@ -67,6 +68,7 @@ enum Command {
     Map(map::Args),
     Config(config::Args),
     Admin(admin::Args),
+    Saga(saga::Args),
 }
 
 /// What every subcommand is given.
@@ -122,6 +124,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Restore(args) => args.run(context),
         Command::Map(args) => args.run(context),
         Command::Config(args) => args.run(context),
+        Command::Saga(args) => args.run(context),
         Command::Admin(args) => args.run(context),
     };
     outcome.map_or_else(

@@ -1,5 +1,6 @@
 //! A world's records as the JSON Lines that `export` writes and `import` reads.
 
+mod kit;
 mod player;
 mod room;
 
@@ -7,12 +8,20 @@ use std::net::IpAddr;
 
 use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use hollow_migrations::{CURRENT, Pair, format2::COMMITS};
-use hollow_shared::{Name, Seed, protocol::login::WorldId};
+use hollow_shared::{
+    Name, Seed,
+    protocol::login::WorldId,
+    saga::{Overlord, Record},
+    world::Cell,
+};
 use player::PlayerLine;
 use room::RoomLine;
 use serde::{Deserialize, Serialize};
 
 use crate::store::{Account, Entry, Manifest, stream};
+
+/// With no more, a saga fits the message that tells a player of it.
+const MOST_GUESTS: usize = 8;
 
 /// One line. The export of an older world must stay as its own build wrote it, so a field that a format adds is left
 /// out for the formats before it.
@@ -26,7 +35,7 @@ pub(crate) enum Line {
         id: Option<String>,
     },
     Room(RoomLine),
-    Player(PlayerLine),
+    Player(Box<PlayerLine>),
     Account {
         name: Name,
         key_hash: Option<String>,
@@ -39,6 +48,12 @@ pub(crate) enum Line {
     Ban {
         address: IpAddr,
     },
+    /// A room on a hero's map.
+    Charted {
+        name: Name,
+        cell: Cell,
+    },
+    Saga(Record),
     /// A record that cannot be read, as its bytes in hexadecimal.
     Unreadable {
         key: String,
@@ -61,7 +76,9 @@ impl Line {
         let hex = |bytes: &[u8]| HEXLOWER.encode(bytes);
         match Entry::read(format, pair) {
             Ok(Entry::Room(room)) => Line::Room(room.into()),
-            Ok(Entry::Hero(sheet)) => Line::Player(sheet.into()),
+            Ok(Entry::Hero(sheet)) => Line::Player(Box::new(PlayerLine::of(format, sheet))),
+            Ok(Entry::Charted(name, cell)) => Line::Charted { name, cell },
+            Ok(Entry::Saga(record)) => Line::Saga(record),
             Ok(Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })) => {
                 let [key_hash, reset_hash] = [key_hash, reset_hash].map(|hash| hash.map(|hash| hex(&hash)));
                 Line::Account { name, key_hash, reset_hash, banned, allowed }
@@ -92,11 +109,20 @@ impl Line {
             Line::Room(room) => vec![Entry::Room(room.try_into()?)],
             Line::Player(player) => {
                 let account = (format == 1).then(|| Entry::Account(player.name.clone(), Account::default()));
-                [Entry::Hero(player.try_into()?)].into_iter().chain(account).collect()
+                let charted = (format < 3).then(|| Entry::Charted(player.name.clone(), player.cell));
+                [Entry::Hero((*player).try_into()?)].into_iter().chain(account).chain(charted).collect()
             }
             Line::Account { .. } | Line::Ban { .. } if format == 1 => {
                 return Err("format 1 has no accounts or bans; give the world line a later format".into());
             }
+            Line::Charted { .. } | Line::Saga(_) if format < 3 => {
+                return Err("maps and sagas came with format 3; give the world line a later format".into());
+            }
+            Line::Charted { name, cell } => vec![Entry::Charted(name, cell)],
+            Line::Saga(record) if record.guests.len() > MOST_GUESTS || !Overlord::ALL.contains(&record.overlord) => {
+                return Err(format!("a saga needs a known `overlord`, and at most {MOST_GUESTS} `guests`"));
+            }
+            Line::Saga(record) => vec![Entry::Saga(record)],
             Line::Account { name, key_hash, reset_hash, banned, allowed } => {
                 let (key_hash, reset_hash) =
                     (fixed_bytes("key_hash", key_hash)?, fixed_bytes("reset_hash", reset_hash)?);

@@ -137,7 +137,7 @@ impl Host {
         let (name, motd, seed) = (config.name.clone(), config.motd.clone(), folder.manifest().seed);
         let terms = Terms { name, motd, seed, speed, peaceful, solo };
         let schedule = Schedule::start(&folder, database.clone(), &config, speed);
-        let (engine, desk) = Engine::new(terms, config.max_players as usize, udp, database.clone());
+        let (engine, desk) = Engine::new(terms, database.annals()?, config.max_players as usize, udp, database.clone());
         let (stop, online) = (engine.stop.clone(), engine.online.clone());
         let office = Office {
             desk: desk.clone(),

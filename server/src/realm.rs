@@ -3,11 +3,15 @@
 //! Events come in through methods. What players must hear comes out as [`Effect`]s, and what must be stored as
 //! [`Batch`]es, each answered by a [`Receipt`].
 
+mod annals;
 mod chat;
+mod citadel;
+mod deals;
 mod ledger;
 mod line;
 mod mending;
 mod outcomes;
+mod party;
 mod player;
 mod presence;
 mod requests;
@@ -19,9 +23,11 @@ mod travel;
 
 use std::collections::BTreeMap;
 
+pub(crate) use annals::Annals;
+use citadel::Citadel;
 use hollow_shared::{
     Name, Seed, Tick, Ticks,
-    protocol::{Inputs, Notice, Reason},
+    protocol::{DeepRun, Inputs, Notice, Reason},
     world::{Cell, Room},
 };
 pub(crate) use ledger::{Batch, Found, Receipt};
@@ -44,6 +50,8 @@ pub(crate) struct PlayerId(u64);
 pub(crate) enum Effect {
     Notice(ConnectionId, Notice),
     Snapshot(ConnectionId, Vec<u8>),
+    /// A snapshot for a spectator of the Citadel.
+    Spectacle(ConnectionId, Vec<u8>),
     /// Give the reason, then end the connection.
     Close(ConnectionId, Reason),
 }
@@ -85,13 +93,20 @@ pub(crate) struct Realm {
     by_name: BTreeMap<Name, PlayerId>,
     by_connection: BTreeMap<ConnectionId, PlayerId>,
     last_player: u64,
+    citadel: Citadel,
+    deepest: Vec<DeepRun>,
+    /// The commit that a changed table waits for.
+    deepest_changed: Option<Commit>,
     ledger: Ledger,
     effects: Vec<Effect>,
 }
 
 impl Realm {
-    pub fn new(terms: Terms) -> Realm {
+    pub fn new(terms: Terms, annals: Annals) -> Realm {
         Realm {
+            citadel: Citadel::new(terms.seed, annals.sagas),
+            deepest: annals.deepest,
+            deepest_changed: None,
             terms,
             world_chat: chat::world_limit(),
             now: Tick(0),
@@ -119,12 +134,14 @@ impl Realm {
     pub fn tick(&mut self) {
         self.now = self.now + Ticks(1);
         if !self.paused {
+            self.meddle();
             // Heroes act after the step, so that their cues bear a tick that no snapshot has shown yet.
             self.stages.values_mut().for_each(|stage| stage.arena.step());
             for player in self.players.values_mut() {
                 player.act(&mut self.stages);
             }
             self.settle_outcomes();
+            self.step_citadel();
         }
         self.move_travellers();
         self.dismiss_absentees();
@@ -132,6 +149,8 @@ impl Realm {
         if !self.paused {
             self.stages.values_mut().for_each(Stage::record);
         }
+        self.report_parties();
+        self.report_deepest();
         self.tell_everyone();
         self.keep_house();
     }

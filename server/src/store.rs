@@ -8,6 +8,7 @@ mod disk;
 mod folder;
 mod keeper;
 mod manifest;
+mod memory;
 mod opening;
 mod plot;
 mod records;

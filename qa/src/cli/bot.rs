@@ -24,6 +24,9 @@ pub(super) struct Args {
     /// The exits to take, such as +x,+x,-y; with none, the bot joins and leaves
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     route: Vec<Direction>,
+    /// Then watch the Citadel, until a saga ends
+    #[arg(long)]
+    watch: bool,
     /// Stay in the world at the end, until Ctrl-C
     #[arg(long)]
     stay: bool,
@@ -53,12 +56,18 @@ impl Args {
         bot.output = Some(output);
         bot.patience = Duration::from_secs(self.reconnect.unwrap_or(if self.stay { 30 } else { 0 }).into());
         let (mut crowd, interrupted) = (Crowd::new([bot]), stop_on_signal());
+        let mut to_watch = self.watch;
         let played = loop {
             if let Some(failure) = crowd.frame().pop() {
                 break Err(failure);
             }
-            if interrupted.load(Ordering::Relaxed) || (crowd.bots[0].is_done() && !self.stay) {
-                break Ok(self.stay || crowd.bots[0].is_done());
+            let bot = &mut crowd.bots[0];
+            if bot.is_done() && std::mem::take(&mut to_watch) {
+                bot.watch();
+            }
+            let done = bot.is_done() && (!self.watch || bot.session().is_some_and(|s| s.theatre().ending().is_some()));
+            if interrupted.load(Ordering::Relaxed) || (done && !self.stay) {
+                break Ok(self.stay || done);
             }
         };
         drop(crowd);

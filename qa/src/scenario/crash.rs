@@ -65,13 +65,14 @@ pub fn play(venue: &mut Venue, players: u32, rounds: u32) -> Result<String> {
 
 /// Checks that a hero is stored with the last upgrade that they were told of, unless a later run has begun.
 fn holds_upgrades(stored: &Stored, bot: &Bot) -> Result<()> {
-    let Some((run, told)) = bot.journal.upgraded else { return Ok(()) };
+    let Some(status) = &bot.journal.upgraded else { return Ok(()) };
+    let (run, told) = (status.run, status.stats);
     let line = stored.players.get(bot.name.as_str()).with_context(|| format!("{} is not stored", bot.name))?;
     let number = |path: &str| line.pointer(path).and_then(|value| value.as_f64()).unwrap_or_default();
     let mut strides = Progress::default();
     strides.strides = number("/progress/strides") as u32;
     let as_strong = number("/max_hp") as f32 >= told.max_hp
-        && number("/damage") as f32 >= told.damage
+        && number("/damage") as f32 >= status.base_damage
         && strides.stats().speed >= told.speed;
     let stored_run = number("/run") as u32;
     ensure!(

@@ -3,10 +3,12 @@
 use glam::Vec2;
 use hollow_shared::{
     Name,
-    progress::{Pile, Progress, Shards, Sheet, Stats},
+    progress::{Pile, Progress, Shards, Sheet, Standing, Stats},
     world::{Cell, Depth},
 };
 use serde::{Deserialize, Serialize};
+
+use super::kit::KitFields;
 
 /// As many as the game itself keeps, which holds a record under 8 KiB.
 const MOST_OWED: usize = 500;
@@ -17,7 +19,7 @@ const MOST_OFFSET: f32 = 1000.0;
 #[serde(deny_unknown_fields)]
 pub(crate) struct PlayerLine {
     pub name: Name,
-    cell: Cell,
+    pub cell: Cell,
     position: Option<Vec2>,
     run: u32,
     hp: f32,
@@ -32,6 +34,18 @@ pub(crate) struct PlayerLine {
     #[serde(default)]
     checkpoint_progress: ProgressFields,
     pile: Option<Pile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kit: Option<KitFields>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standing: Option<StandingFields>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct StandingFields {
+    party: u64,
+    deepest: Depth,
+    deepest_run: u32,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -45,9 +59,11 @@ struct ProgressFields {
     best_clear: Depth,
 }
 
-impl From<Sheet> for PlayerLine {
-    fn from(sheet: Sheet) -> PlayerLine {
-        let stats = sheet.stats();
+impl PlayerLine {
+    /// The line as a build of `format` writes it.
+    pub fn of(format: u32, sheet: Sheet) -> PlayerLine {
+        let Standing { party, deepest, deepest_run, .. } = sheet.standing;
+        let stats = sheet.progress.stats();
         PlayerLine {
             name: sheet.name,
             cell: sheet.cell,
@@ -62,6 +78,8 @@ impl From<Sheet> for PlayerLine {
             checkpoint: sheet.checkpoint.cell,
             checkpoint_progress: sheet.checkpoint.progress.into(),
             pile: sheet.pile,
+            kit: (format >= 3).then(|| sheet.kit.into()),
+            standing: (format >= 3).then_some(StandingFields { party, deepest, deepest_run }),
         }
     }
 }
@@ -76,7 +94,10 @@ impl TryFrom<PlayerLine> for Sheet {
         let arrived = ProgressFields { best_depth: depth, best_clear: depth, ..ProgressFields::default() };
         sheet.progress = line.progress.unwrap_or(arrived).try_into()?;
         (sheet.checkpoint.cell, sheet.checkpoint.progress) = (line.checkpoint, line.checkpoint_progress.try_into()?);
-        sheet.pile = line.pile;
+        (sheet.pile, sheet.kit) = (line.pile, line.kit.unwrap_or_default().try_into()?);
+        let so_far = StandingFields { party: 0, deepest: sheet.progress.best_clear, deepest_run: sheet.run };
+        let StandingFields { party, deepest, deepest_run } = line.standing.unwrap_or(so_far);
+        (sheet.standing.party, sheet.standing.deepest, sheet.standing.deepest_run) = (party, deepest, deepest_run);
         pick_until(&mut sheet, ("max_hp", line.max_hp), |stats| stats.max_hp, |progress| &mut progress.vitality)?;
         pick_until(&mut sheet, ("damage", line.damage), |stats| stats.damage, |progress| &mut progress.blades)?;
 
@@ -102,9 +123,9 @@ fn pick_until(
     let with = |count: u32| {
         let mut sheet = sheet.clone();
         *picks(&mut sheet.progress) = count;
-        stat(sheet.stats())
+        stat(sheet.progress.stats())
     };
-    if stat(sheet.stats()) != wanted {
+    if stat(sheet.progress.stats()) != wanted {
         let (base, step) = (with(0), with(1) - with(0));
         let count = ((wanted - base) / step).round() as u32;
         if with(count) != wanted {

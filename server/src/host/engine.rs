@@ -18,7 +18,7 @@ use super::{Desk, desk::Task};
 use crate::{
     Error,
     net::transport::{Arrival, DATAGRAMS_AT_ONCE, Transport},
-    realm::{Realm, Receipt, Terms},
+    realm::{Annals, Realm, Receipt, Terms},
     store::{Database, Keeper},
 };
 
@@ -55,11 +55,17 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(super) fn new(terms: Terms, max_players: usize, udp: UdpSocket, database: Arc<Database>) -> (Engine, Desk) {
+    pub(super) fn new(
+        terms: Terms,
+        annals: Annals,
+        max_players: usize,
+        udp: UdpSocket,
+        database: Arc<Database>,
+    ) -> (Engine, Desk) {
         let (desk, tasks) = Desk::new();
         let engine = Engine {
             transport: Transport::new(udp, max_players, terms.speed),
-            realm: Realm::new(terms),
+            realm: Realm::new(terms, annals),
             tick_seconds: Histogram::new([0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 1.0]),
             max_players,
             totals: Totals::default(),

@@ -1,4 +1,4 @@
-//! The two renet channels, and how their packets share one datagram.
+//! The renet channels, and how their packets share one datagram.
 //!
 //! renet makes a packet for each channel and another for its acknowledgements. A datagram carries as many of them as
 //! fit, each behind a two-byte big-endian length.
@@ -14,6 +14,8 @@ use super::filter::is_sound_packet;
 pub(super) const RELIABLE: u8 = 0;
 /// Inputs and snapshots.
 pub(super) const UNRELIABLE: u8 = 1;
+/// The Citadel's snapshots for spectators.
+pub(super) const SPECTACLE: u8 = 2;
 /// A client's first reliable message, which no version reads as a request. A server sends nothing until it hears from
 /// the client, because netcode repeats its last step of the handshake only on a connection that is otherwise silent.
 pub(super) const GREETING: &[u8] = &[0xff];
@@ -40,9 +42,13 @@ pub(super) fn server_end() -> RenetClient {
 
 fn config(sending: usize, receiving: usize) -> ConnectionConfig {
     let channels = |max_memory_usage_bytes| {
-        [(RELIABLE, SendType::ReliableOrdered { resend_time: RESEND }), (UNRELIABLE, SendType::Unreliable)]
-            .map(|(channel_id, send_type)| ChannelConfig { channel_id, max_memory_usage_bytes, send_type })
-            .into()
+        [
+            (RELIABLE, SendType::ReliableOrdered { resend_time: RESEND }),
+            (UNRELIABLE, SendType::Unreliable),
+            (SPECTACLE, SendType::Unreliable),
+        ]
+        .map(|(channel_id, send_type)| ChannelConfig { channel_id, max_memory_usage_bytes, send_type })
+        .into()
     };
     ConnectionConfig {
         available_bytes_per_tick: BYTES_A_SEND,

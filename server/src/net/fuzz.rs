@@ -75,7 +75,8 @@ pub fn payloads(bytes: &[u8]) {
 pub fn game(bytes: &[u8]) {
     let (seed, connection) = (Seed(1), ConnectionId(1));
     let terms = Terms { name: String::new(), motd: String::new(), seed, speed: 1, peaceful: false, solo: true };
-    let (mut realm, mut replica, generator) = (Realm::new(terms), Replica::default(), Generator::new(seed));
+    let (mut realm, mut replica, generator) =
+        (Realm::new(terms, Default::default()), Replica::default(), Generator::new(seed));
     realm.join(connection, "Ada".parse().expect("a valid name"));
     for message in [&[][..]; 6].into_iter().chain(messages(bytes)) {
         if let Some(batch) = realm.take_batch() {

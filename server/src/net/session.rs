@@ -4,15 +4,17 @@ use std::{thread, time::Duration};
 
 use crossbeam_channel::{Receiver, bounded};
 use hollow_shared::{
+    Atlas,
     combat::Input,
-    protocol::{MAX_MESSAGE_BYTES, Notice, Welcome, chat_line, decode, encode},
+    protocol::{MAX_MESSAGE_BYTES, Notice, Request, Welcome, chat_line, decode, encode},
     replica::{Replica, View},
+    saga::Theatre,
 };
 use renet::RenetClient;
 
 use super::{
     Dial, Failure,
-    channels::{RELIABLE, UNRELIABLE, connection_config, round_trip},
+    channels::{RELIABLE, SPECTACLE, UNRELIABLE, connection_config, round_trip},
     dial::Admission,
     link::Link,
 };
@@ -58,6 +60,10 @@ pub struct Session {
     replica: Replica,
     /// What a new connection has said, kept apart so that the old picture stays up until there is a new one.
     incoming: Option<Replica>,
+    atlas: Atlas,
+    theatre: Theatre,
+    watching: bool,
+    guest: bool,
     unsent: Duration,
     recovery_code: Option<String>,
     ping: Duration,
@@ -74,6 +80,10 @@ impl Session {
             wait: FIRST_WAIT,
             replica: Replica::default(),
             incoming: None,
+            atlas: Atlas::default(),
+            theatre: Theatre::default(),
+            watching: false,
+            guest: false,
             unsent: Duration::ZERO,
             recovery_code: None,
             ping: Duration::ZERO,
@@ -94,6 +104,37 @@ impl Session {
     /// The same, to make requests and take cues.
     pub fn replica_mut(&mut self) -> &mut Replica {
         &mut self.replica
+    }
+
+    /// The player's map, party and table of deepest runs.
+    pub fn atlas(&self) -> &Atlas {
+        &self.atlas
+    }
+
+    /// The same, to decline an invitation.
+    pub fn atlas_mut(&mut self) -> &mut Atlas {
+        &mut self.atlas
+    }
+
+    /// The Citadel, as last seen by watching it or fighting in it.
+    pub fn theatre(&self) -> &Theatre {
+        &self.theatre
+    }
+
+    /// The same, to take cues.
+    pub fn theatre_mut(&mut self) -> &mut Theatre {
+        &mut self.theatre
+    }
+
+    /// Starts or stops watching the Citadel, on this connection and any later one.
+    pub fn watch(&mut self, watching: bool) {
+        self.watching = watching;
+        self.replica.request(Request::Watch(watching));
+    }
+
+    /// Whether the replica's room is a floor of the Citadel.
+    pub fn is_guest(&self) -> bool {
+        self.guest
     }
 
     /// The round trip to the server.
@@ -161,6 +202,16 @@ impl Session {
             self.incoming.as_mut().unwrap_or(&mut self.replica).receive(&notice);
             if let Some(replica) = self.incoming.take_if(|replica| replica.view().is_some()) {
                 (self.replica, self.state, self.wait) = (replica, SessionState::Playing, FIRST_WAIT);
+                if self.watching {
+                    self.replica.request(Request::Watch(true));
+                }
+            }
+            self.atlas.receive(&notice);
+            match &notice {
+                Notice::Welcome(_) => self.theatre = Theatre::default(),
+                Notice::Entered(entered) => self.guest = entered.citadel,
+                Notice::Saga(news) => self.theatre.receive(news),
+                _ => {}
             }
             notices.push(notice);
             if let Some(&Notice::Goodbye(reason)) = notices.last() {
@@ -169,6 +220,9 @@ impl Session {
         }
         while let Some(bytes) = end.receive_message(UNRELIABLE) {
             self.incoming.as_mut().unwrap_or(&mut self.replica).receive_snapshot(&bytes);
+        }
+        while let Some(bytes) = end.receive_message(SPECTACLE) {
+            self.theatre.receive_snapshot(&bytes);
         }
         outcome
     }
@@ -179,6 +233,9 @@ impl Session {
         let mut news = false;
         if self.state == SessionState::Playing {
             self.replica.advance(elapsed, controls);
+            if let Some(welcome) = self.replica.welcome().filter(|_| !self.replica.is_paused()) {
+                self.theatre.advance(elapsed, welcome.speed);
+            }
             let requests = requests.iter().map(|request| (RELIABLE, encode(request)));
             let inputs = self.replica.take_inputs().map(|inputs| (UNRELIABLE, encode(&inputs)));
             for (channel, bytes) in requests.chain(inputs).filter(|message| message.1.len() <= MAX_MESSAGE_BYTES) {

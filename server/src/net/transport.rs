@@ -183,6 +183,7 @@ impl Transport {
         let (id, channel, bytes, closes) = match effect {
             Effect::Notice(id, notice) => (id, RELIABLE, encode(&notice), false),
             Effect::Snapshot(id, bytes) => (id, UNRELIABLE, bytes, false),
+            Effect::Spectacle(id, bytes) => (id, channels::SPECTACLE, bytes, false),
             Effect::Close(id, reason) => (id, RELIABLE, encode(&Notice::Goodbye(reason)), true),
         };
         let Some(peer) = self.peers.get_mut(&id) else { return };
@@ -296,6 +297,7 @@ impl Peer {
             self.phase = Phase::Playing;
         }
         channels::unbundle(&mut self.end, payload);
+        while self.end.receive_message(channels::SPECTACLE).is_some() {}
         for channel in [RELIABLE, UNRELIABLE] {
             while let Some(bytes) = self.end.receive_message(channel) {
                 if bytes.len() <= MAX_MESSAGE_BYTES && self.messages.allows(now) {

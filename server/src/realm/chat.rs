@@ -8,13 +8,11 @@ use hollow_shared::{
     world::Cell,
 };
 
-use super::{PlayerId, Realm, travel::Passage};
+use super::{PlayerId, Realm, line::LIST_HEAD, travel::Passage};
 use crate::net::rate::Rate;
 
 /// With more players than this, joins and leaves would drown the chat, and go unmentioned.
 const MOST_MENTIONED: usize = 64;
-/// The bytes of [`Notice::Players`] before its list, at most.
-const LIST_HEAD: usize = 16;
 
 /// How often one player may use the chat box.
 #[derive(Debug)]
@@ -26,6 +24,13 @@ pub(super) struct Limits {
 impl Default for Limits {
     fn default() -> Limits {
         Limits { lines: Rate::new(Duration::from_secs(2), 5), unstuck: Rate::new(Duration::from_secs(30), 1) }
+    }
+}
+
+impl Limits {
+    /// Counts a line of chat, or anything else that other players or the server must attend to.
+    pub fn allows_line(&mut self, now: Duration) -> bool {
+        self.lines.allows(now)
     }
 }
 
@@ -49,13 +54,22 @@ impl Realm {
     pub(super) fn say(&mut self, id: PlayerId, scope: Scope, text: &str) {
         let now = self.real_time();
         let (Some(player), Some(text)) = (self.players.get_mut(&id), chat_line(text)) else { return };
-        let Some((cell, _)) = player.place else { return };
+        let cell =
+            player.place.map(|place| place.0).filter(|_| player.line.as_ref().is_some_and(|line| !line.watching));
         if !player.limits.lines.allows(now) || (scope == Scope::World && !self.world_chat.allows(now)) {
             return self.tell(id, Notice::Denied(Denial::TooSoon));
         }
         tracing::info!(player = %player.name, ?scope, text, "said");
         let notice = Notice::Said { from: Some(player.name.clone()), scope, text };
-        if scope == Scope::World { self.tell_world(&notice) } else { self.tell_room(cell, &notice) }
+        match (scope, cell) {
+            (Scope::Room, Some(cell)) => self.tell_room(cell, &notice),
+            // The Citadel's guests and spectators are one room.
+            (Scope::Room, None) => {
+                let lines = self.players.values_mut().filter_map(|player| player.line.as_mut());
+                lines.filter(|line| line.follows_saga).for_each(|line| line.tell(line.gate, notice.clone()));
+            }
+            _ => self.tell_world(&notice),
+        }
     }
 
     pub(super) fn list_players(&mut self, id: PlayerId) {
@@ -92,7 +106,7 @@ impl Realm {
     }
 
     /// People type no faster when the clock does.
-    fn real_time(&self) -> Duration {
+    pub(super) fn real_time(&self) -> Duration {
         Duration::from_secs(self.now.0) / (TICKS_PER_SECOND * self.terms.speed)
     }
 }

@@ -8,11 +8,12 @@ use std::{
 use hollow_shared::{
     Name,
     progress::Sheet,
-    protocol::Reason,
+    protocol::{Charted, Reason},
+    saga::Record,
     world::{Cell, Room},
 };
 
-use super::{PlayerId, Realm, Site, travel::Passage};
+use super::{ConnectionId, PlayerId, Realm, Site, travel::Passage};
 
 /// Ticks at normal speed between saves of what need not be durable at once. With a commit's time, under a second.
 const SWEEP_EVERY: u64 = 30;
@@ -26,9 +27,13 @@ pub(super) struct Commit(u64);
 pub(crate) struct Batch {
     pub rooms: Vec<Room>,
     pub heroes: Vec<Sheet>,
+    /// Rooms to put on heroes' maps.
+    pub charted: Vec<(Name, Cell)>,
+    pub sagas: Vec<Record>,
     /// Each is allocated if its cell is free.
     pub wanted_rooms: Vec<Cell>,
     pub wanted_heroes: Vec<(PlayerId, Name)>,
+    pub wanted_charts: Vec<(ConnectionId, Name)>,
 }
 
 /// Says that the last batch is on disk, and brings what it wanted.
@@ -40,6 +45,8 @@ pub(crate) struct Receipt {
     /// The rooms that were repaired on the way, in order. They need not be among those wanted.
     pub mended: Vec<Room>,
     pub heroes: Vec<(PlayerId, Found)>,
+    /// Each with the rooms nearest to its hero last.
+    pub charts: Vec<(ConnectionId, Vec<Charted>)>,
 }
 
 /// What the store has under a name.
@@ -62,6 +69,9 @@ pub(super) struct Ledger {
     departed: BTreeMap<Name, Sheet>,
     wanted_rooms: BTreeSet<Cell>,
     wanted_heroes: Vec<(PlayerId, Name)>,
+    wanted_charts: Vec<(ConnectionId, Name)>,
+    charted: BTreeSet<(Name, Cell)>,
+    sagas: Vec<Record>,
 }
 
 impl Ledger {
@@ -74,6 +84,27 @@ impl Ledger {
         self.urgent = true;
     }
 
+    pub fn want_chart(&mut self, connection: ConnectionId, name: Name) {
+        self.wanted_charts.push((connection, name));
+        self.urgent = true;
+    }
+
+    /// Puts a room on a hero's map, with the next batch.
+    pub fn chart(&mut self, name: Name, cell: Cell) {
+        self.charted.insert((name, cell));
+    }
+
+    pub fn save_saga(&mut self, record: Record) -> Commit {
+        self.sagas.push(record);
+        self.urge()
+    }
+
+    /// Calls for a batch at once, and gives its number.
+    pub fn urge(&mut self) -> Commit {
+        self.urgent = true;
+        Commit(self.sent.0 + 1)
+    }
+
     pub fn save_departed(&mut self, sheet: Sheet) {
         self.departed.insert(sheet.name.clone(), sheet);
         self.urgent = true;
@@ -83,10 +114,8 @@ impl Ledger {
 impl Realm {
     /// Holds back all news of a room until what has happened so far is on disk.
     pub(super) fn make_durable(&mut self, cell: Cell) {
-        self.ledger.urgent = true;
-        if let Some(site) = self.sites.get_mut(&cell) {
-            site.gate = Commit(self.ledger.sent.0 + 1);
-        }
+        let gate = self.ledger.urge();
+        self.sites.entry(cell).and_modify(|site| site.gate = gate);
     }
 
     /// Saves a room that has changed, and holds back news of it until then.
@@ -124,6 +153,9 @@ impl Realm {
         Some(Batch {
             rooms: changed.iter().filter_map(|cell| Some(self.sites.get(cell)?.room.clone())).collect(),
             heroes,
+            charted: take(&mut ledger.charted).into_iter().collect(),
+            sagas: take(&mut ledger.sagas),
+            wanted_charts: take(&mut ledger.wanted_charts),
             wanted_rooms: take(&mut ledger.wanted_rooms).into_iter().filter(|c| !self.sites.contains_key(c)).collect(),
             wanted_heroes: take(&mut ledger.wanted_heroes),
         })
@@ -135,6 +167,12 @@ impl Realm {
         receipt.mended.into_iter().for_each(|room| self.mended(room));
         for room in receipt.rooms {
             self.sites.entry(room.cell).or_insert(Site { room, gate: Commit::default() });
+        }
+        for (connection, chart) in receipt.charts {
+            let player = self.by_connection.get(&connection).and_then(|id| self.players.get_mut(id));
+            if let Some(line) = player.and_then(|player| player.line.as_mut()) {
+                line.chart = chart;
+            }
         }
         for (id, found) in receipt.heroes {
             let Some(player) = self.players.get_mut(&id) else { continue };

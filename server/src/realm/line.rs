@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hollow_shared::{
     Tick,
     combat::Input,
-    protocol::{Inputs, Notice, Status, Visit},
+    protocol::{Charted, Companion, Inputs, MAX_MESSAGE_BYTES, Notice, Status, Visit, encode},
 };
 
 use super::{ConnectionId, ledger::Commit};
@@ -14,6 +14,8 @@ use super::{ConnectionId, ledger::Commit};
 const MOST_CREDIT: u32 = 45;
 /// A queue up to this long is left to smooth out jitter. A longer one is worked off at two inputs a tick.
 const SLACK: usize = 4;
+/// The bytes of a notice before its list, at most.
+pub(super) const LIST_HEAD: usize = 16;
 
 #[derive(Debug)]
 pub(super) struct Line {
@@ -27,6 +29,12 @@ pub(super) struct Line {
     pub acknowledged: Tick,
     pub last_frame: Tick,
     pub told: Status,
+    pub party: Vec<Companion>,
+    /// The rooms of the hero's map that are yet to be sent, the next last.
+    pub chart: Vec<Charted>,
+    /// Whether it wants the spectators' snapshots, and whether it is level with the saga's news.
+    pub watching: bool,
+    pub follows_saga: bool,
     /// The commit that the next notice or snapshot waits for.
     pub gate: Commit,
     pub outbox: VecDeque<(Commit, Notice)>,
@@ -45,6 +53,10 @@ impl Line {
             acknowledged: Tick(0),
             last_frame: Tick(0),
             told: Status::default(),
+            party: Vec::new(),
+            chart: Vec::new(),
+            watching: false,
+            follows_saga: false,
             gate: Commit::default(),
             outbox: VecDeque::new(),
             inputs: VecDeque::new(),
@@ -85,6 +97,20 @@ impl Line {
     pub fn arrive(&mut self, now: Tick, stale: Tick) {
         (self.visit, self.arrived, self.acknowledged, self.last_frame) = (self.visit.next(), now, Tick(0), stale);
         self.inputs.iter_mut().for_each(|(_, input)| *input = input.interact(false));
+    }
+
+    /// Queues as much more of the hero's map as fits one message.
+    pub fn tell_chart(&mut self) {
+        let (mut rooms, mut bytes) = (Vec::new(), LIST_HEAD);
+        while let Some(room) = self.chart.pop_if(|room| {
+            bytes += encode(room).len();
+            bytes <= MAX_MESSAGE_BYTES
+        }) {
+            rooms.push(room);
+        }
+        if !rooms.is_empty() {
+            self.tell(Commit::default(), Notice::Charted(rooms));
+        }
     }
 
     /// Queues a notice behind `gate`, and behind everything that was queued before it.

@@ -35,17 +35,24 @@ impl Realm {
             Outcome::Fell(actor) => self.announce(self.player_at(cell, actor)?, Notice::Fell(cell)),
             Outcome::Revived(_) => self.make_durable(cell),
             Outcome::Cleared(owed) => self.clear(cell, &owed)?,
-            Outcome::Interacted(actor) => {
-                let sheet = self.stages.get_mut(&cell)?.arena.hero_mut(actor)?.sheet_mut();
-                let before = sheet.checkpoint.clone();
-                if sheet.light(&self.sites.get(&cell)?.room) {
-                    let changed = sheet.checkpoint != before;
-                    let id = self.player_at(cell, actor)?;
-                    // Pressing again costs no commit.
-                    if changed { self.announce(id, Notice::Lit(cell)) } else { self.tell(id, Notice::Lit(cell)) }
-                }
-            }
+            Outcome::Looted(actor, item) => self.announce(self.player_at(cell, actor)?, Notice::Looted(item)),
+            Outcome::Interacted(actor) => self.interact(cell, actor)?,
             _ => {}
+        }
+        Some(())
+    }
+
+    /// Steps through the portal or lights the brazier, whichever is in reach.
+    fn interact(&mut self, cell: Cell, actor: ActorId) -> Option<()> {
+        let (id, room) = (self.player_at(cell, actor)?, &self.sites.get(&cell)?.room);
+        let sheet = self.stages.get_mut(&cell)?.arena.hero_mut(actor).filter(|hero| !hero.is_held())?.sheet_mut();
+        let before = (sheet.checkpoint.clone(), sheet.kit.lit.clone());
+        if room.is_at_portal(sheet.position) {
+            self.enter_citadel(id);
+        } else if sheet.light(room) {
+            // Pressing again costs no commit.
+            let changed = (&sheet.checkpoint, &sheet.kit.lit) != (&before.0, &before.1);
+            if changed { self.announce(id, Notice::Lit(cell)) } else { self.tell(id, Notice::Lit(cell)) }
         }
         Some(())
     }
@@ -65,6 +72,7 @@ impl Realm {
             self.make_durable(cell)
         }
         for id in winners {
+            self.honour(id);
             self.announce(id, notice.clone());
         }
         Some(())

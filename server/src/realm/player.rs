@@ -6,10 +6,10 @@ use hollow_shared::{
     Name, Tick,
     combat::{ActorId, Hero},
     progress::Sheet,
-    world::Cell,
+    world::{Cell, Direction},
 };
 
-use super::{Stage, chat::Limits, line::Line, travel::Passage};
+use super::{Stage, chat::Limits, citadel::Guest, line::Line, travel::Passage};
 
 #[derive(Debug)]
 pub(super) struct Player {
@@ -18,15 +18,19 @@ pub(super) struct Player {
     pub line: Option<Line>,
     /// When their last connection ended.
     pub absent_since: Tick,
-    /// Where they stand. None until their sheet and their room have been read.
+    /// Where they stand. None until their sheet and their room have been read, and while they are in the Citadel.
     pub place: Option<(Cell, ActorId)>,
     /// Where they go as soon as that room is in memory.
     pub bound: Option<Passage>,
-    /// Their sheet as it was just before the fight that holds them.
+    /// Their sheet as it was just before the fight that holds them, or before they stood anywhere.
     pub safe: Sheet,
     /// What the store has, or will have with the batch in flight.
     pub saved: Option<Sheet>,
     pub limits: Limits,
+    /// The exit that brought them to their room.
+    pub via: Option<Direction>,
+    pub invited_by: Option<Name>,
+    pub guest: Option<Guest>,
 }
 
 impl Player {
@@ -41,12 +45,20 @@ impl Player {
             safe,
             saved: None,
             limits: Limits::default(),
+            via: None,
+            invited_by: None,
+            guest: None,
         }
     }
 
     pub fn hero<'a>(&self, stages: &'a BTreeMap<Cell, Stage>) -> Option<&'a Hero> {
         let (cell, actor) = self.place?;
         stages.get(&cell)?.arena.hero(actor)
+    }
+
+    /// Their own sheet, once it has been read.
+    pub fn sheet<'a>(&'a self, stages: &'a BTreeMap<Cell, Stage>) -> Option<&'a Sheet> {
+        self.hero(stages).map(Hero::sheet).or(self.saved.as_ref().map(|_| &self.safe))
     }
 
     /// Applies this tick's inputs.
@@ -70,7 +82,7 @@ impl Player {
 
     /// Their record, if it needs saving. A change of position alone waits for a `sweep`.
     pub fn take_unsaved(&mut self, stages: &BTreeMap<Cell, Stage>, sweep: bool) -> Option<Sheet> {
-        let mut record = self.record(self.hero(stages)?);
+        let mut record = self.hero(stages).map(|hero| self.record(hero)).or_else(|| self.sheet(stages).cloned())?;
         let position = record.position;
         if let (Some(saved), false) = (&self.saved, sweep) {
             record.position = saved.position;

@@ -27,15 +27,22 @@ impl Realm {
         }
         self.hang_up(id, Some(Reason::Replaced));
         tracing::info!(player = %name, "joined");
+        self.ledger.want_chart(connection, name.clone());
         let mut line = Line::new(connection);
         let mut welcome = Welcome::new(name, self.terms.seed, self.terms.speed as f32);
         welcome.server.clone_from(&self.terms.name);
         line.tell(Commit::default(), Notice::Welcome(welcome));
+        if self.deepest_changed.is_none() {
+            line.tell(Commit::default(), Notice::Deepest(self.deepest.clone()));
+        }
         for text in self.terms.motd.lines().filter_map(chat_line) {
             line.tell(Commit::default(), Notice::Said { from: None, scope: Scope::World, text });
         }
         self.by_connection.insert(connection, id);
-        self.players.entry(id).and_modify(|player| player.line = Some(line));
+        self.players.entry(id).and_modify(|player| {
+            player.line = Some(line);
+            player.guest.iter_mut().for_each(|guest| guest.shown = None);
+        });
         self.set_paused(false);
         self.show_room(id, None);
     }
@@ -79,7 +86,7 @@ impl Realm {
     /// The heroes whose players are connected, by name.
     pub fn heroes(&self) -> impl Iterator<Item = (ConnectionId, &Sheet)> {
         let players = self.by_name.values().filter_map(|id| self.players.get(id));
-        players.filter_map(|player| Some((player.line.as_ref()?.connection, player.hero(&self.stages)?.sheet())))
+        players.filter_map(|player| Some((player.line.as_ref()?.connection, player.sheet(&self.stages)?)))
     }
 
     /// Ends a player's connection, if they have one. Their hero leaves on the next tick, unless a fight holds them.
@@ -109,11 +116,12 @@ impl Realm {
     }
 
     fn dismiss(&mut self, id: PlayerId) {
+        self.leave_citadel(id);
         let hero = self.step_out(id);
         let Some(player) = self.players.remove(&id) else { return };
         self.by_name.remove(&player.name);
-        if let Some(hero) = hero {
-            self.ledger.save_departed(player.record(&hero));
+        if let Some(record) = hero.map(|hero| player.record(&hero)).or_else(|| player.sheet(&self.stages).cloned()) {
+            self.ledger.save_departed(record);
         }
     }
 }

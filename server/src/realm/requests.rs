@@ -1,7 +1,7 @@
 //! What players ask for. A request that the rules do not allow has no effect.
 
 use hollow_shared::{
-    progress::Sheet,
+    progress::{Deal, Item, Sheet},
     protocol::{Notice, Request},
 };
 
@@ -21,9 +21,13 @@ impl Realm {
                     self.send(id, Passage::Exit(way));
                 }
             }
+            Request::Restart | Request::Unstuck if self.leave_citadel(id) => {}
             Request::Restart => self.send(id, Passage::Restart),
             Request::BeginAfresh => self.send(id, Passage::Afresh),
-            Request::Eat => drop(self.sheet_mut(id).map(Sheet::eat)),
+            Request::Eat => self.deal(id, Deal::Eat(Item::RATION)),
+            Request::Deal(deal) => self.deal(id, deal),
+            Request::Party(request) => self.party_request(id, request),
+            Request::Watch(watching) => self.watch(id, watching),
             Request::Pause(paused) if self.terms.solo && self.players.len() == 1 => self.set_paused(paused),
             Request::Say { scope, text } => self.say(id, scope, &text),
             Request::Who => self.list_players(id),
@@ -38,7 +42,7 @@ impl Realm {
         }
     }
 
-    fn sheet_mut(&mut self, id: PlayerId) -> Option<&mut Sheet> {
+    pub(super) fn sheet_mut(&mut self, id: PlayerId) -> Option<&mut Sheet> {
         let (cell, actor) = self.players.get(&id)?.place?;
         Some(self.stages.get_mut(&cell)?.arena.hero_mut(actor)?.sheet_mut())
     }

@@ -6,6 +6,7 @@ use hollow_shared::{
     Seed, Tick,
     combat::{ActorId, Arena, Cue, Hero},
     protocol::{Frame, Own, SNAPSHOT_EVERY},
+    saga::Meddler,
     world::Room,
 };
 
@@ -19,6 +20,7 @@ const CUES_KEPT: usize = 128;
 pub(super) struct Stage {
     pub arena: Arena,
     pub cast: Vec<(ActorId, PlayerId)>,
+    pub meddler: Meddler,
     /// Oldest first, as are the cues.
     frames: VecDeque<Frame>,
     cues: VecDeque<Cue>,
@@ -26,8 +28,8 @@ pub(super) struct Stage {
 
 impl Stage {
     pub fn new(room: &Room, seed: Seed) -> Stage {
-        let arena = Arena::new(room.tiles.clone(), seed);
-        Stage { arena, cast: Vec::new(), frames: VecDeque::new(), cues: VecDeque::new() }
+        let arena = Arena::of(room, seed);
+        Stage { arena, cast: Vec::new(), meddler: Meddler::default(), frames: VecDeque::new(), cues: VecDeque::new() }
     }
 
     pub fn player(&self, actor: ActorId) -> Option<PlayerId> {

@@ -76,6 +76,9 @@ impl Realm {
             });
             if let Some((site, stage, hero)) = due {
                 line.gate = line.gate.max(site.gate);
+                if line.outbox.is_empty() && stage.newest() > line.last_frame {
+                    line.tell_chart();
+                }
                 update_status(line, hero, &stage.arena, &self.sites, self.terms.peaceful);
             }
             while let Some((_, notice)) = line.outbox.pop_front_if(|(gate, _)| self.ledger.is_durable(*gate)) {

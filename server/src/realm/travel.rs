@@ -4,6 +4,7 @@ use glam::Vec2;
 use hollow_shared::{
     Name,
     combat::{Encounter, Hero},
+    progress::Deal,
     protocol::Notice,
     world::{Cell, Direction},
 };
@@ -23,6 +24,10 @@ pub(super) enum Passage {
     Afresh,
     /// To the checkpoint, in the same run.
     Unstuck,
+    /// To another of the hero's checkpoints, for a fare.
+    Fare(Cell),
+    /// To a companion's checkpoint.
+    Friend(Cell),
     /// To any cell. A fight that holds the hero is forfeit.
     Teleport(Cell),
 }
@@ -30,8 +35,13 @@ pub(super) enum Passage {
 impl Realm {
     /// Sends a player's hero to a cell. False unless they are in the world.
     pub fn teleport(&mut self, name: &Name, cell: Cell) -> bool {
-        let player = self.by_name.get(name).and_then(|id| self.players.get_mut(id));
-        player.filter(|player| player.place.is_some()).map(|p| p.bound = Some(Passage::Teleport(cell))).is_some()
+        let id = self.by_name.get(name).copied();
+        id.map(|id| self.leave_citadel(id));
+        let player = id.and_then(|id| self.players.get_mut(&id));
+        player
+            .filter(|player| player.place.is_some() || player.saved.is_some())
+            .map(|p| p.bound = Some(Passage::Teleport(cell)))
+            .is_some()
     }
 
     /// Sets a hero on their way, unless they are bound elsewhere already.
@@ -66,20 +76,27 @@ impl Realm {
     /// Where a passage leads, if the rules allow it at this moment.
     fn destination(&self, id: PlayerId, passage: Passage) -> Option<Cell> {
         let player = self.players.get(&id)?;
-        let Some(hero) = player.hero(&self.stages) else { return Some(player.safe.cell) };
+        let Some(hero) = player.hero(&self.stages) else {
+            return Some(if let Passage::Teleport(cell) = passage { cell } else { player.safe.cell });
+        };
         let sheet = hero.sheet();
         match passage {
             Passage::Join => None,
-            Passage::Exit(_) | Passage::Unstuck if hero.is_held() || sheet.is_fallen() => None,
+            Passage::Exit(_) | Passage::Unstuck | Passage::Friend(_) if hero.is_held() || sheet.is_fallen() => None,
             Passage::Exit(way) => self.sites.get(&sheet.cell)?.room.aperture(way).and(sheet.cell.step(way)),
             Passage::Restart => sheet.is_fallen().then_some(sheet.checkpoint.cell),
             Passage::Afresh => (sheet.cell == Cell::ORIGIN && !sheet.is_fallen()).then_some(Cell::ORIGIN),
             Passage::Unstuck => Some(sheet.checkpoint.cell),
+            Passage::Fare(cell) => self.may_deal(id, Deal::Travel(cell)).ok().map(|()| cell),
+            Passage::Friend(cell) => sheet.is_at_checkpoint().then_some(cell),
             Passage::Teleport(cell) => Some(cell),
         }
     }
 
     fn travel(&mut self, id: PlayerId, passage: Passage, cell: Cell) {
+        if passage == Passage::Fare(cell) && self.apply_deal(id, Deal::Travel(cell)).is_ok() {
+            self.announce(id, Notice::Dealt(Deal::Travel(cell)));
+        }
         let left = self.step_out(id);
         let gate = left.as_ref().and_then(|hero| self.sites.get(&hero.sheet().cell)).map(|site| site.gate);
         let (Some(player), Some(site)) = (self.players.get_mut(&id), self.sites.get_mut(&cell)) else { return };
@@ -98,7 +115,9 @@ impl Realm {
         let via = if let Passage::Exit(way) = passage { Some(way) } else { None };
         let position = match passage {
             Passage::Exit(way) => room.arrival(way.opposite()),
-            Passage::Teleport(_) | Passage::Unstuck => room.arrival(Direction::South),
+            Passage::Teleport(_) | Passage::Unstuck | Passage::Fare(_) | Passage::Friend(_) => {
+                room.arrival(Direction::South)
+            }
             _ => room.footing(sheet.position),
         };
         let facing = via.map_or(Vec2::NEG_Y, |way| if way.is_vertical() { -position } else { way.heading() });
@@ -112,7 +131,8 @@ impl Realm {
             stage.arena.engage(actor, encounter);
         }
         let (name, exits) = (player.name.clone(), room.sockets);
-        player.place = Some((cell, actor));
+        (player.place, player.via) = (Some((cell, actor)), via);
+        self.ledger.chart(name.clone(), cell);
 
         if momentous {
             self.make_durable(cell);

@@ -8,7 +8,7 @@ use std::{
 };
 
 use data_encoding::HEXLOWER;
-use hollow_migrations::format2 as layout;
+use hollow_migrations::format3 as layout;
 use hollow_shared::{Name, world::Cell};
 
 use super::records::keyed;
@@ -33,6 +33,9 @@ pub(crate) enum Subject {
     Hero(Name),
     Account(Name),
     Ban(std::net::IpAddr),
+    /// A room on a hero's map.
+    Charted(Name, Cell),
+    Saga(u64),
     /// No record has such a key.
     Key(Vec<u8>),
 }
@@ -53,6 +56,11 @@ impl Subject {
         room.or_else(|| keyed(layout::HERO, key).map(Subject::Hero))
             .or_else(|| keyed(layout::ACCOUNT, key).map(Subject::Account))
             .or_else(|| keyed(layout::BAN, key).map(Subject::Ban))
+            .or_else(|| {
+                let (name, room) = key.split_at(key.iter().position(|&byte| byte == 0)?);
+                Some(Subject::Charted(keyed(layout::CHART, name)?, layout::room_cell(&room[1..])?.try_into().ok()?))
+            })
+            .or_else(|| Some(Subject::Saga(u64::from_be_bytes(key.strip_prefix(&[layout::SAGA])?.try_into().ok()?))))
             .unwrap_or_else(|| Subject::Key(key.into()))
     }
 }
@@ -64,6 +72,8 @@ impl fmt::Display for Subject {
             Subject::Hero(name) => write!(f, "hero {name}"),
             Subject::Account(name) => write!(f, "account {name}"),
             Subject::Ban(address) => write!(f, "banned address {address}"),
+            Subject::Charted(name, cell) => write!(f, "room {cell} on {name}'s map"),
+            Subject::Saga(number) => write!(f, "saga {number}"),
             Subject::Key(key) => write!(f, "key \"{}\"", key[..key.len().min(64)].escape_ascii()),
         }
     }

@@ -130,6 +130,12 @@ impl Database {
         keys.filter_map(|key| key.map(|key| records::keyed(key[0], &key)).transpose())
     }
 
+    /// The records whose keys begin with `prefix`, in order.
+    pub(super) fn with_prefix(&self, prefix: &[u8]) -> impl DoubleEndedIterator<Item = Result<Pair, Error>> + use<'_> {
+        let pairs = self.tree.scan_prefix(prefix).map(|pair| pair.map_err(advised).cannot("read", &self.path));
+        pairs.map(|pair| pair.map(|(key, value)| (key.to_vec(), value.to_vec())))
+    }
+
     /// How many rooms there are. This reads every key.
     pub fn count_rooms(&self) -> Result<u64, Error> {
         self.tree.scan_prefix([ROOM]).keys().try_fold(0, |count, key| key.map(|_| count + 1)).cannot("read", &self.path)

@@ -65,7 +65,9 @@ fn stopped() -> Error {
 
 /// Writes before it reads, so a hero who leaves and returns within one batch gets what they left with.
 fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
-    let entries = batch.rooms.into_iter().map(Entry::Room).chain(batch.heroes.into_iter().map(Entry::Hero)).collect();
+    let entries = batch.rooms.into_iter().map(Entry::Room).chain(batch.heroes.into_iter().map(Entry::Hero));
+    let charted = batch.charted.into_iter().map(|(name, cell)| Entry::Charted(name, cell));
+    let entries = entries.chain(charted).chain(batch.sagas.into_iter().map(Entry::Saga)).collect();
     let committed = database.commit(&Change { entries, wanted_rooms: batch.wanted_rooms, ..Change::default() })?;
     for damage in &committed.set_aside {
         tracing::warn!("{damage}; it was set aside in {SET_ASIDE_FILE}, and the room rebuilt");
@@ -85,6 +87,8 @@ fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
         };
         heroes.push((player, found));
     }
+    let charts = batch.wanted_charts.iter().map(|(connection, name)| Ok((*connection, database.chart(name)?)));
+    let charts = charts.collect::<Result<_, Error>>()?;
     let mended = committed.mended.into_iter().map(|(room, _)| room).collect();
-    Ok(Receipt { rooms: committed.rooms, mended, created: committed.created, heroes })
+    Ok(Receipt { rooms: committed.rooms, mended, created: committed.created, heroes, charts })
 }

@@ -3,22 +3,23 @@
 use std::{fmt::Display, net::IpAddr, str::FromStr};
 
 use glam::Vec2;
-pub(crate) use hollow_migrations::format2::Account;
-use hollow_migrations::{Pair, Record, RecordError, format2 as layout, upgrade};
+pub(crate) use hollow_migrations::format3::Account;
+use hollow_migrations::{Pair, Record, RecordError, format1, format3 as layout, upgrade};
 use hollow_shared::{
     Name,
-    progress::{Pile, Progress, Shards, Sheet},
+    progress::{Item, Pile, Progress, Shards, Sheet},
+    saga::{self, Overlord, Side},
     world::{Biome, Cell, Depth, Room, RoomKind, Sockets, Spot, Tiles},
 };
 
 use super::{Damage, Subject};
 
-/// A kind's or a biome's place here is its stored code.
-pub(super) const KINDS: [RoomKind; 3] = [RoomKind::Start, RoomKind::Combat, RoomKind::Boss];
-pub(super) const BIOMES: [Biome; 1] = [Biome::Ember];
+/// A kind's or a biome's place here is its stored code. Another needs a new format, and fails to compile here.
+pub(super) const KINDS: [RoomKind; 7] = RoomKind::ALL;
+pub(super) const BIOMES: [Biome; 5] = Biome::ALL;
 
-/// The format that introduced the layout of rooms.
-pub(super) const ROOMS_SINCE: u32 = layout::Room::VERSION as u32;
+/// The format that introduced the layout of rooms, or the last of its codes.
+pub(super) const ROOMS_SINCE: u32 = 3;
 
 /// A stored record, read.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +29,9 @@ pub(crate) enum Entry {
     Account(Name, Account),
     /// An address that may not log in.
     Ban(IpAddr),
+    /// A room on a hero's map.
+    Charted(Name, Cell),
+    Saga(saga::Record),
 }
 
 type Cause = Box<dyn std::error::Error>;
@@ -44,6 +48,10 @@ impl Entry {
             Subject::Ban(address) => {
                 layout::Ban::open(&key, &value).map(|_| Entry::Ban(address)).map_err(|cause| damaged(&cause))
             }
+            Subject::Charted(name, cell) => {
+                layout::Charted::open(&key, &value).map(|_| Entry::Charted(name, cell)).map_err(|cause| damaged(&cause))
+            }
+            Subject::Saga(number) => read_saga(number, &value).map(Entry::Saga).map_err(|cause| damaged(&cause)),
             Subject::Key(_) => Err(damaged(&RecordError::Key)),
         };
         entry.map_err(|damage| damaged(&damage.cause))
@@ -55,6 +63,8 @@ impl Entry {
             Entry::Hero(sheet) => hero_pair(sheet),
             Entry::Account(name, account) => sealed(account_key(name), account),
             Entry::Ban(address) => sealed(ban_key(*address), &layout::Ban),
+            Entry::Charted(name, cell) => sealed(layout::chart_key(name.as_str(), (*cell).into()), &layout::Charted),
+            Entry::Saga(record) => saga_pair(record),
         }
     }
 }
@@ -117,7 +127,7 @@ pub(super) fn read_room(cell: Cell, value: &[u8]) -> Result<Room, Damage> {
 fn hero_pair(sheet: &Sheet) -> Pair {
     let pile =
         |pile: Pile| layout::Pile { cell: pile.cell.into(), position: pile.position.into(), shards: pile.shards.0 };
-    let record = layout::Hero {
+    let base = format1::Hero {
         cell: sheet.cell.into(),
         position: sheet.position.into(),
         run: sheet.run,
@@ -129,13 +139,36 @@ fn hero_pair(sheet: &Sheet) -> Pair {
         checkpoint_progress: stored_progress(&sheet.checkpoint.progress),
         pile: sheet.pile.map(pile),
     };
+    let (kit, standing) = (&sheet.kit, sheet.standing);
+    let record = layout::Hero {
+        base,
+        hunger: kit.hunger,
+        keys: kit.keys,
+        bank: kit.bank.0,
+        worn: kit.worn.map(|item| item.map(Item::number)),
+        pack: kit.pack.iter().map(|item| item.number()).collect(),
+        lit: kit.lit.iter().map(|&cell| cell.into()).collect(),
+        party: standing.party,
+        deepest: standing.deepest.0,
+        deepest_run: standing.deepest_run,
+    };
     sealed(hero_key(&sheet.name), &record)
 }
 
 pub(super) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
     let read = || -> Result<Sheet, Cause> {
-        let record = layout::Hero::open(&hero_key(name), value)?;
+        let layout::Hero { base: record, hunger, keys, bank, worn, pack, lit, party, deepest, deepest_run } =
+            layout::Hero::open(&hero_key(name), value)?;
         let mut sheet = Sheet::new(name.clone());
+        let (kit, item) = (&mut sheet.kit, |number| Item::from_number(number).ok_or("an item is unknown"));
+        (kit.hunger, kit.keys, kit.bank) = (hunger, keys, Shards(bank));
+        for (slot, number) in kit.worn.iter_mut().zip(worn) {
+            *slot = number.map(item).transpose()?;
+        }
+        kit.pack = pack.into_iter().map(item).collect::<Result<_, _>>()?;
+        kit.lit = lit.into_iter().map(Cell::try_from).collect::<Result<_, _>>()?;
+        (sheet.standing.party, sheet.standing.deepest, sheet.standing.deepest_run) =
+            (party, Depth(deepest), deepest_run);
         (sheet.cell, sheet.position) = (record.cell.try_into()?, position(record.position)?);
         sheet.hp = Some(record.hp).filter(|hp| hp.is_finite()).ok_or("its health is not a number")?;
         (sheet.run, sheet.shards, sheet.rations) = (record.run, Shards(record.shards), record.rations);
@@ -150,6 +183,27 @@ pub(super) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
         Ok(sheet)
     };
     read().map_err(|cause| Damage::new(&hero_key(name), value, cause))
+}
+
+fn saga_pair(record: &saga::Record) -> Pair {
+    let saga::Record { waves, seconds, floor, heroes_lost, monsters_slain, longest_stall, .. } = *record;
+    let (overlord, winner) = (code(&Overlord::ALL, record.overlord), code(&Side::ALL, record.winner));
+    let guests = record.guests.iter().map(Name::to_string).collect();
+    let stored =
+        layout::Saga { overlord, winner, waves, seconds, floor, heroes_lost, monsters_slain, longest_stall, guests };
+    sealed(layout::saga_key(record.number), &stored)
+}
+
+fn read_saga(number: u64, value: &[u8]) -> Result<saga::Record, Cause> {
+    let stored = layout::Saga::open(&layout::saga_key(number), value)?;
+    let overlord = *Overlord::ALL.get(usize::from(stored.overlord)).ok_or("its overlord is unknown")?;
+    let winner = *Side::ALL.get(usize::from(stored.winner)).ok_or("its winner is unknown")?;
+    let mut record = saga::Record::new(number, overlord, winner);
+    (record.waves, record.seconds, record.floor) = (stored.waves, stored.seconds, stored.floor);
+    (record.heroes_lost, record.monsters_slain) = (stored.heroes_lost, stored.monsters_slain);
+    record.longest_stall = stored.longest_stall;
+    record.guests = stored.guests.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+    Ok(record)
 }
 
 fn stored_progress(progress: &Progress) -> layout::Progress {

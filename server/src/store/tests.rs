@@ -117,11 +117,20 @@ fn a_scan_shows_one_moment_however_much_is_written_while_it_is_read() {
 }
 
 #[test]
-fn the_codes_in_a_room_are_those_of_the_current_format() {
+fn the_stored_codes_are_those_of_the_current_format() {
+    const KINDS: &str = "start combat boss siege nests beacons treasury";
+    const BIOMES: &str = "ember crypt drowned magma hollows";
+    const ITEMS: &str = "ration key bread stew potion spear hammer daggers crossbow leather mail plate eel-charm cinder-charm feather-charm fang-charm miser-charm";
+    let (kinds, biomes) = (records::KINDS.map(RoomKind::key), records::BIOMES.map(Biome::key));
+    let items: Vec<_> = hollow_shared::progress::Item::all().map(|item| item.key()).collect();
     let tiles = (0..16).map_while(|code| Tiles::from_packed(1, 1, &[code]).ok()).flat_map(|tiles| tiles.rows());
 
-    let codes = (hollow_migrations::CURRENT, &records::KINDS[..], &records::BIOMES[..], tiles.collect::<String>());
+    let codes =
+        (hollow_migrations::CURRENT, kinds.join(" "), biomes.join(" "), tiles.collect::<String>(), items.join(" "));
 
-    let kinds = [RoomKind::Start, RoomKind::Combat, RoomKind::Boss];
-    assert_eq!(codes, (2, &kinds[..], &[Biome::Ember][..], ".#OD<>~WL_".into()), "a new code needs a new format");
+    assert_eq!(
+        codes,
+        (3, KINDS.into(), BIOMES.into(), ".#OD<>~WL_".into(), ITEMS.into()),
+        "a new code needs a new format"
+    );
 }

@@ -58,6 +58,8 @@ pub struct Status {
     pub breath: u8,
     /// How fast deep water takes breath in this room, in percent.
     pub pressure: u8,
+    /// Damage from upgrades alone, without gear or hunger.
+    pub base_damage: f32,
 }
 
 impl Status {
@@ -65,6 +67,7 @@ impl Status {
     pub fn of(hero: &Hero, arena: &Arena) -> Status {
         let sheet = hero.sheet();
         Status {
+            base_damage: sheet.progress.stats().damage,
             run: sheet.run,
             hp: sheet.hp,
             stats: sheet.stats(),

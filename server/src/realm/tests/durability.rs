@@ -5,7 +5,7 @@ use hollow_shared::{progress::Card, protocol::Notice, world::Cell};
 use super::rig::Rig;
 
 /// Stalls the store, lets `happen` play out, and checks that nobody in the room hears of it until the store answers.
-fn is_held_back(rig: &mut Rig, happen: impl FnOnce(&mut Rig), news: impl Fn(&Notice) -> bool) {
+pub fn is_held_back(rig: &mut Rig, happen: impl FnOnce(&mut Rig), news: impl Fn(&Notice) -> bool) {
     rig.stalled = true;
     happen(rig);
     let heard =

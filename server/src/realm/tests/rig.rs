@@ -3,11 +3,12 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use hollow_shared::{
-    Name, Seed,
+    Atlas, Name, Seed,
     brain::Pilot,
     progress::Sheet,
     protocol::{Notice, Reason, Request},
     replica::{Replica, View},
+    saga::{Record, Theatre},
     world::{Cell, Generator, Room},
 };
 
@@ -19,6 +20,8 @@ const SEED: Seed = Seed(42);
 pub struct Client {
     pub connection: ConnectionId,
     pub replica: Replica,
+    pub theatre: Theatre,
+    pub atlas: Atlas,
     pub pilot: Option<Pilot>,
     pub notices: Vec<Notice>,
     pub snapshots: u32,
@@ -32,6 +35,7 @@ pub struct Rig {
     pub clients: Vec<Client>,
     pub rooms: BTreeMap<Cell, Room>,
     pub heroes: BTreeMap<Name, Sheet>,
+    pub sagas: Vec<Record>,
     /// While true, the batch in flight gets no receipt.
     pub stalled: bool,
     in_flight: Option<Batch>,
@@ -52,7 +56,15 @@ impl Rig {
         let terms =
             Terms { name: "Rig".into(), motd: String::new(), seed: SEED, speed: 1, peaceful: false, solo: false };
         let (rooms, heroes) = Default::default();
-        Rig { realm: Realm::new(terms), clients: Vec::new(), rooms, heroes, stalled: false, in_flight: None }
+        Rig {
+            realm: Realm::new(terms, Default::default()),
+            clients: Vec::new(),
+            rooms,
+            heroes,
+            sagas: Vec::new(),
+            stalled: false,
+            in_flight: None,
+        }
     }
 
     /// Connects a client, waits until it sees a room, and gives its index.
@@ -62,6 +74,8 @@ impl Rig {
         self.clients.push(Client {
             connection,
             replica,
+            theatre: Theatre::default(),
+            atlas: Atlas::default(),
             pilot: None,
             notices: Vec::new(),
             snapshots: 0,
@@ -118,6 +132,7 @@ impl Rig {
             client
                 .replica
                 .advance(TICK, |view| client.pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default());
+            client.theatre.advance(TICK, 1.0);
             if let Some(inputs) = client.replica.take_inputs() {
                 self.realm.inputs(client.connection, &inputs);
             }
@@ -134,13 +149,19 @@ impl Rig {
         for effect in self.realm.drain_effects() {
             match effect {
                 Effect::Notice(to, notice) => {
-                    self.clients[to.0 as usize].replica.receive(&notice);
-                    self.clients[to.0 as usize].notices.push(notice);
+                    let client = &mut self.clients[to.0 as usize];
+                    client.replica.receive(&notice);
+                    client.atlas.receive(&notice);
+                    if let Notice::Saga(news) = &notice {
+                        client.theatre.receive(news);
+                    }
+                    client.notices.push(notice);
                 }
                 Effect::Snapshot(to, bytes) => {
                     self.clients[to.0 as usize].replica.receive_snapshot(&bytes);
                     self.clients[to.0 as usize].snapshots += 1;
                 }
+                Effect::Spectacle(to, bytes) => self.clients[to.0 as usize].theatre.receive_snapshot(&bytes),
                 Effect::Close(to, reason) => self.clients[to.0 as usize].closed = Some(reason),
             }
         }
@@ -149,6 +170,7 @@ impl Rig {
     fn store(&mut self, batch: Batch) -> Receipt {
         self.rooms.extend(batch.rooms.into_iter().map(|room| (room.cell, room)));
         self.heroes.extend(batch.heroes.into_iter().map(|sheet| (sheet.name.clone(), sheet)));
+        self.sagas.extend(batch.sagas);
         let mut receipt = Receipt::default();
         for cell in batch.wanted_rooms {
             let make = || Generator::new(SEED).room(cell, &Default::default());
