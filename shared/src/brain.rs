@@ -4,8 +4,12 @@ mod fight;
 mod journey;
 mod pilot;
 mod sight;
+mod steward;
 #[cfg(test)]
 mod tests;
+mod threat;
+mod trial;
 
 pub use journey::Blocked;
 pub use pilot::Pilot;
+pub use trial::{Policy, Report, Trial};

@@ -24,6 +24,7 @@ mod strike;
 mod tests;
 
 pub use arena::{Arena, Outcome};
+pub(crate) use bestiary::Behaviour;
 pub use bestiary::EnemyKind;
 pub(crate) use body::Act;
 pub use body::Body;
@@ -34,4 +35,4 @@ pub use input::Input;
 pub use objective::{Goal, Objective};
 pub use rules::Motion;
 pub use scene::{Actor, ActorId, ActorKind, Cue, CueKind, Pose, Scene};
-pub(crate) use strike::{in_cone, in_sweep};
+pub(crate) use strike::{BOLT_RANGE, in_sweep};

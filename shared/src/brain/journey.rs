@@ -47,6 +47,10 @@ impl Journey {
         Journey { plan: Plan::Explore(seed), known: BTreeMap::new() }
     }
 
+    pub fn is_exploring(&self) -> bool {
+        matches!(self.plan, Plan::Explore(_))
+    }
+
     /// Notes that the hero is in `room`, and gives the exit to take from it, or none at the journey's end.
     pub fn exit(&mut self, room: &Room) -> Result<Option<Direction>, Blocked> {
         let cell = room.cell;

@@ -49,6 +49,8 @@ pub(super) struct Enemy {
     pub haste: f32,
     pub hit_shards: u64,
     pub kill_shards: u64,
+    /// How many more it can hatch.
+    pub clutch: u8,
     shy_until: Tick,
     pose: Pose,
     since: Tick,
@@ -79,6 +81,7 @@ impl Enemy {
             haste: 1.0,
             hit_shards: kind.row().hit_shards,
             kill_shards: kind.row().kill_shards,
+            clutch: RULES.objectives.clutch,
             shy_until: now,
             pose: Pose::Spawning,
             since: now,
@@ -94,7 +97,14 @@ impl Enemy {
     /// Makes it as fierce as the lands beyond the ember halls are at that depth.
     pub fn run_wild(&mut self, encounter: Encounter) {
         let rules = &RULES.wilds;
-        self.might *= encounter.scale(rules.damage_per_depth);
+        let fury = encounter.scale(rules.damage_per_depth).min(rules.most_damage);
+        if self.kind.is_boss() {
+            self.might *= 1.0 + (fury - 1.0) * rules.boss_share;
+        } else {
+            self.might *= fury;
+            self.max_hp *= encounter.scale(rules.health_per_depth).min(rules.most_health);
+            self.hp = self.max_hp;
+        }
         self.pace = encounter.scale(rules.pace_per_depth).min(rules.most_pace);
         self.haste = encounter.scale(rules.haste_per_depth).min(rules.most_haste);
     }
@@ -191,6 +201,8 @@ impl Enemy {
                 self.take_pose(Pose::WindUp, now, Ticks::from_seconds(row.wind_up / self.haste));
             }
             (_, Behaviour::Mend) if towards.length() < SHY_OF => self.walk(tiles, -towards, now),
+            (Pose::Idle, Behaviour::Hatch) => {}
+            (_, Behaviour::Hatch) => self.take_pose(Pose::Idle, now, Ticks::ZERO),
             (Pose::Idle, Behaviour::Mend) if towards.length() < row.reach => {}
             (_, Behaviour::Mend) if towards.length() < row.reach * CLOSE_IN => {
                 self.take_pose(Pose::Idle, now, Ticks::ZERO)
@@ -219,7 +231,7 @@ impl Enemy {
             Behaviour::Shoot => is_near && is_open(0.0, &|tile| !tile.is_solid()),
             Behaviour::Charge => is_near && is_open(RULES.motion.radius * 0.9, &|tile| self.kind.can_tread(tile)),
             Behaviour::Mend => false,
-            Behaviour::Hatch => true,
+            Behaviour::Hatch => self.clutch > 0,
         }
     }
 

@@ -165,7 +165,11 @@ pub(crate) struct TradeRules {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WildRules {
+    pub health_per_depth: f32,
+    pub most_health: f32,
     pub damage_per_depth: f32,
+    pub most_damage: f32,
+    pub boss_share: f32,
     pub pace_per_depth: f32,
     pub most_pace: f32,
     pub haste_per_depth: f32,
@@ -176,6 +180,7 @@ pub(crate) struct WildRules {
 #[serde(deny_unknown_fields)]
 pub(crate) struct ObjectiveRules {
     pub count: u16,
+    pub clutch: u8,
     pub beacon_reach: f32,
     pub beacon_time: f32,
     pub siege_time: f32,

@@ -1,5 +1,7 @@
 //! Cards, advancing, death and restart. Expected numbers are written out, and never read from the tables.
 
+mod deals;
+
 use glam::Vec2;
 
 use super::*;

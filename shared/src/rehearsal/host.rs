@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::{
     Seed, Tick,
     combat::{ActorId, Arena, Cue, Encounter, Hero, Outcome},
-    progress::Sheet,
+    progress::{Deal, Refusal, Sheet},
     protocol::{Entered, Frame, Inputs, Notice, Own, Request, SNAPSHOT_EVERY, Status, Visit, Welcome},
     world::{Cell, Direction, Generator, Room, Tiles},
 };
@@ -17,6 +17,8 @@ pub struct Host {
     pub clears: Vec<Cell>,
     /// The rooms fallen in, in order.
     pub falls: Vec<Cell>,
+    /// Every deal asked for, and its answer.
+    pub deals: Vec<(Deal, Result<(), Refusal>)>,
     /// Every cue of this visit.
     pub cues: Vec<Cue>,
     seed: Seed,
@@ -37,6 +39,7 @@ impl Host {
             id: ActorId::default(),
             clears: Vec::new(),
             falls: Vec::new(),
+            deals: Vec::new(),
             cues: Vec::new(),
             seed,
             rooms: BTreeMap::new(),
@@ -99,6 +102,16 @@ impl Host {
                 }
             }
             Request::Eat => assert!(self.sheet_mut().eat()),
+            Request::Deal(deal) => {
+                let room = &self.rooms[&self.sheet().cell];
+                let dealt = self.arena.hero_mut(self.id).unwrap().deal(deal, room);
+                self.deals.push((deal, dealt));
+                if let (Deal::Travel(cell), Ok(())) = (deal, dealt) {
+                    let mut hero = self.arena.leave(self.id).unwrap();
+                    hero.sheet_mut().arrive(cell);
+                    self.place(hero, Some(Direction::North));
+                }
+            }
             other => panic!("no test asks for {other:?}"),
         }
     }
@@ -137,6 +150,9 @@ impl Host {
             match outcome {
                 Outcome::Exit(id, way) if id == self.id => self.travel(way),
                 Outcome::Fell(id) if id == self.id => self.falls.push(cell),
+                Outcome::Interacted(id) if id == self.id => {
+                    self.arena.hero_mut(id).unwrap().sheet_mut().light(&self.rooms[&cell]);
+                }
                 Outcome::Cleared(_) => {
                     self.clears.push(cell);
                     self.rooms.get_mut(&cell).unwrap().cleared_by = vec![name.clone()];

@@ -95,14 +95,15 @@ fn hit_interrupts_only_a_grunt() {
 
 #[test]
 fn enemies_find_their_way_out_of_a_pocket_of_pillars() {
-    for kind in EnemyKind::all().filter(|kind| matches!(kind.row().behaviour, Behaviour::Chase | Behaviour::Keeper)) {
+    let strikes = |kind: &EnemyKind| matches!(kind.row().behaviour, Behaviour::Chase | Behaviour::Keeper);
+    for kind in EnemyKind::all().filter(|kind| strikes(kind) && kind.row().speed > 0.0) {
         let mut duel = Stage::duel(kind, Vec2::new(0.0, -3.0)).unpinned();
         for (column, row) in [(5, 2), (5, 3), (6, 3), (7, 3), (7, 2)] {
             duel.arena.tiles.set(Spot::new(column, row), Tile::Pillar);
         }
         duel.sheet_mut().hp = 1000.0;
         duel.next(CueKind::Slam);
-        assert!(duel.enemy().position.distance(duel.position()) < 1.5, "{}", kind.key());
+        assert!(duel.enemy().position.distance(duel.position()) < kind.row().reach.max(1.5), "{}", kind.key());
     }
 }
 

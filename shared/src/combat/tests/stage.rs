@@ -8,8 +8,8 @@ use crate::{
         Actor, ActorId, ActorKind, Arena, Cue, CueKind, Encounter, EnemyKind, Hero, Input, Outcome, chest::Chests,
         circle::Glow,
     },
-    progress::Sheet,
-    world::{Cell, Direction, Generator, Room, Spot},
+    progress::{Item, Sheet},
+    world::{Biome, Cell, Direction, Generator, Room, RoomKind, Spot, Tile},
 };
 
 pub const NORTH: Vec2 = Vec2::NEG_Y;
@@ -39,11 +39,22 @@ impl Stage {
         Stage::new(room, Seed(1), Vec2::ZERO)
     }
 
-    /// A hero who has just come by the south door into the fight of a generated room.
+    /// A hero who has just come by the south door into the fight of a generated room, made one of the ember halls.
     pub fn fight(depth: i32, seed: u64) -> Stage {
-        let room = Generator::new(Seed(seed)).room(cell_at(depth), &Default::default());
+        let mut room = Generator::new(Seed(seed)).room(cell_at(depth), &Default::default());
+        (room.biome, room.kind) = (Biome::Ember, RoomKind::at(room.cell.depth()));
+        for (spot, _) in room.tiles.clone().iter().filter(|(_, tile)| !tile.is_safe() && !tile.is_solid()) {
+            room.tiles.set(spot, Tile::Floor);
+        }
         let arrival = room.arrival(Direction::South);
         let mut stage = Stage::new(room, Seed(seed), arrival);
+        stage.engage(stage.hero);
+        stage
+    }
+
+    /// A hero in the middle of a bare room of any biome and kind, whose fight has just begun.
+    pub fn wild(biome: Biome, kind: RoomKind, depth: i32, seed: u64) -> Stage {
+        let mut stage = Stage::new(Room { biome, kind, ..Room::bare(cell_at(depth)) }, Seed(seed), Vec2::ZERO);
         stage.engage(stage.hero);
         stage
     }
@@ -56,6 +67,12 @@ impl Stage {
     pub fn duel_at_depth(depth: i32, kind: EnemyKind, at: Vec2) -> Stage {
         let mut stage = Stage::quiet(depth);
         stage.engage(stage.hero);
+        stage.against(kind, at)
+    }
+
+    /// Makes the fight a duel.
+    pub fn against(self, kind: EnemyKind, at: Vec2) -> Stage {
+        let mut stage = self;
         stage.arena.enemies.clear();
         stage.arena.fight.as_mut().unwrap().waiting.clear();
         stage.arena.chests = Chests::default();
@@ -65,9 +82,15 @@ impl Stage {
     }
 
     fn new(room: Room, seed: Seed, at: Vec2) -> Stage {
-        let mut arena = Arena::new(room.tiles.clone(), seed);
+        let mut arena = Arena::of(&room, seed);
         let hero = arena.enter(Hero::new(Sheet::new("Ada".parse().unwrap())), at, NORTH);
         Stage { arena, room, hero, cues: Vec::new(), outcomes: Vec::new(), pinned: false }
+    }
+
+    pub fn wearing(mut self, key: &str) -> Stage {
+        let item = Item::named(key).unwrap();
+        self.sheet_mut().kit.worn[item.slot().unwrap() as usize] = Some(item);
+        self
     }
 
     pub fn unpinned(self) -> Stage {

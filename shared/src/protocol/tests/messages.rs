@@ -6,7 +6,7 @@ use rand::RngExt;
 use crate::{
     Name, Seed, Tick,
     combat::{ActorId, Arena, Hero, Input, Motion},
-    progress::{Card, Pile, Shards, Sheet},
+    progress::{Card, Item, Kit, Pile, Shards, Sheet},
     protocol::{Entered, Inputs, MAX_MESSAGE_BYTES, Notice, Reason, Request, Visit, Welcome, decode, encode},
     world::{Biome, Cell, Depth, Direction, Generator, RoomKind},
 };
@@ -109,6 +109,15 @@ fn arrival_with_eight_of_the_longest_names_and_a_full_input_packet_each_fit_one_
     let longest: Name = "𠀀".repeat(24).parse().unwrap();
     assert!(encode(&Notice::Entered(entered(vec![longest; 8]).into())).len() <= MAX_MESSAGE_BYTES);
     assert!(encode(&inputs(Inputs::MOST)).len() <= MAX_MESSAGE_BYTES);
+}
+
+#[test]
+fn arrival_with_four_of_the_longest_names_and_the_fullest_kit_fits_one_packet() {
+    let mut arrival = entered(vec!["𠀀".repeat(24).parse().unwrap(); 4]);
+    let (kit, item) = (&mut arrival.status.kit, Item::KEY);
+    (kit.bank, kit.worn) = (Shards(u64::MAX), [Some(item); 3]);
+    (kit.pack, kit.lit) = (vec![item; Kit::PACK], vec![far_cell(); Kit::LIT]);
+    assert!(encode(&Notice::Entered(arrival.into())).len() <= MAX_MESSAGE_BYTES);
 }
 
 #[test]

@@ -8,9 +8,10 @@ use rand::RngExt;
 use crate::{
     Seed,
     combat::{CueKind, Input, Motion},
+    progress::Item,
     protocol::{Inputs, Notice},
     rehearsal::{Rehearsal, TICK},
-    world::Direction,
+    world::{Direction, Spot, Tile},
 };
 
 const EAST: Vec2 = Vec2::X;
@@ -160,4 +161,26 @@ fn inputs_go_out_thirty_times_a_second_and_repeat_until_acknowledged() {
     assert_eq!(packets.len(), 60);
     assert_eq!((packets[10].first, packets[10].inputs.len()), (packets[0].first, packets[0].inputs.len() + 20));
     assert!(packets[0].inputs.len() < 8 && packets[59].inputs.len() == 60);
+}
+
+#[test]
+fn wading_falling_and_a_weapons_pace_are_predicted_exactly() {
+    let mut game = Rehearsal::new(1, 6);
+    let mut room = game.view().room().clone();
+    for (column, tile) in [(7, Tile::Water), (8, Tile::DeepWater), (10, Tile::Chasm)] {
+        room.tiles.set(Spot::new(column, 8), tile);
+    }
+    room.tiles.set(Spot::new(9, 8), Tile::Floor);
+    game.host.arena.set_tiles(room.tiles.clone());
+    game.replica.receive(&Notice::Mended(room.into()));
+    game.host.sheet_mut().kit.worn = ["daggers", "plate", "fang-charm"].map(Item::named);
+    game.hold(Input::default(), 30);
+
+    let mut truth = game.host.arena.clone();
+    for input in [Input::moving(EAST).attack(true); 130] {
+        game.tick(|_| input);
+        truth.act(game.host.id, input);
+        assert_eq!(game.view().body(), truth.hero(game.host.id).unwrap().body());
+    }
+    assert!(game.host.cues.iter().any(|cue| cue.kind == CueKind::Plunge));
 }
