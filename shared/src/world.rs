@@ -8,6 +8,7 @@ mod generate;
 mod hazard;
 mod integrity;
 pub(crate) mod path;
+mod region;
 mod room;
 #[cfg(test)]
 mod tests;

@@ -1,12 +1,12 @@
 //! The hero AI plays whole runs, seeing only what a client sees.
 
-use super::{Blocked, Pilot};
+use super::{Blocked, Pilot, Policy, Trial};
 use crate::{
     Seed,
     combat::{CueKind, Encounter, Hero, Input},
-    progress::{Shards, Sheet},
+    progress::{Deal, Item, Shards, Sheet},
     rehearsal::{Host, Rehearsal},
-    world::{Cell, Direction, Generator},
+    world::{Cell, Depth, Direction, Generator},
 };
 
 fn is_finished(pilot: &Pilot, _: &Host) -> bool {
@@ -142,4 +142,50 @@ fn raises_a_fallen_friend_while_the_fight_goes_on() {
     assert!(game.fly(&mut Pilot::along([]), 60, |_, host| !host.arena.hero(friend).unwrap().sheet().is_fallen()));
 
     assert!(game.host.arena.is_fighting());
+}
+
+#[test]
+fn clears_six_rooms_without_a_fall_in_nearly_every_run() {
+    assert!(wins(6, 48, 2, 0.0) >= 45);
+}
+
+#[test]
+fn explorer_lights_braziers_and_buys_wears_eats_and_banks_with_no_deal_refused() {
+    let mut game = Rehearsal::new(7, 2);
+    assert!(game.fly(&mut Pilot::exploring(Seed(7)), 1800, |_, host| host.sheet().cell.depth().0 == 10));
+
+    let (kit, deals) = (&game.host.sheet().kit, &game.host.deals);
+    assert!(kit.lit.iter().map(|cell| cell.depth().0).eq([3, 6, 9]) && kit.worn.iter().any(Option::is_some));
+    assert!(deals.iter().all(|(_, answer)| answer.is_ok()), "{deals:?}");
+    for wanted in [Deal::Buy(Item::KEY), Deal::Eat(Item::named("bread").unwrap())] {
+        assert!(deals.contains(&(wanted, Ok(()))), "{deals:?}");
+    }
+    assert!(deals.iter().any(|(deal, _)| matches!(deal, Deal::Deposit(_))));
+}
+
+#[test]
+fn explorer_draws_on_the_bank_to_travel_to_its_deepest_checkpoint() {
+    let (mut game, deepest) = (Rehearsal::new(1, 2), axis(Direction::East, 6)[5]);
+    let kit = &mut game.host.sheet_mut().kit;
+    (kit.bank, kit.lit) = (Shards(100), vec![deepest, axis(Direction::Up, 3)[2]]);
+    game.hold(Input::default(), 10);
+
+    assert!(game.fly(&mut Pilot::exploring(Seed(1)), 5, |_, host| host.sheet().cell == deepest));
+
+    assert_eq!(game.host.deals, [Deal::Withdraw(Shards(90)), Deal::Travel(deepest)].map(|deal| (deal, Ok(()))));
+}
+
+#[test]
+fn trial_is_the_same_for_the_same_seed_and_ends_at_its_limit() {
+    let play = |seed| Trial::new(Policy::Mix).to_depth(Depth(3)).play(Seed(seed));
+    assert!(play(1) == play(1) && play(1) != play(2));
+    assert_eq!((play(1).depth, play(1).bosses, play(1).cause), (Depth(3), 1, None));
+}
+
+#[test]
+fn most_trials_beat_the_first_boss_and_end_between_depths_7_and_20_and_none_is_stuck() {
+    let mut reports: Vec<_> = (0..30).map(|seed| Trial::new(Policy::Mix).play(Seed(seed))).collect();
+    reports.sort_by_key(|report| report.depth);
+    assert!(reports.iter().all(|report| !report.stuck && (report.cause.is_some() || report.depth == Depth(40))));
+    assert!(reports[5].bosses > 0 && (7..=20).contains(&reports[15].depth.0), "{reports:?}");
 }

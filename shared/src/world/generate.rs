@@ -5,6 +5,7 @@ use noise::{NoiseFn, Perlin};
 use super::{
     Cell, Direction, Room, Spot, Tile,
     edge::{Edge, STAIR_SPOTS},
+    region,
 };
 use crate::Seed;
 
@@ -42,7 +43,7 @@ impl Generator {
     /// The room for `cell`. `neighbours` holds the stored room in each of [`Direction::ALL`]; their sockets and stairs
     /// are adopted, so the room fits a world that another generator began.
     pub fn room(&self, cell: Cell, neighbours: &[Option<Room>; 6]) -> Room {
-        let mut room = Room::bare(cell);
+        let mut room = Room { biome: region::biome(self.seed, &self.noise, cell), ..Room::bare(cell) };
         self.furnish(&mut room);
         // A stored neighbour's stair cannot move, so it has the first choice of tile.
         let mut ways = Direction::ALL;
@@ -64,6 +65,7 @@ impl Generator {
                 room.carve(direction, spot);
             }
         }
+        region::roughen(&mut room, self.seed, &self.noise);
         room
     }
 

@@ -2,4 +2,5 @@
 
 mod discovery;
 mod pinned;
+mod regions;
 mod values;

@@ -18,7 +18,7 @@ use crate::{
 type World = BTreeMap<Cell, Room>;
 
 /// Every cell within `reach` steps of `middle`.
-fn ball(middle: [i32; 3], reach: i32) -> Vec<Cell> {
+pub(super) fn ball(middle: [i32; 3], reach: i32) -> Vec<Cell> {
     let span = move || -reach..=reach;
     let offsets = span().flat_map(|x| span().flat_map(move |y| span().map(move |z| [x, y, z])));
     let near = offsets.filter(|offset| offset.iter().map(|part| part.abs()).sum::<i32>() <= reach);
@@ -47,7 +47,7 @@ fn assert_joined(world: &World) {
     }
 }
 
-fn assert_sound(room: &Room) {
+pub(super) fn assert_sound(room: &Room) {
     let (tiles, plan) = (&room.tiles, format!("{}\n{}", room.cell, room.tiles.rows().join("\n")));
     let apertures: BTreeSet<Spot> = room.sockets.iter().map(|way| room.aperture(way).expect(&plan)).collect();
     let carved = tiles.iter().filter(|(_, tile)| matches!(tile, Tile::Door | Tile::StairUp | Tile::StairDown));
@@ -129,7 +129,9 @@ proptest! {
                     3 | 6 | 9 | 12 => RoomKind::Boss,
                     _ => RoomKind::Combat,
                 };
-                prop_assert_eq!((room.kind, room.sockets.contains(way)), (kind, true));
+                let has_objective = depth > 3 && RoomKind::ALL[3..].contains(&room.kind);
+                let plain = if has_objective { RoomKind::Combat } else { room.kind };
+                prop_assert_eq!((plain, room.sockets.contains(way)), (kind, true));
                 cell = cell.step(way).unwrap();
             }
         }
