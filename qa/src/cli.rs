@@ -5,6 +5,7 @@ mod drill;
 mod gate;
 mod lag;
 mod race;
+mod runs;
 mod split;
 mod swarm;
 mod trial;
@@ -46,6 +47,7 @@ enum Command {
     Lag(lag::Args),
     Crash(drill::Crash),
     Backup(drill::Backup),
+    Runs(runs::Args),
     Gate(gate::Args),
 }
 
@@ -96,6 +98,7 @@ pub fn main() -> ExitCode {
         Command::Lag(args) => args.run(output),
         Command::Crash(args) => args.run(output),
         Command::Backup(args) => args.run(output),
+        Command::Runs(args) => args.run(output),
         Command::Gate(args) => args.run(output),
     };
     outcome.map_or_else(

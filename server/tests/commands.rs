@@ -118,3 +118,24 @@ fn a_config_that_is_huge_or_deeply_nested_is_refused() {
     World::with_config("#".repeat(2 << 20)).run(&["config"]).refused(2, "limit of 1 MiB");
     World::with_config(format!("name = {}", "[".repeat(100_000))).run(&["config"]).refused(2, "line 1");
 }
+
+#[test]
+fn saga_repeats_for_a_seed_in_either_language_and_makes_no_world() {
+    let world = World::default();
+    let chronicle = |language| world.run(&["saga", "--seed", "5", "--lang", language]).ok().out;
+
+    let results = world.json(&["saga", "--seed", "5", "--runs", "2"]);
+
+    assert_eq!(
+        (&results[0]["overlord"], &results[1]["overlord"]),
+        (&json!("Vorthak the Eternal"), &json!("Nyx of the Veil"))
+    );
+    assert!(results.iter().all(|result| result["winner"] == "heroes" || result["waves"] == 12), "{results:?}");
+    let english = chronicle("en");
+    assert!(
+        ["[VORTHAK]", "[HEROES]", "[CHRONICLE]"].iter().all(|tag| english.contains(tag)) && !english.contains('\x1b')
+    );
+    assert_eq!(chronicle("en"), english);
+    assert!(chronicle("ru") != english && chronicle("ru").lines().count() == english.lines().count());
+    assert!(!world.path.exists());
+}

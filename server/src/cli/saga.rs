@@ -83,8 +83,8 @@ fn line(entry: &Entry, tongue: Tongue, coloured: bool) -> Option<String> {
     let (text, tag, [red, green, blue]) = (entry.text(tongue)?, entry.speaker.tag(tongue), entry.speaker.colour());
     let clock = format!("{:02}:{:02}", entry.second / 60, entry.second % 60);
     Some(match coloured {
-        true => format!("\x1b[2m{clock}\x1b[0m \x1b[1;38;2;{red};{green};{blue}m{tag}\x1b[22m {text}\x1b[0m"),
-        false => format!("{clock} {tag} {text}"),
+        true => format!("\x1b[2m{clock}\x1b[0m \x1b[1;38;2;{red};{green};{blue}m[{tag}]\x1b[22m {text}\x1b[0m"),
+        false => format!("{clock} [{tag}] {text}"),
     })
 }
 
