@@ -17,8 +17,8 @@ pub use pointer::{Joystick, Performs};
 use crate::{
     app::{Screen, Step},
     link,
-    scene::Zoom,
-    ui::{self, Canvas, Page, Pages},
+    scene::{Stage, Zoom},
+    ui::{self, Canvas, Page, Pages, Tab},
 };
 
 /// A stick this short turns the hero without walking.
@@ -122,7 +122,8 @@ fn dispatch(world: &mut World) {
         }
     }
     if gated || world.resource::<Pages>().top().is_some() {
-        *world.resource_mut::<Intent>() = Intent::default();
+        let mut intent = world.resource_mut::<Intent>();
+        *intent = Intent { interact: intent.interact, ..default() };
     }
 }
 
@@ -130,7 +131,15 @@ fn perform(world: &mut World, action: Action) {
     match action {
         Action::Attack => world.resource_mut::<Intent>().attack = true,
         Action::Dash => world.resource_mut::<Intent>().dash = true,
-        Action::Interact => world.resource_mut::<Intent>().interact = true,
+        Action::Interact => {
+            // At a brazier that is lit already, this also makes it the checkpoint again.
+            if world.resource::<Stage>().is_at_counter() {
+                world.resource_mut::<Pages>().open(Page::Trade(Tab::Shop));
+            }
+            world.resource_mut::<Intent>().interact = true;
+        }
+        Action::Pack => world.resource_mut::<Pages>().open(Page::Trade(Tab::Pack)),
+        Action::Map => world.resource_mut::<Pages>().open(Page::Map),
         Action::Eat => link::request(world, Request::Eat),
         Action::Cards => world.resource_mut::<Pages>().open(Page::Cards),
         Action::Chat => world.resource_mut::<Pages>().open(Page::Chat),

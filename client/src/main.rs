@@ -5,6 +5,7 @@
 
 mod app;
 mod autoplay;
+mod chart;
 mod flags;
 mod graphics;
 mod input;

@@ -35,7 +35,7 @@ pub struct Palette {
 impl Palette {
     /// One of a biome's colours, such as `floor`.
     pub fn of(&self, biome: Biome, part: &str) -> Color {
-        let own = self.table.get(&format!("{biome:?}.{part}").to_lowercase());
+        let own = self.table.get(&format!("{}.{part}", biome.key()));
         own.copied().unwrap_or_else(|| self.table[&format!("ember.{part}")])
     }
 
@@ -59,7 +59,14 @@ pub fn plugin(app: &mut App) {
     let mut table = pack::built_in(FILE).and_then(|bytes| parse(bytes).ok()).expect("the built-in palette is valid");
     let replacements = app.world_mut().resource_mut::<Pack>().parse(FILE, |bytes| {
         let replacements = parse(bytes)?;
-        match replacements.keys().find(|key| !table.contains_key(*key) && !key.starts_with("enemies.")) {
+        let is_known = |key: &str| match key.split_once('.') {
+            Some(("enemies", _)) => true,
+            Some((section, part)) if Biome::ALL.iter().any(|biome| biome.key() == section) => {
+                table.contains_key(&format!("ember.{part}"))
+            }
+            _ => table.contains_key(key),
+        };
+        match replacements.keys().find(|key| !is_known(key)) {
             Some(key) => Err(format!("the game has no colour called {key}")),
             None => Ok(replacements),
         }

@@ -8,14 +8,18 @@ mod feedback;
 mod figure;
 mod fixtures;
 mod light;
+mod looks;
 mod masonry;
 mod models;
+mod objects;
 mod ornament;
 mod paint;
 mod props;
+mod regions;
 mod room;
 mod shape;
 mod stage;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -28,7 +32,7 @@ pub use stage::{Part, Stage};
 pub fn plugin(app: &mut App) {
     app.add_plugins((paint::plugin, props::plugin, models::plugin, stage::plugin, camera::plugin, light::plugin));
     app.add_plugins((room::plugin, fixtures::plugin, figure::plugin, creature::plugin, effects::plugin));
-    app.add_plugins((feedback::plugin, baseline::plugin));
+    app.add_plugins((objects::plugin, terrain::plugin, feedback::plugin, baseline::plugin));
 }
 
 /// A place on the floor plan, that high above the floor.

@@ -11,7 +11,15 @@ use crate::{
     settings::Settings,
 };
 
-const LOOPS: [&str; 3] = ["ambience", "music-title", "music-boss"];
+const LOOPS: [&str; 7] = [
+    "ambience",
+    "ambience-crypt",
+    "ambience-drowned",
+    "ambience-magma",
+    "ambience-hollows",
+    "music-title",
+    "music-boss",
+];
 const FADE_SECONDS: f32 = 1.2;
 const MOST_VOICES: usize = 24;
 
@@ -102,7 +110,10 @@ fn mix(
         let (wanted, channel) = match track.name {
             "music-title" => (*screen == Screen::Title, settings.music),
             "music-boss" => (playing && stage.boss().is_some() && !stage.status.is_fallen(), settings.music),
-            _ => (playing, settings.effects),
+            name => (
+                playing && name.strip_prefix("ambience-").unwrap_or("ember") == stage.room.biome.key(),
+                settings.effects,
+            ),
         };
         let change = time.delta_secs() / FADE_SECONDS * if wanted { 1.0 } else { -1.0 };
         track.level = (track.level + change).clamp(0.0, 1.0);

@@ -19,6 +19,7 @@ pub use hud::Diagnostics;
 pub use kit::Face;
 pub use loading::Loading;
 pub use menu::{Choice, Page, Pages, work_menu};
+pub use pages::Tab;
 
 /// What is drawn over what, lowest first.
 #[derive(Clone, Copy)]

@@ -4,6 +4,10 @@ use std::fmt::Display;
 
 use bevy::prelude::*;
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
+use hollow_shared::{
+    progress::Item,
+    world::{Biome, Room, RoomKind},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -72,6 +76,24 @@ impl Words {
         let bundle = &self.bundles[self.language as usize];
         let values: FluentArgs = values.iter().map(|(name, value)| (*name, value.to_string())).collect();
         Some(bundle.format_pattern(bundle.get_message(key)?.value()?, Some(&values), &mut Vec::new()).into_owned())
+    }
+
+    pub fn item(&self, item: Item) -> String {
+        self.find(&format!("item-{}", item.key()), &[]).unwrap_or_else(|| self.say("card-unknown"))
+    }
+
+    pub fn biome(&self, biome: Biome) -> String {
+        self.find(&format!("biome-{}", biome.key()), &[]).unwrap_or_else(|| self.say("card-unknown"))
+    }
+
+    /// Each biome has three halls, which repeat with depth. Every third is the boss's.
+    pub fn room(&self, room: &Room) -> String {
+        let hall = self.find(&format!("hall-{}-{}", room.biome.key(), room.cell.depth().0 % 3), &[]);
+        match room.kind {
+            RoomKind::Start => self.say("room-start"),
+            RoomKind::Treasury => self.say("room-treasury"),
+            _ => hall.unwrap_or_else(|| self.biome(room.biome)),
+        }
     }
 
     /// Health or damage, to a tenth and with no trailing zero. What is left of a life never shows as 0.
@@ -162,6 +184,26 @@ mod tests {
 
         assert!(keys.len() > 100);
         assert_eq!(keys.iter().filter(|key| !messages.contains_key(*key)).collect::<Vec<_>>(), [] as [&&str; 0]);
+    }
+
+    #[test]
+    fn everything_that_the_rules_name_has_a_message() {
+        use hollow_shared::{combat::EnemyKind, world::Hazard};
+        let biome_table =
+            fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/biomes.toml")).unwrap();
+        let items = Item::all().flat_map(|item| ["", "-text"].map(|part| format!("item-{}{part}", item.key())));
+        let halls =
+            Biome::ALL.into_iter().flat_map(|biome| (0..3).map(move |hall| format!("hall-{}-{hall}", biome.key())));
+        let biomes = Biome::ALL.map(|biome| format!("biome-{}", biome.key()));
+        let hazards = Hazard::ALL.map(|hazard| format!("hazard-{}", hazard.key()));
+        let named = EnemyKind::all()
+            .filter(|kind| kind.is_boss() && biome_table.contains(&format!("boss = {:?}", kind.key())))
+            .flat_map(|kind| ["name", "goal"].map(|part| format!("boss-{part}-{}", kind.key())));
+        let messages = messages(Language::En);
+
+        let keys = items.chain(halls).chain(biomes).chain(hazards).chain(named);
+
+        assert_eq!(keys.filter(|key| !messages.contains_key(key.as_str())).collect::<Vec<_>>(), [""; 0]);
     }
 
     #[test]

@@ -18,6 +18,8 @@ pub enum Action {
     Interact,
     Eat,
     Cards,
+    Pack,
+    Map,
     Chat,
     Players,
     ZoomIn,
@@ -27,7 +29,7 @@ pub enum Action {
 }
 
 /// Each action that can be rebound: its usual key, and its name.
-const USUAL: [(Action, KeyCode, &str); 13] = [
+const USUAL: [(Action, KeyCode, &str); 15] = [
     (Action::North, KeyCode::KeyW, "action-north"),
     (Action::South, KeyCode::KeyS, "action-south"),
     (Action::West, KeyCode::KeyA, "action-west"),
@@ -37,6 +39,8 @@ const USUAL: [(Action, KeyCode, &str); 13] = [
     (Action::Interact, KeyCode::KeyF, "action-interact"),
     (Action::Eat, KeyCode::KeyQ, "action-eat"),
     (Action::Cards, KeyCode::KeyC, "action-cards"),
+    (Action::Pack, KeyCode::KeyI, "trade-pack"),
+    (Action::Map, KeyCode::KeyM, "map-title"),
     (Action::Chat, KeyCode::KeyT, "action-chat"),
     (Action::Players, KeyCode::Tab, "action-players"),
     (Action::ZoomIn, KeyCode::Equal, "action-zoom-in"),

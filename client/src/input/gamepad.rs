@@ -23,8 +23,8 @@ const LAYOUT: [(GamepadButton, Option<Action>, Option<Nav>, &str); 14] = [
     (GamepadButton::Start, Some(Action::Pause), Some(Nav::Back), "Start"),
     (GamepadButton::DPadUp, Some(Action::ZoomIn), Some(Nav::Step(Vec2::NEG_Y)), "↑"),
     (GamepadButton::DPadDown, Some(Action::ZoomOut), Some(Nav::Step(Vec2::Y)), "↓"),
-    (GamepadButton::DPadLeft, None, Some(Nav::Step(Vec2::NEG_X)), "←"),
-    (GamepadButton::DPadRight, None, Some(Nav::Step(Vec2::X)), "→"),
+    (GamepadButton::DPadLeft, Some(Action::Pack), Some(Nav::Step(Vec2::NEG_X)), "←"),
+    (GamepadButton::DPadRight, Some(Action::Map), Some(Nav::Step(Vec2::X)), "→"),
 ];
 
 impl Action {

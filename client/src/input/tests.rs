@@ -13,9 +13,12 @@ use bevy::{
     prelude::*,
 };
 
+use hollow_shared::{brain::Pilot, progress::Item, world::Direction};
+
 use super::{Action, Performs};
 use crate::{
     app::Screen,
+    autoplay::Autoplay,
     link::Link,
     rig::Rig,
     settings::Settings,
@@ -180,6 +183,35 @@ fn keys_that_all_fall_in_one_frame_each_take_their_turn() {
     rig.until("the line to come back", |rig| {
         rig.world().try_query::<&Text>().unwrap().iter(rig.world()).any(|text| text.0 == line)
     });
+}
+
+#[test]
+fn a_finger_shops_and_banks_at_the_hearth() {
+    let mut rig = Rig::new(crate::flags::Flags { autoplay: true, ..default() });
+    let route = [Direction::North, Direction::North, Direction::South, Direction::South];
+    rig.insert_resource(Autoplay::new(Pilot::along(route), None));
+    rig.play(8);
+    rig.until("the way home", |rig| rig.world().resource::<Autoplay>().is_finished());
+    let earned = rig.stage().status.shards.0;
+    let pack = rig.hud_button(Action::Pack);
+    rig.tap(pack);
+
+    for id in ["trade-shop", "ware bread", "trade-buy"] {
+        rig.tap_choice(id);
+    }
+    let bread = Item::named("bread").unwrap();
+    rig.until("the bread", |rig| rig.stage().status.kit.pack.contains(&bread));
+    rig.tap_choice("trade-bank");
+    rig.tap_choice("trade-deposit");
+    rig.until("the deposit", |rig| rig.stage().status.kit.bank.0 == earned - bread.price().0);
+    for id in ["trade-shop", "trade-buy"] {
+        rig.tap_choice(id);
+    }
+
+    rig.until("the refusal", |rig| {
+        rig.world().try_query::<&Text>().unwrap().iter(rig.world()).any(|text| text.0 == "Not enough shards")
+    });
+    assert_eq!(rig.world().resource::<crate::chart::Chart>().rooms().count(), 3);
 }
 
 #[test]

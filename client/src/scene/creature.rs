@@ -1,6 +1,9 @@
 //! Enemies: how each kind is built, and how it rises, stalks, rears, recoils and dies.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::{
+    collections::HashMap,
+    f32::consts::{FRAC_PI_2, PI},
+};
 
 use bevy::{mesh::MeshTag, prelude::*};
 use hollow_shared::combat::{EnemyKind, Pose};
@@ -10,6 +13,7 @@ use super::{
     camera::PITCH,
     figure::{DEATH_SECONDS, Figure, on_floor},
     light::Lamp,
+    looks::{self, Tell},
     paint::{self, Finish},
     props::{Props, upright},
     shape::{Shape, dim},
@@ -20,21 +24,6 @@ use crate::{app::Step, palette::Palette};
 const STATURE: f32 = 2.9;
 const HEALTH_BAR: Vec3 = Vec3::new(0.62, 1.0, 0.07);
 
-/// What a kind wears besides its colours.
-#[derive(Clone, Copy)]
-struct Look {
-    horns: f32,
-    spines: bool,
-    crown: bool,
-}
-
-/// By the bestiary's key. A kind that is not here is a plain capsule in its own colours.
-const LOOKS: [(&str, Look); 3] = [
-    ("grunt", Look { horns: 0.75, spines: false, crown: false }),
-    ("elite", Look { horns: 1.15, spines: true, crown: false }),
-    ("ash-keeper", Look { horns: 0.0, spines: true, crown: true }),
-];
-
 /// The parts of a creature of radius 1.
 #[derive(Resource)]
 pub struct Bodies {
@@ -43,15 +32,18 @@ pub struct Bodies {
     horns: Handle<Mesh>,
     spines: Handle<Mesh>,
     crown: Handle<Mesh>,
+    gear: HashMap<EnemyKind, Handle<Mesh>>,
 }
 
 #[derive(Component)]
 enum Limb {
-    Body,
+    /// Stands this tall, against the usual.
+    Body(f32),
     /// Turns at this many radians a second, at this radius.
     Aura(f32, f32),
-    Crown,
-    Claws,
+    /// Floats over a body of that stature.
+    Crown(f32),
+    Tell(Tell),
     /// The trough of the health bar, or what fills it.
     Health {
         fill: bool,
@@ -59,10 +51,25 @@ enum Limb {
 }
 
 pub fn plugin(app: &mut App) {
+    let geared = EnemyKind::all().filter(|&kind| !looks::of(kind).gear.is_empty()).map(|kind| {
+        let aura = app.world().resource::<Palette>().enemy(kind).1;
+        (
+            kind,
+            app.world_mut()
+                .add_asset(Shape::mesh(|shape| looks::of(kind).gear.iter().for_each(|gear| gear(shape, aura)))),
+        )
+    });
+    let gear = geared.collect();
     let mut meshes = app.world_mut().resource_mut::<Assets<Mesh>>();
     let mut add = |build: fn(&mut Shape)| meshes.add(Shape::mesh(build));
-    let bodies =
-        Bodies { capsule: add(capsule), eye: add(eye), horns: add(horns), spines: add(spines), crown: add(crown) };
+    let bodies = Bodies {
+        capsule: add(capsule),
+        eye: add(eye),
+        horns: add(horns),
+        spines: add(spines),
+        crown: add(crown),
+        gear,
+    };
     app.insert_resource(bodies).add_systems(Update, animate.in_set(Step::Animate));
 }
 
@@ -136,12 +143,15 @@ pub fn assemble(
     palette: &Palette,
 ) {
     let ((skin, aura), is_boss) = (palette.enemy(kind), kind.is_boss());
-    let plain = Look { horns: 0.0, spines: false, crown: is_boss };
-    let look = LOOKS.iter().find(|look| look.0 == kind.key()).map_or(plain, |look| look.1);
-    figure.spawn((Limb::Body, Transform::from_scale(Vec3::splat(0.001)), Visibility::default())).with_children(
-        |body| {
+    let look = looks::of(kind);
+    figure
+        .spawn((Limb::Body(look.stature), Transform::from_scale(Vec3::splat(0.001)), Visibility::default()))
+        .with_children(|body| {
             body.spawn(paint::lit(&bodies.capsule, skin));
             body.spawn(paint::glow(&bodies.eye, aura.mix(&Color::srgb(1.0, 1.0, 0.7), 0.55)));
+            if let Some(gear) = bodies.gear.get(&kind) {
+                body.spawn(paint::lit(gear, Color::WHITE));
+            }
             if look.horns > 0.0 {
                 body.spawn((
                     paint::lit(&bodies.horns, palette.cream),
@@ -149,17 +159,19 @@ pub fn assemble(
                 ));
             }
             if look.spines {
-                body.spawn(paint::lit(&bodies.spines, if look.crown { palette.gold } else { aura }));
+                body.spawn(paint::lit(&bodies.spines, if is_boss { palette.gold } else { aura }));
             }
-        },
-    );
+        });
     figure.spawn((paint::unlit(Finish::Shade, &props.blob, Color::BLACK, 0.7), on_floor(radius * 1.6)));
     figure.spawn((Limb::Aura(2.2, radius * 1.65), paint::light(&props.aura, aura, 0.9), on_floor(0.001)));
-    figure.spawn((Limb::Claws, paint::light(&props.claws, palette.blood, 0.0), on_floor(0.001)));
-    if look.crown {
-        figure.spawn((Limb::Crown, paint::glow(&bodies.crown, palette.gold)));
-    }
+    let tell = match look.tell {
+        Tell::Claws => &props.claws,
+        Tell::Lane(..) => &props.lane,
+        Tell::Ring => &props.aura,
+    };
+    figure.spawn((Limb::Tell(look.tell), paint::light(tell, palette.blood, 0.0), on_floor(0.001)));
     if is_boss {
+        figure.spawn((Limb::Crown(look.stature), paint::glow(&bodies.crown, palette.gold)));
         figure.spawn((
             Limb::Aura(-1.1, radius * 2.1),
             paint::light(&props.aura, aura, 0.8),
@@ -200,34 +212,43 @@ fn animate(
         let lunge = (lunge * PI).sin();
         let swell = 1.0 + figure.flash * 0.22 + (figure.pulse * PI).sin() * 0.3;
         match *limb {
-            Limb::Body => {
+            Limb::Body(stature) => {
                 let stride = if actor.pose == Pose::Run {
                     (seconds * 2.6 / actor.radius.max(0.2)).sin()
                 } else {
                     (seconds * 2.5).sin() * 0.3
                 };
                 let recoil = Quat::from_scaled_axis(Vec3::Y.cross(above(figure.push, 0.0)) * figure.flash * 0.5);
-                let lean = Quat::from_rotation_x(rearing * 0.4 - lunge * 0.55) * Quat::from_rotation_z(stride * 0.08);
+                let lean =
+                    Quat::from_rotation_x(rearing * 0.4 - lunge.max(f32::from(actor.pose == Pose::Charge)) * 0.55)
+                        * Quat::from_rotation_z(stride * 0.08);
                 let squash =
                     Vec3::new(1.0 + rearing * 0.15, 1.0 + stride.abs() * 0.05 - rearing * 0.08, 1.0 + rearing * 0.15);
                 transform.translation = above(actor.facing * lunge * 0.25, stride.abs() * 0.04 + dying * 1.5);
                 transform.rotation = recoil * Quat::from_rotation_y(dying * 14.0) * figure.turn * lean;
-                transform.scale = squash * actor.radius * presence * swell;
+                transform.scale = squash * Vec3::new(1.0, stature, 1.0) * actor.radius * presence * swell;
             }
             Limb::Aura(speed, radius) => {
                 transform.rotation = Quat::from_rotation_y(seconds * speed);
                 transform.scale = Vec3::splat(radius * presence * swell);
             }
-            Limb::Crown => {
-                let height =
-                    actor.radius * STATURE * presence * swell + 0.14 + (seconds * 2.0).sin() * 0.06 + dying * 1.5;
+            Limb::Crown(stature) => {
+                let height = actor.radius * STATURE * stature * presence * swell
+                    + 0.14
+                    + (seconds * 2.0).sin() * 0.06
+                    + dying * 1.5;
                 *transform = Transform::from_xyz(0.0, height, 0.0)
                     .with_rotation(Quat::from_rotation_y(seconds * 0.9))
                     .with_scale(Vec3::splat(actor.radius * presence));
             }
-            Limb::Claws => {
-                *transform =
-                    on_floor(if rearing > 0.0 { actor.radius + 0.7 } else { 0.001 }).with_rotation(figure.turn);
+            Limb::Tell(tell) => {
+                let size = match tell {
+                    _ if rearing == 0.0 => Vec3::splat(0.001),
+                    Tell::Claws => Vec3::splat(actor.radius + 0.7),
+                    Tell::Lane(length, width) => Vec3::new(width, 1.0, length),
+                    Tell::Ring => Vec3::splat(actor.radius + 1.2 - rearing),
+                };
+                *transform = on_floor(1.0).with_scale(size).with_rotation(figure.turn);
                 if let Some(mut tag) = tag {
                     tag.set_if_neq(paint::tag(palette.blood, 0.5 + rearing * 0.5));
                 }

@@ -77,9 +77,9 @@ impl Effects<'_, '_> {
     }
 
     /// A mote that drifts up from a fire.
-    pub fn ember(&mut self, at: Vec3) {
+    pub fn ember(&mut self, at: Vec3, fire: Color) {
         let velocity = Vec3::new(self.dice.spread(0.25), self.dice.between(0.5, 0.9), self.dice.spread(0.25));
-        let colour = self.palette.ember.mix(&self.palette.gold, self.dice.between(0.0, 1.0));
+        let colour = fire.mix(&self.palette.cream, self.dice.between(0.0, 0.5));
         let life = self.dice.between(0.9, 1.8);
         self.spark(at, colour, Fleeting { life, velocity, size: (0.035, 0.0), ..default() });
     }

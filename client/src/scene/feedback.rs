@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use hollow_shared::{
     combat::{ActorKind, CueKind, Pose},
     protocol::Notice,
+    world::Tile,
 };
 
 use super::{
@@ -103,6 +104,35 @@ fn play_cues(
                 effects.burst(above(at, 1.2), arcane, 36, 4.5);
                 ("phase", 0.9)
             }
+            CueKind::Shoot => ("shoot", 0.0),
+            CueKind::Impact => {
+                effects.burst(chest_high, super::objects::missile_look(cue.amount as u8, &effects.palette).0, 5, 1.4);
+                ("impact", 0.0)
+            }
+            CueKind::Block
+            | CueKind::Mend
+            | CueKind::Split
+            | CueKind::Snare
+            | CueKind::Loot
+            | CueKind::Kindle
+            | CueKind::Plunge
+            | CueKind::Burn
+            | CueKind::Choke => {
+                let (sound, colour) = match cue.kind {
+                    CueKind::Block => ("block", Color::WHITE),
+                    CueKind::Mend => ("heal", leaf),
+                    CueKind::Split => ("splash", leaf),
+                    CueKind::Snare => ("snare", Color::WHITE),
+                    CueKind::Loot => ("loot", gold),
+                    CueKind::Kindle => ("kindle", gold),
+                    CueKind::Plunge => ("plunge", arcane),
+                    CueKind::Burn => ("burn", ember),
+                    _ => ("choke", frost),
+                };
+                effects.ring(at, colour, 0.9, 0.4);
+                effects.burst(chest_high, colour, 8, 1.8);
+                (sound, 0.0)
+            }
             CueKind::Wave => ("summon", 0.3),
             CueKind::Slam => {
                 effects.ring(at + actor.facing * cue.amount * 0.6, blood, 0.55, 0.25);
@@ -150,7 +180,8 @@ fn play_steps(
     }
     if *walked > STRIDE {
         *walked = 0.0;
-        sounds.write(Sound("step"));
+        let wading = matches!(stage.room.tiles.under(stage.hero().position), Tile::Water | Tile::DeepWater);
+        sounds.write(Sound(if wading { "splash" } else { "step" }));
     }
     if arrivals.iter().any(|figure| figure.part.actor.kind == ActorKind::Circle) {
         sounds.write(Sound("circle"));

@@ -13,6 +13,7 @@ use super::{
     light::Lamp,
     masonry::floor_height,
     models::{Model, Puppet},
+    objects,
     paint::{self, Finish, Tint},
     props::Props,
 };
@@ -117,10 +118,15 @@ fn cast(
             figure.with_children(|figure| match part.actor.kind {
                 ActorKind::Hero => hero(figure, part, key.is_none(), &props, &palette),
                 ActorKind::Chest => {
+                    if part.actor.radius > 0.0 {
+                        objects::seal(figure, &part.actor, &props, &palette);
+                    }
                     figure.spawn((Piece::Chest, Puppet::new(Model::Chest, palette.gold)));
                     figure.spawn((paint::unlit(Finish::Shade, &props.blob, Color::BLACK, 0.7), on_floor(0.5)));
                     figure.spawn((Piece::Glint, paint::light(&props.halo, palette.gold, 0.5), on_floor(0.95)));
                 }
+                ActorKind::Missile => objects::missile(figure, &part.actor, &props, &palette),
+                ActorKind::Beacon => objects::beacon(figure, &part.actor, &props, &palette),
                 ActorKind::Circle => {
                     let colour = circle_colour(&part.actor, &palette);
                     figure.spawn((paint::light(&props.jaws, colour, 0.95), on_floor(part.actor.radius)));
@@ -156,7 +162,11 @@ fn follow(mut figures: Query<(&mut Figure, &mut Transform)>, stage: Res<Stage>, 
         let actor = figure.part.actor;
         // The own hero is never held, so that a hit-stop adds no delay to the controls.
         if !stop.is_on() || actor.id == stage.hero().id {
-            let height = if actor.kind == ActorKind::Circle { 0.0 } else { floor_height(&stage.room, actor.position) };
+            let height = if matches!(actor.kind, ActorKind::Circle | ActorKind::Missile) {
+                0.0
+            } else {
+                floor_height(&stage.room, actor.position)
+            };
             transform.translation = above(actor.position, height);
         }
         figure.turn.smooth_nudge(&heading(actor.facing), 26.0, delta);

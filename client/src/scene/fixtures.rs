@@ -60,9 +60,9 @@ pub fn fit(room: &mut ChildSpawnerCommands, stage: &Stage, props: &Props, palett
         let lamp = Lamp::new(fire, 4.0 + size * 2.5, 3.9 + size).lifted(0.55).flickering();
         room.spawn((Flame { size, is_brazier }, lamp, Transform::from_translation(at), Visibility::default()))
             .with_children(|flame| {
-                flame.spawn(paint::glow(&props.flame, palette.ember));
+                flame.spawn(paint::glow(&props.flame, fire));
                 flame.spawn((
-                    paint::glow(&props.flame, Color::srgb(1.0, 0.92, 0.5)),
+                    paint::glow(&props.flame, fire.mix(&Color::srgb(1.0, 1.0, 0.7), 0.7)),
                     Transform::from_xyz(0.0, 0.16, 0.2).with_scale(Vec3::splat(0.58)),
                 ));
                 flame.spawn((paint::light(&props.halo, fire, 0.62), facing(1.9, 0.6)));
@@ -125,14 +125,15 @@ fn burn(
     for (flame, mut transform, mut visibility, place, _) in
         flames.iter_mut().filter(|flame| !left.contains(flame.4.parent()))
     {
-        let burning = !flame.is_brazier || stage.is_checkpoint();
+        let burning = !flame.is_brazier || stage.is_lit();
         visibility.set_if_neq(if burning { Visibility::Inherited } else { Visibility::Hidden });
         let phase = time.elapsed_secs_wrapped() + transform.translation.x * 1.7 + transform.translation.z;
         let lick = ((phase * 11.0).sin() * 0.1 + (phase * 17.3).sin() * 0.06) * if settings.calm { 0.3 } else { 1.0 };
         transform.scale = Vec3::new(1.0 - lick * 0.5, 1.0 + lick, 1.0 - lick * 0.5) * flame.size;
         transform.rotation = Quat::from_rotation_z((phase * 6.1).sin() * 0.07);
         if burning && stage.age > 0.0 && dice.chance(time.delta_secs() * EMBERS_A_SECOND * flame.size / 0.36) {
-            effects.ember(place.translation() + Vec3::Y * flame.size * 0.7);
+            let fire = effects.palette.of(stage.room.biome, "torch");
+            effects.ember(place.translation() + Vec3::Y * flame.size * 0.7, fire);
         }
     }
 }

@@ -96,13 +96,14 @@ fn gather(
     palette: Res<Palette>,
     settings: Res<Settings>,
     time: Res<Time>,
-    mut paints: ResMut<Assets<Paint>>,
+    (mut paints, mut clear): (ResMut<Assets<Paint>>, ResMut<ClearColor>),
 ) {
+    clear.0 = palette.of(stage.room.biome, "night");
     let Some(mut paint) = paints.get_mut(&Finish::Lit.material()) else { return };
     let (lighting, linear) = (&mut paint.lighting, |colour: Color| colour.to_linear().to_vec3());
     lighting.ambient = linear(palette.of(stage.room.biome, "ambient"));
     lighting.sun = linear(palette.of(stage.room.biome, "sun"));
-    (lighting.towards_sun, lighting.fog, lighting.focus) = (TOWARDS_SUN, linear(palette.night), rig.passage);
+    (lighting.towards_sun, lighting.fog, lighting.focus) = (TOWARDS_SUN, linear(clear.0), rig.passage);
 
     let mut lamps: Vec<_> = lamps.iter().filter(|(lamp, _, visible)| visible.get() && lamp.power > 0.0).collect();
     lamps.sort_by(|a, b| b.0.power.total_cmp(&a.0.power));

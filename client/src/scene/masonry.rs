@@ -6,8 +6,9 @@ use hollow_shared::world::{Direction, Room, Spot, Tile};
 use super::{
     Dice, above, heading,
     light::TOWARDS_SUN,
-    ornament,
+    ornament, regions,
     shape::{Shape, dim, rectangle},
+    terrain,
 };
 use crate::palette::Palette;
 
@@ -34,6 +35,7 @@ pub fn build(room: &Room, palette: &Palette) -> Mesh {
         }
         mason.walls();
         ornament::furnish(&mut mason);
+        regions::dress(&mut mason);
         shape.shade(|at| if at.y < 0.05 { daylight(room, at.xz()) } else { 1.0 });
     })
 }
@@ -96,7 +98,6 @@ impl Mason<'_> {
 
     fn tile(&mut self, spot: Spot, tile: Tile) {
         let centre = self.room.tiles.centre(spot);
-        let level = |depth: f32| rectangle(above(centre, -depth), Vec2::splat(0.5));
         match tile {
             Tile::Wall if centre.abs().cmpgt(self.half()).any() => {}
             Tile::Wall => {
@@ -106,10 +107,7 @@ impl Mason<'_> {
             Tile::Pillar => self.pillar(centre),
             Tile::StairUp => self.stair_up(centre),
             Tile::StairDown => self.stair_down(centre),
-            Tile::Water => self.shape.face(&level(0.06), self.colour("water")),
-            Tile::DeepWater => self.shape.face(&level(0.06), dim(self.colour("water"), 0.4)),
-            Tile::Lava => self.shape.face(&level(0.06), dim(self.colour("lava"), 6.0)),
-            Tile::Chasm => self.pit(centre),
+            Tile::Water | Tile::DeepWater | Tile::Lava | Tile::Chasm => terrain::bank(self, spot, tile),
             _ => self.pave(centre),
         }
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
-use hollow_shared::world::{Direction, RoomKind, Tile};
+use hollow_shared::world::{Biome, Direction, RoomKind, Tile};
 
 use super::{
     above,
@@ -40,8 +40,12 @@ pub fn furnish(mason: &mut Mason) {
         RoomKind::Boss => seal(mason),
         _ => {}
     }
-    // The Hall of Bones is the first of the three halls that repeat.
-    let bones = if room.cell.depth().0 % 3 == 1 { 0.15 } else { 0.02 };
+    // The Hall of Bones is the first of the three ember halls that repeat.
+    let bones = if room.biome == Biome::Crypt || room.biome == Biome::Ember && room.cell.depth().0 % 3 == 1 {
+        0.15
+    } else {
+        0.02
+    };
     for (spot, _) in room.tiles.iter().filter(|&(spot, tile)| tile == Tile::Floor && !room.torches.contains(&spot)) {
         let centre = room.tiles.centre(spot);
         let place =
@@ -133,7 +137,8 @@ fn seal(mason: &mut Mason) {
 
 /// In the Crypt of Sparks, the second of the three halls, the cracks still smoulder.
 fn crack(mason: &mut Mason, place: Transform) {
-    let smoulders = mason.room.cell.depth().0 % 3 == 2;
+    let smoulders =
+        mason.room.biome == Biome::Magma || mason.room.biome == Biome::Ember && mason.room.cell.depth().0 % 3 == 2;
     let colour = if smoulders { dim(mason.colour("lava"), 3.0) } else { dim(mason.colour("floor"), 0.2) };
     let points = [0.002, 0.012, 0.018, 0.01, 0.002].into_iter().enumerate();
     let points: Vec<_> = points

@@ -27,6 +27,9 @@ pub struct Props {
     pub slash: Handle<Mesh>,
     /// The floor that an enemy is about to strike.
     pub claws: Handle<Mesh>,
+    /// The way that an enemy is about to shoot or charge, 1 long and 1 wide.
+    pub lane: Handle<Mesh>,
+    pub bowl: Handle<Mesh>,
     pub square: Handle<Mesh>,
     pub spark: Handle<Mesh>,
     pub flame: Handle<Mesh>,
@@ -68,6 +71,18 @@ pub fn plugin(app: &mut App) {
                     (around(angle + 0.3) * 0.4, faint),
                 ]);
             }
+        }),
+        lane: add(|shape| {
+            shape.face(&rectangle(Vec3::NEG_Z * 0.5, Vec2::splat(0.5)), Color::WHITE.with_alpha(0.4));
+            for z in (1..=8).map(|step| step as f32 / -8.0) {
+                shape.face(
+                    &[Vec3::new(-0.5, 0.0, z + 0.06), Vec3::new(0.5, 0.0, z + 0.06), Vec3::new(0.0, 0.0, z)],
+                    Color::WHITE,
+                );
+            }
+        }),
+        bowl: add(|shape| {
+            shape.lathe(6, &[(0.26, 0.0), (0.08, 0.12), (0.08, 0.3), (0.3, 0.48), (0.0, 0.45)], Color::WHITE)
         }),
         square: add(|shape| shape.face(&rectangle(Vec3::ZERO, Vec2::splat(0.5)), Color::WHITE)),
         spark: add(|shape| shape.lathe(4, &[(0.0, -1.0), (0.7, 0.0), (0.0, 1.0)], Color::WHITE)),

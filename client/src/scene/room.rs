@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hollow_shared::world::{Direction, Room, Sockets, Tiles};
 
-use super::{Stage, above, fixtures, masonry, paint, props::Props};
+use super::{Stage, above, fixtures, masonry, paint, props::Props, terrain};
 use crate::{app::Step, palette::Palette};
 
 /// How long the camera takes to pass from room to room.
@@ -55,6 +55,7 @@ fn build(
     let mut room =
         commands.spawn((Built { visit: stage.visit, plan: (stage.room.tiles.clone(), stage.room.sockets) }, stone));
     room.with_children(|room| fixtures::fit(room, &stage, &props, &palette));
+    room.with_children(|room| terrain::flood(room, &stage.room, &palette, &mut meshes));
 }
 
 fn clear_away(stage: Res<Stage>, left: Query<Entity, With<Left>>, mut commands: Commands) {

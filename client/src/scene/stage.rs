@@ -77,18 +77,27 @@ impl Stage {
 
     /// What interacting would do where the hero stands: its icon and its message.
     pub fn interaction(&self) -> Option<(&'static str, &'static str)> {
-        let here = self.hero().position;
-        let unlit = self.room.brazier().filter(|_| !self.is_checkpoint());
-        match self.room.tiles.under(here) {
+        match self.room.tiles.under(self.hero().position) {
             _ if self.status.held || self.status.is_fallen() => None,
             Tile::StairUp => Some(("stair-up", "hud-climb")),
             Tile::StairDown => Some(("stair-down", "hud-descend")),
-            _ => unlit.filter(|brazier| brazier.distance(here) < BRAZIER_REACH).map(|_| ("flame", "hud-light")),
+            _ if self.is_at_counter() => Some(("bank", "hud-trade")),
+            _ => self.is_at_brazier().then_some(("flame", "hud-light")),
         }
     }
 
-    pub fn is_checkpoint(&self) -> bool {
-        self.status.checkpoint == self.room.cell
+    /// Whether the hero stands at a brazier that they can trade at.
+    pub fn is_at_counter(&self) -> bool {
+        self.is_at_brazier() && self.status.trading
+    }
+
+    fn is_at_brazier(&self) -> bool {
+        self.room.brazier().is_some_and(|brazier| brazier.distance(self.hero().position) < BRAZIER_REACH)
+    }
+
+    /// Whether this hero has lit the room's brazier.
+    pub fn is_lit(&self) -> bool {
+        self.status.kit.checkpoints().any(|cell| cell == self.room.cell)
     }
 
     fn copy(&mut self, view: &View, palette: &Palette) {
@@ -130,7 +139,7 @@ impl Stage {
         };
         let cast = vec![
             part(ActorKind::Hero, 0.3, [1.05, 0.35], [-0.55, 1.0]),
-            part(ActorKind::Chest, 0.3, [1.75, 1.5], [0.0, 1.0]),
+            part(ActorKind::Chest, 0.0, [1.75, 1.5], [0.0, 1.0]),
             part(ActorKind::Enemy(EnemyKind::GRUNT), 0.3, [1.6, -3.5], [-0.1, 1.0]),
         ];
         let room = Generator::new(Seed(7)).room(Cell::ORIGIN, &default());

@@ -5,13 +5,13 @@ mod controls;
 mod diagnostics;
 mod floaters;
 mod lesson;
+mod minimap;
 mod news;
 mod panels;
 mod talk;
 
 use bevy::prelude::*;
 pub use diagnostics::Diagnostics;
-pub use panels::room_name;
 pub use talk::Talk;
 
 use super::{
@@ -57,16 +57,19 @@ fn hud(kit: &Kit) -> El {
         ]),
         end(column(8.0)).pin(-edge, edge).when(beside).children([
             start(row(8.0)).children([controls::corner(kit), panels::stats(kit)]),
-            compass::panel(kit),
+            row(8.0)
+                .style(|node| node.align_items = AlignItems::Stretch)
+                .children([minimap::panel(kit), compass::panel(kit)]),
             diagnostics::ping(kit),
         ]),
         across(edge).when(move |kit| in_view(kit) && connected(kit)).children([
             panels::objective(kit),
             panels::boss(kit),
+            panels::breath(kit),
             diagnostics::panel(kit),
         ]),
         news::title_card().when(in_view),
-        across(-kit.fit(84.0, 44.0)).when(|kit| kit.get::<Pages>().top().is_none()).child(news::toasts()),
+        across(-36.0).when(|kit| kit.get::<Pages>().top().is_none()).child(news::toasts()),
         start(column(6.0)).pin(edge, -edge * 0.6).when(unpaged).children([talk::log(), controls::hint(kit)]),
         controls::buttons(kit).pin(-edge, -edge - 4.0).when(|kit| kit.get::<Pages>().top().is_none()),
         controls::joystick(kit),

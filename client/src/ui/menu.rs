@@ -51,6 +51,9 @@ pub enum Page {
     Chat,
     Cards,
     Fallen,
+    Trade(pages::Tab),
+    Map,
+    Deepest,
 }
 
 /// The open pages, each with the id of its focused choice. Only the top one is shown.
@@ -87,6 +90,13 @@ impl Pages {
     pub fn close(&mut self, page: Page) {
         self.revision += u32::from(self.contains(page));
         self.stack.retain(|open| open.0 != page);
+    }
+
+    /// Turns the top page into another, and keeps the focus.
+    pub fn replace(&mut self, page: Page) {
+        if let Some(open) = self.stack.last_mut() {
+            (open.0, self.revision) = (page, self.revision + 1);
+        }
     }
 
     pub fn clear(&mut self) {

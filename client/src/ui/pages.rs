@@ -4,16 +4,19 @@ mod cards;
 mod fallen;
 mod join;
 mod keyboard;
+mod map;
 mod notices;
 mod options;
 mod pause;
 mod social;
 mod title;
+mod trade;
 mod trouble;
 mod worlds;
 
 use bevy::prelude::*;
 pub use cards::card_facts;
+pub use trade::Tab;
 pub use trouble::failure_keys;
 
 use super::{
@@ -24,7 +27,16 @@ use super::{
 use crate::link;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((cards::plugin, fallen::plugin, keyboard::plugin, pause::plugin, social::plugin, worlds::plugin));
+    app.add_plugins((
+        cards::plugin,
+        fallen::plugin,
+        keyboard::plugin,
+        map::plugin,
+        trade::plugin,
+        pause::plugin,
+        social::plugin,
+        worlds::plugin,
+    ));
     app.add_systems(Startup, |world: &mut World| {
         let top = |kit: &Kit| (kit.get::<Pages>().top(), kit.get::<Pages>().revision(), kit.edition());
         cover()
@@ -58,6 +70,9 @@ fn build(kit: &Kit, page: Page) -> El {
         Page::Chat => social::chat(kit),
         Page::Cards => cards::page(),
         Page::Fallen => fallen::page(),
+        Page::Trade(tab) => trade::page(tab),
+        Page::Map => map::page(),
+        Page::Deepest => map::deepest(kit),
     }
 }
 

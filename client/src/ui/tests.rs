@@ -4,14 +4,15 @@ use bevy::{prelude::*, ui::CalculatedClip};
 use hollow_server::net::Failure;
 use hollow_shared::{
     combat::{ActorKind, EnemyKind},
-    progress::{Shards, Sheet},
-    protocol::Reason,
+    progress::{Item, Shards, Sheet},
+    protocol::{DeepRun, Notice, Reason},
     world::{Cell, Depth, Room, RoomKind},
 };
 
-use super::{Layer, Page, Pages, fields::Field, hud::Talk, pages::failure_keys};
+use super::{Layer, Page, Pages, Tab, fields::Field, hud::Talk, pages::failure_keys};
 use crate::{
     app::Screen,
+    chart::Chart,
     input::Action,
     link::{self, Plan, Trouble},
     rig::Rig,
@@ -156,6 +157,14 @@ fn every_menu_fits() {
     rig.edit::<Talk>().players =
         (300, vec![(LONG_NAME.parse().unwrap(), Cell::try_from([-120, 14, -300]).unwrap()); 40]);
     rig.insert_resource(Plan::Join(default()));
+    let mut stage = rig.edit::<Stage>();
+    (stage.status.trading, stage.status.shards, stage.status.kit.pack) =
+        (true, Shards(1_234_567), Item::all().skip(5).collect());
+    stage.status.kit.lit = (1..=8).map(|boss| Cell::try_from([-30, 12, boss * -3]).unwrap()).collect();
+    stage.room = Room::bare(Cell::try_from([0, 0, 30]).unwrap());
+    let runs = vec![DeepRun::new(LONG_NAME.parse().unwrap(), 123, Depth(45)); DeepRun::MOST];
+    rig.edit::<Chart>().receive(&Notice::Deepest(runs));
+    rig.edit::<Chart>().receive(&Notice::Invited(LONG_NAME.parse().unwrap()));
     let pages = [
         Page::Title,
         Page::Worlds { hosting: false },
@@ -177,6 +186,12 @@ fn every_menu_fits() {
         Page::Players,
         Page::Chat,
         Page::Fallen,
+        Page::Trade(Tab::Pack),
+        Page::Trade(Tab::Shop),
+        Page::Trade(Tab::Bank),
+        Page::Trade(Tab::Travel),
+        Page::Map,
+        Page::Deepest,
     ];
 
     everywhere(&mut rig, |rig, window| pages.into_iter().flat_map(|page| page_faults(rig, page, window)).collect());

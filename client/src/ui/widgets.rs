@@ -73,6 +73,14 @@ impl Kit<'_> {
         cover().fill(self.palette.night.with_alpha(0.72)).centred().child(panel)
     }
 
+    /// Marks its parent as the one chosen among several.
+    pub fn underline(&self) -> El {
+        El::default()
+            .pin(0.0, -0.0)
+            .style(|node| (node.width, node.height) = (percent(100), px(3)))
+            .fill(self.palette.teal)
+    }
+
     /// A few centred lines.
     pub fn paragraph(&self, text: String) -> El {
         self.muted(text, 15.0).wrapped(Justify::Center)

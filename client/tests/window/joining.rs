@@ -113,3 +113,29 @@ fn an_unattended_game_that_is_refused_says_why_and_exits() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("password"));
 }
+
+#[test]
+fn a_friend_is_invited_from_the_player_list_and_then_shows_in_the_party() {
+    let desk = Desk::new();
+    let host = serve(&desk, "world", None, |options| options.peaceful = true);
+    let address = host.address().to_string();
+    let join = |name| desk.start(&["--connect", &address, "--name", name, "--profile", name, "--size", "640x300"]);
+    let [mut ada, mut boris] = [join("Ada"), join("Boris")];
+    ada.wait_for_text("Boris");
+
+    ada.focus();
+    ada.press("Tab");
+    ada.click("player Boris");
+    boris.wait_for_text("Ada invites you");
+    boris.focus();
+    boris.press("Tab");
+    boris.click("party-accept");
+    boris.wait_for_play();
+    desk.xdotool(&["keydown", "w"]);
+    boris.wait("the next room", |frame| frame["cell"][2] != 0);
+    desk.xdotool(&["keyup", "w"]);
+
+    ada.focus();
+    ada.press("Tab");
+    ada.wait("Boris in the party", |frame| shows(frame, "TRAVEL") && shows(frame, "Leave party"));
+}

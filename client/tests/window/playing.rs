@@ -84,7 +84,7 @@ fn a_rebound_key_works_and_is_still_bound_after_a_restart() {
         game.click(button);
     }
     game.wait_for_page("Rebind");
-    game.press("i");
+    game.press("o");
     game.wait_for_page("Keys");
     assert_eq!(game.terminate(), Some(0));
 
@@ -92,7 +92,7 @@ fn a_rebound_key_works_and_is_still_bound_after_a_restart() {
     game.focus();
     game.wait_for_play();
     let south = point(&game.frame["hero"])[1];
-    desk.xdotool(&["keydown", "i"]);
+    desk.xdotool(&["keydown", "o"]);
 
     game.wait("the hero to walk north", |frame| point(&frame["hero"])[1] < south - 0.5);
 }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use hollow_shared::world::Direction;
 
+use crate::chart::Chart;
 use crate::ui::{
     element::{El, column, row},
     kit::{Face, Kit},
@@ -22,6 +23,7 @@ impl Kit<'_> {
         let status = &self.stage.status;
         match self.stage.room.aperture(way) {
             None => ("·", self.palette.trim),
+            Some(_) if self.get::<Chart>().party_exit(self.stage.room.cell) == Some(way) => ("★", self.palette.leaf),
             Some(_) if !status.explored.contains(way) => (new, self.palette.gold),
             Some(_) if status.dangerous.contains(way) => (known, self.palette.ember),
             Some(_) => (known, self.palette.teal),

@@ -22,9 +22,11 @@ pub fn buttons(kit: &Kit) -> El {
         },
     );
     let cards = prompt(kit, Action::Cards, "star", |kit| kit.say("hud-cards"));
-    let eat = prompt(kit, Action::Eat, "food", |kit| kit.tell("hud-eat", &[("count", &kit.stage.status.rations)]));
+    let eat = prompt(kit, Action::Eat, "ration", |kit| kit.tell("hud-eat", &[("count", &kit.stage.status.rations)]));
     let dash = |kit: &Kit| (kit.stage.body.dash_wait().seconds(), kit.stage.status.stats.dash_cooldown.seconds());
-    let attack = |kit: &Kit| (kit.stage.body.attack_wait().seconds(), kit.stage.motion.attack_cooldown);
+    let attack = |kit: &Kit| {
+        (kit.stage.body.attack_wait().seconds(), kit.stage.motion.attack_cooldown * kit.stage.status.stats.attack_time)
+    };
     end(column(kit.fit(8.0, 5.0))).children([
         interaction,
         cards.when(|kit| kit.stage.status.offer.is_some() && !kit.stage.status.held),
@@ -91,7 +93,7 @@ fn prompt(kit: &Kit, action: Action, icon: &str, label: impl Fn(&Kit) -> String 
     button.children([kit.icon(icon, 16.0), kit.strong("", 13.0).saying(label)]).children(keycap)
 }
 
-/// Pause, and chat where there is anyone to hear.
+/// The pack, the map, pause, and chat where there is anyone to hear.
 pub fn corner(kit: &Kit) -> El {
     let button = |action, icon| {
         let button =
@@ -99,7 +101,10 @@ pub fn corner(kit: &Kit) -> El {
         button.with(Performs(action)).child(kit.icon(icon, 20.0))
     };
     let chat = (!matches!(kit.get::<Plan>(), Plan::Solo { .. })).then(|| button(Action::Chat, "chat"));
-    column(6.0).child(button(Action::Pause, "pause")).children(chat)
+    let own = column(6.0).children([button(Action::Pack, "pack"), button(Action::Map, "map")]);
+    row(6.0)
+        .style(|node| node.align_items = AlignItems::Start)
+        .children([own, column(6.0).child(button(Action::Pause, "pause")).children(chat)])
 }
 
 pub fn hint(kit: &Kit) -> El {

@@ -1,9 +1,8 @@
 //! What passes by itself: toasts, a room's title card, and the dark between two floors.
 
 use bevy::prelude::*;
-use hollow_shared::{combat::CueKind, protocol::Notice};
+use hollow_shared::{combat::CueKind, progress::Item, protocol::Notice};
 
-use super::room_name;
 use crate::{
     app::{Screen, Step},
     link::{Cued, Heard},
@@ -78,6 +77,12 @@ fn gather(
             (CueKind::Hit | CueKind::Kill | CueKind::Hurt, _) if cue.by == own || cue.actor == own => {
                 engaged.0 = stage.visit
             }
+            (CueKind::Loot, _) if cue.actor == own || cue.by == own => {
+                if let Some(item) = Item::from_number(cue.amount as u8) {
+                    toasts.raise(item.key(), words.tell("toast-found", &[("item", &words.item(item))]));
+                }
+            }
+            (CueKind::Snare, _) if cue.actor == own => toasts.raise("threat", words.say("toast-snared")),
             (CueKind::Wave, _) => toasts.raise("threat", words.say("toast-wave")),
             (CueKind::Fall, Some(name)) => toasts.raise("skull", words.tell("toast-friend-fell", &[("name", name)])),
             (CueKind::Revive, _) if cue.actor == own => toasts.raise("heart", words.say("toast-revived")),
@@ -92,6 +97,17 @@ fn gather(
             }
             Notice::Cleared(..) => toasts.raise("door", words.say("toast-doors")),
             Notice::Mended(_) => toasts.raise("door", words.say("toast-mended")),
+            Notice::Looted(item) => {
+                toasts.raise(item.key(), words.tell("toast-found", &[("item", &words.item(*item))]))
+            }
+            Notice::Invited(name) => toasts.raise("party", words.tell("party-invited", &[("name", name)])),
+            Notice::Entered(entered) => {
+                if let Some(warning) =
+                    entered.room.hazard().and_then(|hazard| words.find(&format!("hazard-{}", hazard.key()), &[]))
+                {
+                    toasts.raise("skull", warning);
+                }
+            }
             Notice::Lit(_) => toasts.raise("flame", words.say("toast-checkpoint")),
             Notice::Recovered(shards) => toasts.raise("shard", words.tell("toast-recovered", &[("amount", shards)])),
             _ => {}
@@ -118,12 +134,17 @@ pub fn title_card() -> El {
             }
             let (room, palette) = (&kit.stage.room, kit.palette);
             let opacity = |kit: &Kit| (kit.stage.age * 4.0).min((TITLE_SECONDS - kit.stage.age) * 2.5);
-            let number = kit.tell("room-number", &[("depth", &room.cell.depth())]).to_uppercase();
+            let number = format!(
+                "{} · {}",
+                kit.words.biome(room.biome),
+                kit.tell("room-number", &[("depth", &room.cell.depth())])
+            )
+            .to_uppercase();
             let names: Vec<&str> = room.cleared_by.iter().take(3).map(|name| name.as_str()).collect();
             let credit = (!names.is_empty()).then(|| kit.tell("room-cleared-by", &[("names", &names.join(", "))]));
             let card = column(0.0).centred().children([
                 kit.text(format!("✦  {number}  ✦"), Face::Strong, 13.0, palette.gold).fading(palette.gold, opacity),
-                kit.title(kit.say(room_name(room)), kit.fit(40.0, 30.0)).fading(palette.cream, opacity),
+                kit.title(kit.words.room(room), kit.fit(40.0, 30.0)).fading(palette.cream, opacity),
             ]);
             card.children(credit.map(|credit| kit.plain(credit, 13.0).fading(palette.cream, opacity)))
                 .style(|node| node.top = percent(23))

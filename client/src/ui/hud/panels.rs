@@ -2,24 +2,18 @@
 
 use bevy::prelude::*;
 use hollow_shared::{
-    combat::ActorKind,
-    world::{Room, RoomKind},
+    combat::{ActorKind, Goal},
+    progress::Appetite,
+    world::RoomKind,
 };
 
+use crate::chart::Chart;
 use crate::ui::{
     element::{El, column, row, spacer},
     kit::{Face, Kit},
 };
 
 const MOST_FRIENDS: usize = 3;
-
-/// The message that names a room. The three halls repeat with depth, and every third is the boss's.
-pub fn room_name(room: &Room) -> &'static str {
-    match room.kind {
-        RoomKind::Start => "room-start",
-        _ => ["room-throne", "room-bones", "room-sparks"][room.cell.depth().0 as usize % 3],
-    }
-}
 
 pub fn run(kit: &Kit) -> El {
     let number = kit
@@ -30,7 +24,7 @@ pub fn run(kit: &Kit) -> El {
         kit.eyebrow(&kit.say("hud-eyebrow"), kit.palette.ember),
         kit.title(kit.say("title-vault"), kit.fit(21.0, 18.0)),
         row(10.0).children([room, spacer(), row(0.0).padding(5.0, 1.0).border(1.0, kit.palette.trim).child(number)]),
-        kit.muted("", 13.0).saying(|kit| kit.say(room_name(&kit.stage.room))),
+        kit.muted("", 13.0).saying(|kit| kit.words.room(&kit.stage.room)),
     ])
 }
 
@@ -51,60 +45,111 @@ pub fn stats(kit: &Kit) -> El {
             }),
             line("shard", "hud-shards", |kit| kit.stage.status.shards.to_string()),
             line("threat", "hud-threats", |kit| kit.stage.enemies().count().to_string()),
+            provisions(kit),
         ])
 }
 
-/// The health of the other heroes in the room.
+/// How well fed the hero is, and their keys.
+fn provisions(kit: &Kit) -> El {
+    let hungry = |kit: &Kit| kit.stage.status.kit.appetite() != Appetite::Fed;
+    let word = kit
+        .eyebrow("", kit.palette.muted)
+        .saying(|kit| kit.say(&format!("appetite-{}", kit.stage.status.kit.appetite().key())).to_uppercase());
+    let keys = [kit.icon("key", 16.0), kit.strong("", 13.0).saying(|kit| kit.stage.status.kit.keys.to_string())];
+    row(7.0).children([
+        kit.icon("hunger", 16.0),
+        word.bind(move |kit| TextColor(if hungry(kit) { kit.palette.ember } else { kit.palette.muted })),
+        kit.meter(5.0, [kit.palette.trim, kit.palette.gold], |kit| {
+            1.0 - f32::from(kit.stage.status.kit.hunger) / 100.0
+        })
+        .grow(),
+        row(2.0).when(|kit| kit.stage.status.kit.keys > 0).children(keys),
+    ])
+}
+
+pub fn breath(kit: &Kit) -> El {
+    let label = kit.strong("", 13.0).saying(|kit| match kit.stage.status.pressure {
+        ..=100 => kit.say("hud-breath"),
+        pressure => kit.tell("hud-pressure", &[("pressure", &pressure)]),
+    });
+    let meter = kit
+        .meter(7.0, [kit.palette.frost, kit.palette.cream], |kit| f32::from(kit.stage.status.breath) / 100.0)
+        .width(110.0);
+    kit.panel().padding(12.0, 4.0).when(|kit| kit.stage.status.breath < 100).child(row(8.0).children([
+        kit.icon("breath", 16.0),
+        label,
+        meter,
+    ]))
+}
+
+/// The other heroes in the room, then the rest of the party: each one's name, colour and health in percent.
+fn company(kit: &Kit) -> Vec<(String, Color, u8)> {
+    let here = kit.stage.friends().map(|part| {
+        let health = (part.actor.hp / part.actor.max_hp.max(1.0) * 100.0).ceil() as u8;
+        (part.name.clone().map(String::from).unwrap_or_default(), part.colour, health)
+    });
+    let away = kit.get::<Chart>().party().iter().filter(|friend| friend.cell != kit.stage.room.cell);
+    here.chain(away.map(|friend| (friend.name.to_string(), kit.palette.muted, friend.health))).collect()
+}
+
 pub fn party() -> El {
-    let friends =
-        |kit: &Kit| kit.stage.friends().map(|part| (part.actor.id, part.name.clone(), part.colour)).collect::<Vec<_>>();
-    column(0.0).when(|kit| kit.stage.friends().next().is_some()).showing(friends, |kit, friends| {
+    column(0.0).when(|kit| !company(kit).is_empty()).showing(company, |kit, friends| {
         let more = friends.len().checked_sub(MOST_FRIENDS).filter(|more| *more > 0);
-        let lines = friends.into_iter().take(MOST_FRIENDS).map(|(id, name, colour)| {
-            let health =
-                move |kit: &Kit| kit.stage.part(id).map_or(0.0, |part| part.actor.hp / part.actor.max_hp.max(1.0));
-            let name = kit.text(
-                name.map(String::from).unwrap_or_default(),
-                Face::Strong,
-                12.0,
-                colour.mix(&Color::WHITE, 0.35),
-            );
+        let lines = friends.into_iter().take(MOST_FRIENDS).map(|(name, colour, health)| {
+            let name = kit.text(name, Face::Strong, 12.0, colour.mix(&Color::WHITE, 0.35));
             let name = row(0.0).grow().style(|node| node.overflow = Overflow::clip_x()).child(name);
-            let fallen = kit.icon("skull", 16.0).when(move |kit| health(kit) <= 0.0);
-            row(6.0).children([name, fallen, kit.meter(6.0, [colour; 2], health).width(56.0)])
+            let meter = kit.meter(6.0, [colour; 2], move |_| f32::from(health) / 100.0).width(56.0);
+            row(6.0).child(name).children((health == 0).then(|| kit.icon("skull", 16.0))).child(meter)
         });
         let more = more.map(|more| kit.muted(kit.tell("hud-more", &[("count", &more)]), 12.0));
         kit.panel().width(kit.fit(204.0, 184.0)).padding(12.0, 6.0).children(lines).children(more)
     })
 }
 
+/// A message about the boss in the room, such as its `name`.
+fn about_boss(kit: &Kit, part: &str) -> Option<String> {
+    let ActorKind::Enemy(kind) = kit.stage.boss()?.kind else { return None };
+    kit.words.find(&format!("boss-{part}-{}", kind.key()), &[])
+}
+
+fn goal(kit: &Kit) -> String {
+    let status = &kit.stage.status;
+    if status.held {
+        let objective = status.objective.filter(|objective| objective.goal != Goal::Slay).and_then(|objective| {
+            let left = objective.total.saturating_sub(objective.done);
+            kit.words.find(
+                &format!("goal-{}", objective.goal.key()),
+                &[("done", &objective.done), ("total", &objective.total), ("left", &left)],
+            )
+        });
+        return about_boss(kit, "goal").or(objective).unwrap_or_else(|| kit.say("goal-clear"));
+    }
+    kit.say(match kit.stage.room.kind {
+        _ if status.offer.is_some() => "goal-pick",
+        _ if status.fighting => "goal-help",
+        RoomKind::Start => "goal-begin",
+        RoomKind::Boss if !kit.stage.is_lit() => "hud-light",
+        _ if kit
+            .stage
+            .cast
+            .iter()
+            .any(|part| part.actor.kind == ActorKind::Chest && part.actor.shielded && !part.opened) =>
+        {
+            "goal-locked"
+        }
+        _ => "goal-onward",
+    })
+}
+
 pub fn objective(kit: &Kit) -> El {
-    let goal = kit.strong("", 14.0).saying(|kit| {
-        let status = &kit.stage.status;
-        kit.say(match kit.stage.room.kind {
-            RoomKind::Boss if status.held && kit.stage.boss().is_some() => "goal-boss",
-            _ if status.held => "goal-clear",
-            _ if status.offer.is_some() => "goal-pick",
-            _ if status.fighting => "goal-help",
-            RoomKind::Start => "goal-begin",
-            _ => "goal-onward",
-        })
-    });
     let panel = kit.panel().padding(16.0, kit.fit(7.0, 4.0));
-    panel.child(row(10.0).children([kit.eyebrow(&kit.say("goal-label"), kit.palette.gold), goal]))
+    panel.child(
+        row(10.0).children([kit.eyebrow(&kit.say("goal-label"), kit.palette.gold), kit.strong("", 14.0).saying(goal)]),
+    )
 }
 
 pub fn boss(kit: &Kit) -> El {
-    let name = kit.text("", Face::Title, 14.0, kit.palette.cream).saying(|kit| {
-        let named = |kind| {
-            if let ActorKind::Enemy(kind) = kind {
-                kit.words.find(&format!("boss-name-{}", kind.key()), &[])
-            } else {
-                None
-            }
-        };
-        kit.stage.boss().and_then(|boss| named(boss.kind)).unwrap_or_else(|| kit.say("boss-unknown"))
-    });
+    let name = kit.title("", 14.0).saying(|kit| about_boss(kit, "name").unwrap_or_else(|| kit.say("boss-unknown")));
     let phase = kit.eyebrow("", kit.palette.arcane.mix(&Color::WHITE, 0.3));
     let phase =
         phase.saying(|kit| kit.tell("boss-phase", &[("phase", &kit.stage.boss().map_or(1, |boss| boss.variant))]));

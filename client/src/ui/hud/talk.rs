@@ -79,7 +79,12 @@ fn listen(
                 sounds.write(Sound("chat"));
             }
             Notice::Denied(Denial::InFight) => talk.note(words.say("chat-held"), now),
-            Notice::Denied(_) => talk.note(words.say("chat-too-soon"), now),
+            Notice::Denied(Denial::TooSoon) => talk.note(words.say("chat-too-soon"), now),
+            Notice::Denied(Denial::NoSuchPlayer) => talk.note(words.say("party-nobody"), now),
+            Notice::Denied(Denial::PartyFull) => talk.note(words.say("party-full"), now),
+            Notice::Denied(Denial::NoCheckpoint) => talk.note(words.say("refusal-no-checkpoint"), now),
+            Notice::Denied(_) => talk.note(words.say("refusal-no-use"), now),
+            Notice::Invited(name) => talk.note(words.tell("party-invited", &[("name", name)]), now),
             Notice::Joined(name) => talk.note(words.tell("chat-joined", &[("name", name)]), now),
             Notice::Left(name) => talk.note(words.tell("chat-left", &[("name", name)]), now),
             Notice::Players { total, players } => talk.players = (*total as usize, players.clone()),

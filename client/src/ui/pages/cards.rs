@@ -10,13 +10,13 @@ use hollow_shared::{
 use crate::{
     app::{Screen, Step},
     autoplay::Autoplay,
+    chart::Chart,
     input::Device,
     link::Link,
     scene::Stage,
     ui::{
         Choice, Page, Pages,
         element::{El, column, cover, row},
-        hud::room_name,
         kit::{Face, Kit},
     },
 };
@@ -56,7 +56,7 @@ pub fn card_facts(card: Card) -> (&'static str, &'static str, &'static str) {
         Card::Stride => ("boot", "card-stride", "card-stride-effect"),
         Card::Mend => ("heart", "card-mend", "card-mend-effect"),
         Card::Purse => ("shard", "card-purse", "card-purse-effect"),
-        Card::Ration => ("food", "card-ration", "card-ration-effect"),
+        Card::Ration => ("ration", "card-ration", "card-ration-effect"),
         _ => ("star", "card-unknown", "card-unknown-effect"),
     }
 }
@@ -67,10 +67,11 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (watch_friends, offer).chain().in_set(Step::React).run_if(in_state(Screen::Playing)));
 }
 
-fn watch_friends(mut choosing: ResMut<Choosing>, stage: Res<Stage>) {
+fn watch_friends(mut choosing: ResMut<Choosing>, stage: Res<Stage>, chart: Res<Chart>) {
     if choosing.visit != stage.visit {
         *choosing = Choosing { visit: stage.visit, owed: choosing.owed, ..default() };
     }
+    choosing.followed = chart.party_exit(stage.room.cell).or(choosing.followed);
     let friends = stage.friends().map(|part| (part.actor.id, part.actor.position)).collect();
     for (_, at) in
         std::mem::replace(&mut choosing.friends, friends).into_iter().filter(|friend| stage.part(friend.0).is_none())
@@ -118,7 +119,7 @@ fn overlay(kit: &Kit, offer: Offer, owed: u32, exit: Option<Direction>) -> El {
         if offer.is_from_boss() { ("clear-boss-eyebrow", "clear-boss") } else { ("clear-eyebrow", "clear-title") };
     let summary = kit.tell("clear-summary", &[("shards", &kit.stage.status.shards), ("depth", &offer.depth)]);
     let summary = match owed {
-        1 => format!("{summary} · {}", kit.say(room_name(&kit.stage.room))),
+        1 => format!("{summary} · {}", kit.words.room(&kit.stage.room)),
         _ => format!("{summary} · {}", kit.tell("clear-owed", &[("count", &owed)])),
     };
     // With more picks owed, the hero stays for the next.
@@ -156,12 +157,7 @@ fn overlay(kit: &Kit, offer: Offer, owed: u32, exit: Option<Direction>) -> El {
         } else {
             kit.palette.muted
         });
-        let underline = chosen.then(|| {
-            El::default()
-                .pin(0.0, -0.0)
-                .style(|node| (node.width, node.height) = (percent(100), px(3)))
-                .fill(kit.palette.teal)
-        });
+        let underline = chosen.then(|| kit.underline());
         let chip = kit.focusable(choice).centred().padding(0.0, 0.0).style(|node| node.column_gap = px(6));
         chip.children([kit.text(mark, Face::Strong, 15.0, colour), label]).children(underline)
     });

@@ -3,10 +3,14 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use hollow_shared::protocol::{Request, Scope};
+use hollow_shared::{
+    Name,
+    protocol::{PartyRequest, Request, Scope},
+};
 
 use crate::{
     app::Step,
+    chart::Chart,
     input::{Action, Device},
     link::{self, Link},
     ui::{
@@ -20,8 +24,8 @@ use crate::{
 
 /// Slow enough to leave most of the allowance that the list shares with chat.
 const LIST_EVERY: Duration = Duration::from_secs(5);
-const PER_COLUMN: usize = 8;
-const MOST_COLUMNS: usize = 3;
+const PER_COLUMN: usize = 6;
+const MOST_COLUMNS: usize = 2;
 
 #[derive(Resource, Default)]
 struct Social {
@@ -70,6 +74,10 @@ fn send(world: &mut World) {
     let request = match line.split_once(' ').unwrap_or((&line, "")) {
         ("", _) => return,
         ("/who", _) => return world.resource_mut::<Pages>().open(Page::Players),
+        ("/invite", name) => match name.trim().parse() {
+            Ok(name) => return party(PartyRequest::Invite(name))(world),
+            Err(_) => return note(world, "party-nobody"),
+        },
         ("/unstuck", _) => Request::Unstuck,
         ("/world", text) => say(Scope::World, text),
         ("/room", text) => say(Scope::Room, text),
@@ -84,26 +92,64 @@ fn note(world: &mut World, key: &str) {
     world.resource_mut::<Talk>().note(text, now);
 }
 
+/// Asks for something about the party, and goes back to the game, where the answer will show.
+fn party(request: PartyRequest) -> impl Fn(&mut World) + Send + Sync {
+    move |world| {
+        if let PartyRequest::Invite(_) = request {
+            note(world, "party-sent");
+        }
+        link::request(world, Request::Party(request.clone()));
+        world.resource_mut::<Pages>().clear();
+    }
+}
+
 pub fn players() -> El {
-    cover().showing(
-        |kit| kit.get::<Talk>().players.clone(),
-        |kit, (total, players)| {
-            let columns = players.chunks(PER_COLUMN).take(MOST_COLUMNS).map(|players| {
-                column(6.0).grow().children(players.iter().map(|(name, cell)| {
-                    let name = row(0.0)
-                        .grow()
-                        .style(|node| node.overflow = Overflow::clip_x())
-                        .child(kit.strong(name.as_str(), 15.0));
-                    row(8.0).children([kit.icon("person", 16.0), name, kit.muted(cell.to_string(), 13.0)])
-                }))
-            });
-            let width = 180.0 + 240.0 * columns.len().max(1) as f32;
-            let list = row(28.0).padding(0.0, 6.0).style(|node| node.align_items = AlignItems::Start).children(columns);
-            let close = Choice::new("menu-back", super::back).hotkey(kit.settings.keys.key(Action::Players));
-            let count = kit.paragraph(kit.tell("players-count", &[("count", &total)]));
-            kit.sheet(width, "title-vault", "players-title", [count, list, kit.labelled(close)])
-        },
-    )
+    let facts = |kit: &Kit| {
+        let chart = kit.get::<Chart>();
+        let friends: Vec<_> = chart.party().iter().map(|friend| (friend.name.clone(), friend.cell)).collect();
+        (kit.get::<Talk>().players.clone(), friends, chart.invitation().cloned())
+    };
+    cover().showing(facts, |kit, ((total, players), friends, invitation)| {
+        let is_friend = |name: &Name| friends.iter().any(|friend| friend.0 == *name);
+        let listed: Vec<_> = friends.iter().chain(players.iter().filter(|player| !is_friend(&player.0))).collect();
+        let columns = listed.chunks(PER_COLUMN).take(MOST_COLUMNS).map(|players| {
+            column(4.0).grow().children(players.iter().map(|(name, cell)| {
+                let (icon, offer, request) = match is_friend(name) {
+                    true => ("party", "party-travel", PartyRequest::TravelTo(name.clone())),
+                    false => ("person", "party-invite", PartyRequest::Invite(name.clone())),
+                };
+                let label = row(0.0)
+                    .grow()
+                    .style(|node| node.overflow = Overflow::clip_x())
+                    .child(kit.strong(name.as_str(), 15.0));
+                let line = [kit.icon(icon, 16.0), label, kit.muted(cell.to_string(), 12.0)];
+                match name == kit.settings.name() {
+                    true => row(10.0).padding(15.0, 8.0).children(line),
+                    false => kit
+                        .focusable(Choice::new(format!("player {name}"), party(request)))
+                        .children(line)
+                        .child(kit.eyebrow(&kit.say(offer), kit.palette.gold)),
+                }
+            }))
+        });
+        let width = 260.0 + 320.0 * columns.len().max(1) as f32;
+        let list = row(10.0).style(|node| node.align_items = AlignItems::Start).children(columns);
+        let (news, mut buttons) = match invitation {
+            Some(name) => (
+                kit.tell("party-invites", &[("name", &name)]),
+                vec![
+                    kit.labelled(Choice::new("party-accept", party(PartyRequest::Accept(name))).preferred()),
+                    kit.button("party-decline", |world| world.resource_mut::<Chart>().decline()),
+                ],
+            ),
+            None => (kit.tell("players-count", &[("count", &total)]), Vec::new()),
+        };
+        buttons.extend((!friends.is_empty()).then(|| kit.button("party-leave", party(PartyRequest::Leave))));
+        buttons.push(kit.labelled(
+            Choice::new("menu-back", super::back).hotkey(kit.settings.keys.key(Action::Players)).preferred(),
+        ));
+        kit.sheet(width, "title-vault", "players-title", [kit.paragraph(news), list, kit.side_by_side(buttons)])
+    })
 }
 
 pub fn account(kit: &Kit) -> El {
