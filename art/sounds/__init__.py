@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from art.sounds import ambience, boss_theme, master, title_theme
+from art.sounds import ambience, biomes, boss_theme, master, saga_theme, title_theme
 from art.sounds.effects import EFFECTS
 
 
@@ -12,3 +12,6 @@ def files() -> Iterator[tuple[str, bytes]]:
     yield "ambience.wav", master.loop(ambience.render(), -35)
     yield "music-title.wav", master.loop(title_theme.render(), -21)
     yield "music-boss.wav", master.loop(boss_theme.render(), -22)
+    yield "music-saga.wav", master.loop(saga_theme.render(), -22)
+    for biome, render in biomes.LOOPS.items():
+        yield f"ambience-{biome}.wav", master.loop(render(), -35)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from art.sounds.instruments import bell, burst, chime, choir, crackle, drum, harp, horn, metal, strings, thump
+from art.sounds.instruments import bell, bubbles, burst, chime, choir, crackle, drum, harp, horn, metal, rattle, strings, thump
 from art.sounds.score import arpeggio, pitch
 from art.sounds.synthesis import Sound, angle_of, band, chord, contour, hall, mix, noise, shape, strike, wind
 
@@ -178,6 +178,122 @@ def brazier() -> Sound:
         0.6,
         0.3,
     )
+
+
+@effect(-22)
+def shoot() -> Sound:
+    return mix(
+        (0, 0.7, harp(pitch("D3"), 0.16)), (0, 0.5, burst(0.03, 900, 3500)), (0.01, 0.6, strike(wind(0.24, 2600, 1100), 0.03))
+    )
+
+
+@effect(-23)
+def impact() -> Sound:
+    return mix((0, 0.8, thump(420, 150, 0.1)), (0, 0.8, burst(0.07, 500, 2600)), (0.03, 0.2, rattle(3, 0.03, 700)))
+
+
+@effect(-18)
+def block() -> Sound:
+    clang = mix((0, 0.8, metal(620, 0.36)), (0, 0.4, metal(1480, 0.25)), (0, 0.5, burst(0.04, 1500, 5000)))
+    return hall(mix((0, 1, clang), (0, 0.4, thump(260, 150, 0.08))), 0.22, 0.2)
+
+
+@effect(-20)
+def snare() -> Sound:
+    stretch = shape(growl(0.3, 170, 230, 390) * (0.6 + 0.4 * np.sin(angle_of(contour(0.3, 22, 45)))), 0.04, 0.15)
+    return mix((0, 1, strike(wind(0.16, 2200, 600))), (0.05, 0.35, stretch), (0.04, 0.5, crackle(0.28, 16, 1500, 4500)))
+
+
+@effect(-17)
+def loot() -> Sound:
+    rise = arpeggio(harp, "A4 D5 F#5 A5", 0.5, 0.07)
+    return hall(mix((0, 0.4, chain(2, 0.06)), (0.1, 0.5, rise), (0.36, 0.35, arpeggio(chime, "D6 F#6 A6", 0.7, 0.03))), 0.5, 0.3)
+
+
+@effect(-21)
+def buy() -> Sound:
+    coins = chord((metal(hertz, 0.12) for hertz in (2500, 2150, 2900, 2350)), 0.045)
+    return mix((0, 0.4, drum(190, 0.07)), (0, 0.4, coins), (0.16, 0.5, arpeggio(chime, "A5 D6", 0.4, 0.07)))
+
+
+@effect(-18)
+def kindle() -> Sound:
+    flare = strike(wind(0.7, 300, 1200, 700, 450), 0.07)
+    glow = arpeggio(chime, "D5 E5 A5", 0.7, 0.08)
+    return hall(mix((0, 1.3, flare), (0.05, 0.5, crackle(0.6, 14, 1200, 4500)), (0.12, 0.3, glow)), 0.5, 0.3)
+
+
+@effect(-19)
+def plunge() -> Sound:
+    fall = shape(wind(0.65, 1700, 800, 300) + 0.35 * np.sin(angle_of(contour(0.65, 760, 420, 170))), 0.04, 0.45)
+    return hall(mix((0, 0.7, fall), (0.55, 0.6, drum(58, 0.4))), 0.7, 0.5)
+
+
+@effect(-22)
+def burn() -> Sound:
+    sizzle = strike(noise(0.5, 2400, 5500), 0.02)
+    return mix((0, 0.7, sizzle), (0, 0.8, strike(wind(0.35, 300, 650, 280), 0.03)), (0, 0.6, crackle(0.38, 20, 900, 3800)))
+
+
+@effect(-21)
+def choke() -> Sound:
+    gulps = chord((band(strike(growl(0.17, hertz, hertz * 0.6), 0.02), 90, 700) for hertz in (230, 190)), 0.18)
+    return mix((0, 1, gulps), (0.05, 0.4, bubbles(0.4, 11, 300, 900)))
+
+
+@effect(-22)
+def splash() -> Sound:
+    spray = strike(noise(0.45, 900, 4200), 0.025)
+    return mix((0, 0.5, thump(260, 110, 0.12)), (0, 1, spray), (0.06, 0.3, bubbles(0.35, 13, 500, 1700)))
+
+
+@effect(-18)
+def portal() -> Sound:
+    swirl = shape(wind(0.9, 300, 700, 1900, 900) * (0.65 + 0.35 * np.sin(angle_of(contour(0.9, 5, 16)))), 0.35, 0.4)
+    shimmer = arpeggio(chime, "D5 E5 F#5 G#5 Bb5 D6", 0.6, 0.08)
+    return hall(mix((0, 0.7, swirl), (0, 0.2, arpeggio(choir, "D4 A4", 0.6)), (0.2, 0.25, shimmer)), 0.7, 0.45)
+
+
+@effect(-18)
+def curse() -> Sound:
+    sinking = chord(np.sin(angle_of(contour(0.9, hertz, hertz * 0.94, hertz * 0.7))) for hertz in (pitch("D5"), pitch("Eb5")))
+    whisper = shape(wind(0.8, 3000, 1800, 2400, 1200), 0.2, 0.5)
+    return hall(
+        mix((0, 0.5, arpeggio(choir, "D3 G#3 Eb4", 0.65)), (0, 0.2, shape(sinking, 0.08, 0.6)), (0, 0.2, whisper)), 0.7, 0.4
+    )
+
+
+@effect(-20)
+def glyph() -> Sound:
+    hum = shape(growl(0.5, 147, 147) * (0.6 + 0.4 * np.sin(angle_of(contour(0.5, 26, 12)))), 0.03, 0.4)
+    return hall(
+        mix((0, 0.3, hum), (0, 0.5, burst(0.05, 2000, 5500)), (0, 0.4, arpeggio(chime, "G#5 D6 G#6", 0.45, 0.06))), 0.4, 0.35
+    )
+
+
+@effect(-15)
+def collapse() -> Sound:
+    falls = mix(*((start, 1 - start / 2, drum(hertz, 0.6)) for start, hertz in ((0.1, 58), (0.36, 76), (0.55, 49), (0.95, 66))))
+    rumble = shape(noise(1.7, 50, 380), 0.12, 1.2)
+    rubble = shape(crackle(1.6, 90, 400, 2400), 0.1, 0.9)
+    return hall(mix((0, 0.8, burst(0.14, 700, 3500)), (0, 0.7, falls), (0, 0.9, rumble), (0.1, 0.8, rubble)), 0.7, 0.35)
+
+
+@effect(-15)
+def victory() -> Sound:
+    chords = (0.39, "Bb3 D4 F4 Bb4", 0.34), (0.78, "C4 E4 G4 C5", 0.34), (1.17, "D3 A3 F#4 A4 D5", 1.1)
+    fanfare = mix(*((start, 1, arpeggio(horn, notes, seconds)) for start, notes, seconds in chords))
+    drums = chord((drum(pitch(note), 0.6) for note in ("Bb1", "C2", "D2")), 0.39)
+    sparkle = arpeggio(chime, "D5 F#5 A5 D6 F#6 A6", 1.2, 0.08)
+    call = arpeggio(horn, "A4 A4 A4", 0.08, 0.13)
+    return hall(mix((0, 0.45, call), (0, 0.25, fanfare), (0.39, 0.55, drums), (1.17, 0.25, sparkle)), 1.1, 0.4)
+
+
+@effect(-16)
+def defeat() -> Sound:
+    lament = mix((0, 1, arpeggio(horn, "A3 G3 Eb3", 0.42, 0.42)), (1.26, 1, horn(pitch("D3"), 1)))
+    chords = mix((0, 1, arpeggio(strings, "G2 Bb3 D4", 1)), (1.1, 1, arpeggio(strings, "D2 F3 A3", 1.1)))
+    return hall(mix((0, 0.4, lament), (0, 0.25, chords), (0, 0.5, drum(55, 0.8)), (1.26, 0.45, bell(pitch("D3"), 1.9))), 1.1, 0.4)
 
 
 @effect(-30)

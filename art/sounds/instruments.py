@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from art.sounds.synthesis import RATE, Sound, angle_of, chord, clock, mix, noise, shape, strike
+from art.sounds.synthesis import RATE, Sound, angle_of, chord, clock, contour, mix, noise, shape, strike
 
 HIGHEST = RATE * 0.42
 
@@ -105,3 +105,22 @@ def crackle(seconds: float, count: int, low: float, high: float) -> Sound:
         for seed in range(count)
     ]
     return mix(*pops)
+
+
+def bubble(hertz: float, seconds: float) -> Sound:
+    return strike(np.sin(angle_of(contour(seconds, hertz, hertz * 1.9))))
+
+
+def bubbles(seconds: float, count: int, low: float, high: float) -> Sound:
+    """Bubbles at random times and pitches. The big ones are lower, and last longer."""
+    random = np.random.default_rng([count, round(low)])
+    pitches = low * (high / low) ** random.random(count)
+    return mix(*((random.uniform(0, seconds), random.uniform(0.3, 1), bubble(hertz, 2.4 / hertz**0.5)) for hertz in pitches))
+
+
+def rattle(count: int, spacing: float, hertz: float) -> Sound:
+    """An uneven run of dry knocks that dies away."""
+    random = np.random.default_rng([count, round(hertz)])
+    partials = [(1, 1, 1), (2.3, 0.6, 0.6), (3.7, 0.35, 0.4)]
+    knocks = [ring(hertz * random.uniform(0.75, 1.3), 0.045, partials) for _ in range(count)]
+    return mix(*(((n + random.uniform(0, 0.6)) * spacing, 1 - 0.7 * n / count, knock) for n, knock in enumerate(knocks)))
