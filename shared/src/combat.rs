@@ -35,4 +35,4 @@ pub use input::Input;
 pub use objective::{Goal, Objective};
 pub use rules::Motion;
 pub use scene::{Actor, ActorId, ActorKind, Cue, CueKind, Pose, Scene};
-pub(crate) use strike::{BOLT_RANGE, in_sweep};
+pub(crate) use strike::{BOLT_RANGE, combo_damage, in_sweep};

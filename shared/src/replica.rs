@@ -76,7 +76,7 @@ impl Replica {
         Some(view.inputs())
     }
 
-    /// Takes the cues whose moment has come on screen. The own hero's swings and dashes come as they are predicted.
+    /// Takes the cues whose moment has come on screen. The own hero's swings, hits and dashes come as they are predicted.
     pub fn take_cues(&mut self) -> Vec<Cue> {
         self.view.as_mut().map(View::take_cues).unwrap_or_default()
     }

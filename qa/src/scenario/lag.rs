@@ -16,6 +16,9 @@ use crate::{
 pub const BAD_LINE: Line =
     Line { round_trip: Duration::from_millis(150), jitter: Duration::from_millis(30), loss: 0.05, duplicates: 0.02 };
 
+/// The percentage of hits that must land as predicted on it.
+const TARGET: f64 = 95.0;
+
 /// `line`'s delays are in game time, so they shrink as the clock speeds up.
 pub fn play(venue: &mut Venue, line: Line, players: u32, rooms: u32) -> Result<String> {
     venue.start()?;
@@ -30,28 +33,23 @@ pub fn play(venue: &mut Venue, line: Line, players: u32, rooms: u32) -> Result<S
         Crowd::new((1..=players).zip(Direction::ALL.iter().cycle()).map(traveller).collect::<Result<Vec<_>>>()?);
     crowd.finish("the routes to be finished", SECONDS_A_ROOM * u64::from(rooms))?;
 
-    let (mut totals, mut largest, mut sum) = ([0; 8], 0f32, 0.0);
+    let (mut totals, mut largest, mut sum) = ([0; 7], 0f32, 0.0);
     for bot in &crowd.bots {
         ensure!(bot.journal.cleared.len() >= rooms as usize, "{} cleared too few rooms", bot.name);
         let a = bot.replica().context("a player dropped out")?.accuracy();
-        let counts = [
-            a.hits_landed,
-            a.hits_missed,
-            a.hits_on_the_slain,
-            a.hits_unforeseen,
-            a.corrections,
-            a.snapshots,
-            a.starved_ticks,
-            a.ticks,
-        ];
+        let counts =
+            [a.hits_landed, a.hits_missed, a.hits_unforeseen, a.corrections, a.snapshots, a.starved_ticks, a.ticks];
         totals = std::array::from_fn(|index| totals[index] + counts[index]);
         (largest, sum) = (largest.max(a.largest_correction), sum + a.total_correction);
     }
-    let [landed, missed, slain, unforeseen, corrections, snapshots, starved, ticks] = totals;
+    let [landed, missed, unforeseen, corrections, snapshots, starved, ticks] = totals;
     let share = |part: u64, whole: u64| 100.0 * part as f64 / whole.max(1) as f64;
+    // A faster clock magnifies this machine's own hiccups, so only a run at true speed is held to the target.
+    let meets_target = speed > 1 || line.round_trip > BAD_LINE.round_trip || share(landed, landed + missed) >= TARGET;
+    ensure!(meets_target, "only {landed} of {} hits landed as predicted", landed + missed);
     let ping = crowd.bots[0].session().context("a player dropped out")?.ping() * speed;
     Ok(format!(
-        "{} rooms cleared at {} ms ping; {:.1}% of {} hits landed as predicted ({slain} more struck the just slain, {unforeseen} landed unpredicted); \
+        "{} rooms cleared at {} ms ping; {:.1}% of {} hits landed as predicted ({unforeseen} more landed unpredicted); \
         {:.1}% of {snapshots} snapshots corrected the hero, by {:.2} tiles on average and {largest:.2} at most; \
         others froze on {:.2}% of ticks",
         players * rooms,

@@ -17,10 +17,8 @@ pub struct Accuracy {
     pub largest_correction: f32,
     /// Hits that looked right on screen, and landed.
     pub hits_landed: u64,
-    /// Hits that looked right on screen, and did not land on an enemy that lived.
+    /// Hits that looked right on screen, and did not land, even if only because the enemy had just died.
     pub hits_missed: u64,
-    /// Hits that looked right on screen, on an enemy that an earlier hit had just killed.
-    pub hits_on_the_slain: u64,
     /// Hits that looked wrong on screen, and landed anyway.
     pub hits_unforeseen: u64,
     /// Ticks played.

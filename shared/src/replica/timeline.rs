@@ -63,9 +63,9 @@ impl Timeline {
         (self.clock - DELAY).min(self.newest().0 as f64 + MOST_GUESSED).max(0.0)
     }
 
-    /// Whether an actor is in the newest frame.
-    pub fn still_has(&self, id: ActorId) -> bool {
-        self.frames.back().is_some_and(|(_, scene)| scene.actors.iter().any(|actor| actor.id == id))
+    /// An actor as the newest frame has it.
+    pub fn latest(&self, id: ActorId) -> Option<Actor> {
+        self.frames.back()?.1.actors.iter().find(|actor| actor.id == id).copied()
     }
 
     /// Whether the screen has run as far past the last snapshot as it may.

@@ -138,10 +138,13 @@ impl View {
         let correction = self.prediction.reconcile(own.body, own.last_input, &self.room.tiles, &self.status);
         self.accuracy.note_snapshot(correction);
         for cue in cues.into_iter().filter(|cue| cue.tick > newest) {
-            if matches!(cue.kind, CueKind::Hit | CueKind::Kill) {
-                self.impacts.confirm(&cue, cue.by == self.hero.id, own.last_input, &mut self.accuracy);
-            }
-            let predicted = cue.actor == self.hero.id && matches!(cue.kind, CueKind::Swing | CueKind::Dash);
+            let predicted = match cue.kind {
+                CueKind::Hit | CueKind::Kill => {
+                    self.impacts.confirm(&cue, cue.by == self.hero.id, own.last_input, &mut self.accuracy)
+                }
+                CueKind::Swing | CueKind::Dash => cue.actor == self.hero.id,
+                _ => false,
+            };
             if !predicted {
                 self.push_cue(cue);
             }
@@ -163,13 +166,13 @@ impl View {
         let act = self.prediction.step(input.seeing(seen), &self.room.tiles, &self.status);
         self.accuracy.ticks += 1;
         self.accuracy.starved_ticks += u64::from(self.is_live() && self.timeline.is_starved());
-        if act.struck.is_some() {
-            self.foresee_hits(self.prediction.issued);
-        }
         let (id, at) = (self.hero.id, self.body().position());
         let cues = [act.dashed.then_some((CueKind::Dash, 0)), act.struck.map(|step| (CueKind::Swing, step))];
         for (kind, amount) in cues.into_iter().flatten() {
             self.push_cue(Cue::new(Tick(0), kind, id, at, amount.into()));
+        }
+        if let Some(step) = act.struck {
+            self.foresee_hits(self.prediction.issued, step);
         }
     }
 
@@ -197,7 +200,7 @@ impl View {
         due
     }
 
-    fn push_cue(&mut self, cue: Cue) {
+    pub(super) fn push_cue(&mut self, cue: Cue) {
         if self.cues.len() == MOST_CUES {
             self.cues.pop_front();
         }

@@ -7,6 +7,7 @@ use rand::RngExt;
 
 use crate::{
     Seed,
+    brain::Pilot,
     combat::{CueKind, Input, Motion},
     progress::Item,
     protocol::{Inputs, Notice},
@@ -183,4 +184,26 @@ fn wading_falling_and_a_weapons_pace_are_predicted_exactly() {
         assert_eq!(game.view().body(), truth.hero(game.host.id).unwrap().body());
     }
     assert!(game.host.cues.iter().any(|cue| cue.kind == CueKind::Plunge));
+}
+
+#[test]
+fn on_a_slow_lossy_line_hits_show_at_once_land_as_shown_and_show_only_once() {
+    let (mut landed, mut looked_right) = (0, 0);
+    for seed in 0..6 {
+        let mut rehearsal = Rehearsal::new(seed, 5);
+        rehearsal.loss = 0.05;
+
+        assert!(rehearsal.fly(&mut Pilot::along([Direction::East; 2]), 120, |pilot, _| pilot.is_finished()));
+
+        let accuracy = rehearsal.replica.accuracy();
+        (landed, looked_right) =
+            (landed + accuracy.hits_landed, looked_right + accuracy.hits_landed + accuracy.hits_missed);
+        let kills: Vec<_> = rehearsal.cues.iter().filter(|cue| cue.kind == CueKind::Kill).collect();
+        assert_eq!(kills.len(), 3 + 4);
+        assert!(
+            kills.iter().filter(|cue| cue.tick.0 == 0).count() >= 5,
+            "most kills are shown before the server's word"
+        );
+    }
+    assert!(landed * 100 >= looked_right * 95, "{landed} of {looked_right}");
 }

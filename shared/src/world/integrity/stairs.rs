@@ -49,7 +49,8 @@ impl Mending<'_> {
     /// The edge's own tile. Where the grid ends there is no edge, and any tile of the right set does.
     fn home(&self, way: Direction) -> Spot {
         let lower = self.room.cell.y() - i32::from(way == Direction::Down);
-        Edge::new(self.room.cell, way).map_or(STAIR_SPOTS[lower.rem_euclid(2) as usize][0], |edge| edge.stair(self.seed))
+        Edge::new(self.room.cell, way)
+            .map_or(STAIR_SPOTS[lower.rem_euclid(2) as usize][0], |edge| edge.stair(self.seed))
     }
 }
 

@@ -106,7 +106,10 @@ fn a_river_of_lava_gets_one_tile_of_bridge() {
 
     let faults = room.mend(SEED, [None; 6]);
 
-    assert_eq!((faults.len(), faults[0].kind, &faults[0].tiles[..]), (1, FaultKind::BlockedLanding, &[Spot::new(6, 5)][..]));
+    assert_eq!(
+        (faults.len(), faults[0].kind, &faults[0].tiles[..]),
+        (1, FaultKind::BlockedLanding, &[Spot::new(6, 5)][..])
+    );
 }
 
 #[test]
