@@ -7,7 +7,12 @@ use hollow_shared::{
 };
 
 use super::{Stage, effects::Fleeting, paint::Paint};
-use crate::{autoplay::Autoplay, flags::Flags, rig::Rig};
+use crate::{
+    autoplay::Autoplay,
+    flags::Flags,
+    input::{Action, Performs},
+    rig::Rig,
+};
 
 /// Fights out that far along an axis, and walks home.
 fn excursion(rig: &mut Rig, way: Direction, rooms: usize) {
@@ -21,7 +26,14 @@ fn census(rig: &mut Rig) -> [usize; 3] {
     rig.until("the room to settle", |rig| rig.stage().age > 5.0);
     let embers = rig.world_mut().query::<&Fleeting>().iter(rig.world()).count();
     assert!(embers < 80, "{embers} effects are alive in a quiet room");
-    let entities = rig.world_mut().query::<Entity>().iter(rig.world()).count() - embers;
+    // The minimap rightly shows more as more is explored, up to its 25 rooms.
+    let mut panels = rig.world_mut().query::<(Entity, &Performs)>();
+    let mut family = rig.world_mut().query::<&Children>();
+    let family = family.query(rig.world());
+    let maps = panels.iter(rig.world()).filter(|panel| panel.1.0 == Action::Map);
+    let minimap: usize = maps.map(|panel| family.iter_descendants(panel.0).count()).sum();
+    assert!(minimap < 25 * 6 + 10, "the minimap has {minimap} nodes");
+    let entities = rig.world_mut().query::<Entity>().iter(rig.world()).count() - embers - minimap;
     let world = rig.world();
     let materials = world.resource::<Assets<Paint>>().len() + world.resource::<Assets<StandardMaterial>>().len();
     [entities, world.resource::<Assets<Mesh>>().len(), materials]
