@@ -171,7 +171,7 @@ impl Realm {
             self.effects.extend(snapshot.map(|bytes| Effect::Snapshot(line.connection, bytes)));
             line.last_frame = citadel.broadcast.newest();
         }
-        Some(line.due().fold(false, |leaves, input| citadel.saga.act(guest.id, input) || leaves))
+        Some(line.due().filter(|&input| citadel.saga.act(guest.id, input)).count() > 0)
     }
 
     /// Lets the reigning overlord meddle in the Spiral's boss fights.

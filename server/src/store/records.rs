@@ -187,7 +187,7 @@ pub(super) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
 
 fn saga_pair(record: &saga::Record) -> Pair {
     let saga::Record { waves, seconds, floor, heroes_lost, monsters_slain, longest_stall, .. } = *record;
-    let (overlord, winner) = (code(&Overlord::ALL, record.overlord), code(&Side::ALL, record.winner));
+    let (overlord, winner) = (code(Overlord::ALL, record.overlord), code(Side::ALL, record.winner));
     let guests = record.guests.iter().map(Name::to_string).collect();
     let stored =
         layout::Saga { overlord, winner, waves, seconds, floor, heroes_lost, monsters_slain, longest_stall, guests };

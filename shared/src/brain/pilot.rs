@@ -170,7 +170,8 @@ impl Pilot {
         }
 
         let roams = self.journey.is_exploring();
-        let keeps_house = roams || room.biome != Biome::Ember;
+        // Where fights are off no room is ever cleared, so no brazier there will light.
+        let keeps_house = room.is_cleared() && (roams || room.biome != Biome::Ember);
         let brazier = room.brazier().filter(|_| keeps_house && !status.trading && !status.fighting);
         let exit = self.exit.unwrap_or_default();
         if let Some(offer) = status.offer {

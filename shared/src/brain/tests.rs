@@ -189,3 +189,10 @@ fn most_trials_beat_the_first_boss_and_end_between_depths_7_and_20_and_none_is_s
     assert!(reports.iter().all(|report| !report.stuck && (report.cause.is_some() || report.depth == Depth(40))));
     assert!(reports[5].bosses > 0 && (7..=20).contains(&reports[15].depth.0), "{reports:?}");
 }
+
+#[test]
+fn hero_who_never_sharpens_their_blade_outlasts_a_healer_that_tends_a_nest() {
+    let report = Trial::new(Policy::Vitality).play(Seed(158));
+
+    assert!(!report.stuck && report.depth >= Depth(11), "{report:?}");
+}

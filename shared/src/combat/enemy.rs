@@ -49,7 +49,7 @@ pub(super) struct Enemy {
     pub haste: f32,
     pub hit_shards: u64,
     pub kill_shards: u64,
-    /// How many more it can hatch.
+    /// How many more times a nest can hatch, or a healer heal.
     pub clutch: u8,
     shy_until: Tick,
     pose: Pose,
