@@ -63,7 +63,7 @@ impl Autoplay {
 
 pub fn plugin(app: &mut App) {
     let flags = app.world().resource::<Flags>();
-    if !flags.is_unattended() {
+    if !flags.is_unattended() || flags.watches() {
         return;
     }
     let pilot = match flags.route.as_slice() {

@@ -17,6 +17,7 @@ const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
     after_help = "Examples:
   hollow-spiral --world saves/mine --seed 42
   hollow-spiral --connect example.org --name Ada
+  hollow-spiral --watch --connect example.org
   hollow-spiral --autoplay --route=north,north,up
   hollow-spiral --screenshot boss.png --when boss --lang ru --size 1920x1080"
 )]
@@ -54,6 +55,9 @@ pub struct Flags {
     /// Take models, icons, sounds, palette and text from this folder
     #[arg(long, value_name = "DIR")]
     pub pack: Option<PathBuf>,
+    /// Watch the Citadel instead of playing, in a solo world or with --connect
+    #[arg(long, conflicts_with = "autoplay")]
+    pub watch: bool,
     /// Let the hero AI play
     #[arg(long)]
     pub autoplay: bool,
@@ -75,6 +79,10 @@ pub struct Flags {
 }
 
 impl Flags {
+    pub fn watches(&self) -> bool {
+        self.watch || self.when.is_some_and(Moment::is_of_the_citadel)
+    }
+
     /// Whether nobody is at the controls, so that a failure must end the program.
     pub fn is_unattended(&self) -> bool {
         self.autoplay || self.screenshot.is_some()

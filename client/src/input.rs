@@ -17,7 +17,7 @@ pub use pointer::{Joystick, Performs};
 use crate::{
     app::{Screen, Step},
     link,
-    scene::{Stage, Zoom},
+    scene::{Director, Stage, Zoom},
     ui::{self, Canvas, Page, Pages, Tab},
 };
 
@@ -74,6 +74,10 @@ pub struct Intent {
 }
 
 impl Intent {
+    pub fn stick(&self) -> Vec2 {
+        self.stick
+    }
+
     /// The input for one tick.
     pub fn input(&mut self, view: &View) -> Input {
         let ready = view.body().attack_wait() <= Ticks(1);
@@ -128,7 +132,14 @@ fn dispatch(world: &mut World) {
 }
 
 fn perform(world: &mut World, action: Action) {
+    let storey = world.resource::<Stage>().storey;
+    if storey.is_some_and(|storey| world.resource_mut::<Director>().obey(action, storey.watched)) {
+        return;
+    }
     match action {
+        Action::Cards if storey.is_some() => world.resource_mut::<Pages>().open(Page::Sagas),
+        // Food, the pack and the map are of the Spiral, and wait there for a guest.
+        Action::Eat | Action::Pack | Action::Map if storey.is_some() => {}
         Action::Attack => world.resource_mut::<Intent>().attack = true,
         Action::Dash => world.resource_mut::<Intent>().dash = true,
         Action::Interact => {

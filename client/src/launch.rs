@@ -15,7 +15,7 @@ use crate::{
     settings::{Quality, Settings},
 };
 
-/// The solo world that `--seed` or `--speed` opens when no `--world` is given.
+/// The solo world that `--seed`, `--speed` or `--watch` opens when no `--world` is given.
 const USUAL_WORLD: &str = "Vault";
 
 /// Why the game did not start, and the exit status that says so.
@@ -43,6 +43,9 @@ pub struct Direct(pub Plan, pub Option<Host>);
 /// Runs the game until its window closes.
 pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     let pack = Pack::open(flags.pack.as_deref()).map_err(Refusal::bad_input)?;
+    if flags.watch && flags.when.is_some_and(|moment| !moment.is_of_the_citadel()) {
+        return Err(Refusal::bad_input("with --watch, the moment for --when is saga, king or ending".into()));
+    }
     let password = flags.password_file.as_deref().map(read_password).transpose()?.flatten();
     if let Some(file) = &flags.screenshot
         && (file.is_dir() || file.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()))
@@ -63,7 +66,10 @@ pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     let scratch =
         scratch.map_err(|error| Refusal { status: 3, reason: format!("cannot make a temporary world: {error}") })?;
     let world = flags.world.clone().or(scratch.as_ref().map(|folder| folder.path().join("world")));
-    let world = world.or(flags.seed.or(flags.speed.map(u64::from)).map(|_| settings.worlds().join(USUAL_WORLD)));
+    let world =
+        world
+            .or((flags.seed.is_some() || flags.speed.is_some() || flags.watch)
+                .then(|| settings.worlds().join(USUAL_WORLD)));
     let plan = match &flags.connect {
         _ if matches!(flags.when, Some(Moment::Loading | Moment::Title)) => None,
         Some(address) => Some(Plan::Join(Login { address: address.clone(), password, ..default() })),

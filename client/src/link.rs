@@ -14,7 +14,7 @@ use hollow_server::{
     net::{Dial, Failure, Session, SessionState, connection_config},
 };
 use hollow_shared::{
-    combat::Cue,
+    combat::{Cue, Input},
     protocol::{Notice, Request},
     replica::View,
 };
@@ -22,11 +22,16 @@ use hollow_shared::{
 use crate::{
     app::{Screen, Step},
     autoplay::Autoplay,
+    citadel::Watching,
     flags::Flags,
     input::Intent,
+    scene::Director,
     settings::Settings,
     ui::{Page, Pages},
 };
+
+/// The cues of a saga that one frame shows. Only a world whose clock runs fast has more.
+const MOST_SAGA_CUES: usize = 16;
 
 /// A game to start. The latest one stays as a resource, so that it can be tried again.
 #[derive(Resource, Clone)]
@@ -143,7 +148,11 @@ pub fn join(world: &mut World, plan: Plan, host: Option<Host>) {
         (_, None) => return,
     };
     world.insert_resource(RenetClient::new(connection_config()));
-    world.insert_resource(Link { session: Session::open(dial), host });
+    let mut session = Session::open(dial);
+    if world.resource::<Watching>().0 {
+        session.watch(true);
+    }
+    world.insert_resource(Link { session, host });
     world.insert_resource(plan);
     world.resource_mut::<Pages>().open(Page::Connecting);
 }
@@ -207,15 +216,22 @@ fn exchange(
     time: Res<Time<Real>>,
     mut intent: ResMut<Intent>,
     mut autoplay: Option<ResMut<Autoplay>>,
-    mut heard: MessageWriter<Heard>,
-    mut cued: MessageWriter<Cued>,
+    (watching, director): (Res<Watching>, Res<Director>),
+    (mut heard, mut cued): (MessageWriter<Heard>, MessageWriter<Cued>),
 ) {
     let notices = link.session.update(&mut renet, time.delta(), |view: &View| match &mut autoplay {
+        _ if watching.0 => Input::default(),
         Some(autoplay) => autoplay.input(view),
         None => intent.input(view),
     });
     heard.write_batch(notices.into_iter().map(Heard));
-    cued.write_batch(link.session.replica_mut().take_cues().into_iter().map(Cued));
+    let (own, saga) = (link.session.replica_mut().take_cues(), link.session.theatre_mut().take_cues());
+    match watching.0 {
+        true => {
+            cued.write_batch(saga.into_iter().filter(|_| director.shows_the_front()).take(MOST_SAGA_CUES).map(Cued))
+        }
+        false => cued.write_batch(own.into_iter().map(Cued)),
+    };
 }
 
 fn follow_session(world: &mut World) {

@@ -6,6 +6,7 @@
 mod app;
 mod autoplay;
 mod chart;
+mod citadel;
 mod flags;
 mod graphics;
 mod input;

@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use hollow_shared::{combat::EnemyKind, world::Biome};
+use hollow_shared::{
+    combat::EnemyKind,
+    saga::{Class, Overlord},
+    world::Biome,
+};
 
 use crate::pack::{self, Pack};
 
@@ -35,8 +39,21 @@ pub struct Palette {
 impl Palette {
     /// One of a biome's colours, such as `floor`.
     pub fn of(&self, biome: Biome, part: &str) -> Color {
-        let own = self.table.get(&format!("{}.{part}", biome.key()));
-        own.copied().unwrap_or_else(|| self.table[&format!("ember.{part}")])
+        self.part(biome.key(), part)
+    }
+
+    /// A colour of any section, or the ember biome's of that name.
+    pub fn part(&self, section: &str, part: &str) -> Color {
+        let own = self.table.get(&format!("{section}.{part}"));
+        own.or_else(|| self.table.get(&format!("ember.{part}"))).copied().unwrap_or(self.muted)
+    }
+
+    pub fn class(&self, class: Class) -> Color {
+        self.part("citadel", class.key())
+    }
+
+    pub fn overlord(&self, overlord: Overlord) -> Color {
+        self.part("citadel", overlord.key())
     }
 
     /// An enemy's body and aura.

@@ -10,13 +10,15 @@ use bevy::{
     window::WindowResized,
     winit::WinitPlugin,
 };
+use hollow_shared::saga::Theatre;
 use tempfile::TempDir;
 
 use crate::{
     app::{self, Screen},
+    citadel,
     flags::Flags,
     graphics,
-    link::{self, Plan},
+    link::{self, Link, Plan},
     pack::Pack,
     scene::Stage,
     settings::{Quality, Settings},
@@ -63,6 +65,17 @@ impl Rig {
         link::begin(self.world_mut(), plan);
         self.until("the start chamber", |rig| rig.screen() == Screen::Playing);
         self.settle();
+    }
+
+    /// Starts a solo world as a spectator, and waits for its saga.
+    pub fn watch(&mut self, speed: u32) {
+        citadel::watch(self.world_mut(), true);
+        self.play(speed);
+        self.until("the saga", |rig| rig.theatre().action().is_some());
+    }
+
+    pub fn theatre(&self) -> &Theatre {
+        self.world().resource::<Link>().session.theatre()
     }
 
     pub fn until(&mut self, what: &str, holds: impl Fn(&Rig) -> bool) {

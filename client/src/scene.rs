@@ -2,6 +2,7 @@
 
 mod baseline;
 mod camera;
+mod citadel;
 mod creature;
 mod effects;
 mod feedback;
@@ -25,6 +26,7 @@ mod tests;
 
 use bevy::prelude::*;
 pub use camera::Zoom;
+pub use citadel::{Director, Peephole, level};
 pub use light::Draft;
 pub use models::Models;
 pub use stage::{Part, Stage};
@@ -32,7 +34,7 @@ pub use stage::{Part, Stage};
 pub fn plugin(app: &mut App) {
     app.add_plugins((paint::plugin, props::plugin, models::plugin, stage::plugin, camera::plugin, light::plugin));
     app.add_plugins((room::plugin, fixtures::plugin, figure::plugin, creature::plugin, effects::plugin));
-    app.add_plugins((objects::plugin, terrain::plugin, feedback::plugin, baseline::plugin));
+    app.add_plugins((objects::plugin, terrain::plugin, feedback::plugin, baseline::plugin, citadel::plugin));
 }
 
 /// A place on the floor plan, that high above the floor.

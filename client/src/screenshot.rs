@@ -7,13 +7,16 @@ use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
-use hollow_shared::combat::{ActorKind, CueKind};
+use hollow_shared::{
+    combat::{ActorKind, CueKind},
+    saga::BossBar,
+};
 
 use crate::{
     app::{Screen, Step},
     flags::Flags,
-    link::Cued,
-    scene::{Draft, Part, Stage},
+    link::{Cued, Link},
+    scene::{Director, Draft, Part, Stage},
     ui::{Loading, Page, Pages},
 };
 
@@ -30,6 +33,15 @@ pub enum Moment {
     Boss,
     Clear,
     Death,
+    Saga,
+    King,
+    Ending,
+}
+
+impl Moment {
+    pub fn is_of_the_citadel(self) -> bool {
+        matches!(self, Moment::Saga | Moment::King | Moment::Ending)
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -46,6 +58,7 @@ fn has_come(
     loading: Res<Loading>,
     pages: Res<Pages>,
     stage: Res<Stage>,
+    (link, director): (Option<Res<Link>>, Res<Director>),
     mut cues: MessageReader<Cued>,
 ) -> Option<f32> {
     let struck = cues.read().filter(|cue| matches!(cue.kind, CueKind::Hit | CueKind::Kill)).count() > 0;
@@ -53,7 +66,12 @@ fn has_come(
     let filling =
         |part: &Part| part.actor.kind == ActorKind::Circle && (0.25..0.8).contains(&stage.progress(&part.actor));
     let arrived = playing && stage.age > 0.7;
+    let board = link.as_ref().and_then(|link| link.session.theatre().board()).filter(|_| director.rise() == 0.0);
+    let king = |boss: BossBar| boss.kind().key() == "demon-king" && boss.hp < boss.max_hp * 0.85;
     match flags.when? {
+        Moment::Saga => (board.is_some() && struck).then_some(0.04),
+        Moment::King => (struck && board?.boss.is_some_and(king)).then_some(0.04),
+        Moment::Ending => link?.session.theatre().ending().map(|_| 0.0),
         Moment::Loading => loading.is_drawn().then_some(0.0),
         Moment::Title => (*screen == Screen::Title).then_some(0.8),
         Moment::Start => playing.then_some(1.0),

@@ -6,12 +6,13 @@ use bevy::{audio::Volume, prelude::*};
 
 use crate::{
     app::{Screen, Step},
+    link::Link,
     pack::Pack,
     scene::Stage,
     settings::Settings,
 };
 
-const LOOPS: [&str; 7] = [
+const LOOPS: [&str; 8] = [
     "ambience",
     "ambience-crypt",
     "ambience-drowned",
@@ -19,6 +20,7 @@ const LOOPS: [&str; 7] = [
     "ambience-hollows",
     "music-title",
     "music-boss",
+    "music-saga",
 ];
 const FADE_SECONDS: f32 = 1.2;
 const MOST_VOICES: usize = 24;
@@ -100,16 +102,24 @@ fn play(
 
 fn mix(
     screen: Res<State<Screen>>,
-    stage: Res<Stage>,
+    (stage, link): (Res<Stage>, Option<Res<Link>>),
     settings: Res<Settings>,
     time: Res<Time<Real>>,
     mut loops: Query<(&mut Loop, &mut AudioSink)>,
 ) {
     let playing = *screen == Screen::Playing;
+    // In the Citadel, a boss may lie asleep on the far side of the floor.
+    let duel = match stage.storey.and(link.as_ref()) {
+        Some(link) => {
+            link.session.theatre().board().is_some_and(|board| board.boss.is_some() && board.winner.is_none())
+        }
+        None => stage.boss().is_some() && !stage.status.is_fallen(),
+    };
     for (mut track, mut sink) in &mut loops {
         let (wanted, channel) = match track.name {
             "music-title" => (*screen == Screen::Title, settings.music),
-            "music-boss" => (playing && stage.boss().is_some() && !stage.status.is_fallen(), settings.music),
+            "music-boss" => (playing && duel, settings.music),
+            "music-saga" => (playing && stage.storey.is_some() && !duel, settings.music),
             name => (
                 playing && name.strip_prefix("ambience-").unwrap_or("ember") == stage.room.biome.key(),
                 settings.effects,

@@ -44,6 +44,8 @@ fn print(
         "damage": stage.status.stats.damage,
         "hero": stage.hero().position,
         "enemies": stage.enemies().map(|enemy| enemy.position).collect::<Vec<_>>(),
+        "floor": stage.storey.map(|storey| storey.floor),
+        "actors": stage.cast.len() - 1,
         "boss": stage.boss().is_some(),
     });
     // A closed pipe is no reason to stop the game.

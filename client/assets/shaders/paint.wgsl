@@ -13,6 +13,7 @@ struct Lighting {
     glow: f32,
     towards_sun: vec3<f32>,
     fog: vec3<f32>,
+    reach: f32,
     focus: vec3<f32>,
     // xyz, and one over the square of the range.
     places: array<vec4<f32>, 16>,
@@ -73,7 +74,7 @@ fn vertex(in: Vertex) -> Fragment {
         light += lighting.colours[lamp].rgb * (edge * edge * facing / (1.0 + 0.55 * squared));
     }
     let sun = lighting.sun * max(dot(normal, lighting.towards_sun), 0.0);
-    let away = length((world.xz - lighting.focus.xz) * vec2(0.86, 1.0));
+    let away = length((world.xz - lighting.focus.xz) * vec2(0.86, 1.0)) / lighting.reach;
     let fog = min(0.97 * smoothstep(2.5, 8.8, away) + max(-world.y - 0.1, 0.0) * 0.9, 1.0);
     out.colour = vec4(develop(base.rgb * (light + sun), fog, tag.a), 1.0);
 #ifdef SHADOWS
@@ -81,6 +82,10 @@ fn vertex(in: Vertex) -> Fragment {
     out.world = world;
     out.normal = normal;
 #endif
+#endif
+#ifdef MATTE
+    let facing = 0.55 + 0.35 * in.normal.y + 0.45 * abs(in.normal.z) + 0.2 * in.normal.x;
+    out.colour = vec4(base.rgb * facing * tag.a * tag.a, 1.0);
 #endif
 #ifdef GLOW
     out.colour = vec4(base.rgb * lighting.glow, 1.0);

@@ -13,7 +13,7 @@ use bevy::{
     prelude::*,
 };
 
-use hollow_shared::{brain::Pilot, progress::Item, world::Direction};
+use hollow_shared::{brain::Pilot, progress::Item, saga::Figure, world::Direction};
 
 use super::{Action, Performs};
 use crate::{
@@ -227,4 +227,37 @@ fn an_upright_window_shows_the_gate_and_stops_a_solo_world() {
     rig.resize(Vec2::new(844.0, 390.0));
     assert!(!rig.shows("Turn your phone"));
     rig.until("the world to go on", |rig| !rig.is_paused());
+}
+
+#[test]
+fn a_hero_goes_through_the_portal_to_the_party_and_leaves_from_the_pause_panel() {
+    let mut rig = Rig::new(default());
+    rig.play(1);
+    let (thumb, portal) = (Vec2::new(300.0, 400.0), rig.stage().room.portal().unwrap());
+    rig.touch(1, TouchPhase::Started, thumb);
+    while rig.stage().hero().position.distance(portal) > 0.4 {
+        let way = (portal - rig.stage().hero().position).clamp_length(0.4, 1.0);
+        rig.touch(1, TouchPhase::Moved, thumb + way * 40.0);
+        rig.update();
+    }
+    rig.touch(1, TouchPhase::Ended, thumb);
+    rig.settle();
+    assert!(rig.shows("Enter the Citadel"));
+
+    let prompt = rig.hud_button(Action::Interact);
+    rig.tap(prompt);
+    let members = |rig: &Rig| {
+        let is_member = |kind| matches!(Figure::of(kind), Some(Figure::Member(_)));
+        rig.stage().cast.iter().filter(|part| is_member(part.actor.kind)).count()
+    };
+    rig.until("the party", |rig| members(rig) == 4 && rig.theatre().board().is_some());
+    rig.settle();
+    let storey = rig.stage().storey.unwrap();
+    assert_eq!((storey.floor, storey.theme, storey.watched), (0, rig.theatre().plan(0).unwrap().theme, false));
+    assert!(rig.shows("Wave 1 / 12") && rig.shows("Vorthak the Eternal"));
+
+    rig.type_key(KeyCode::Escape, None);
+    rig.settle();
+    rig.tap_choice("saga-leave");
+    rig.until("the start chamber", |rig| rig.stage().storey.is_none() && rig.stage().room.portal().is_some());
 }

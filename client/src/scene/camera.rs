@@ -20,7 +20,7 @@ use crate::{
 
 /// How steeply the camera looks down, in radians.
 pub const PITCH: f32 = 0.92;
-const FIELD_OF_VIEW: f32 = 0.62;
+pub const FIELD_OF_VIEW: f32 = 0.62;
 const NEAREST: f32 = 7.0;
 /// The share of the hero's travel that the camera follows when it shows the whole room.
 const FOLLOW: f32 = 0.05;
@@ -40,8 +40,10 @@ impl Zoom {
 /// The camera's motion.
 #[derive(Resource, Default)]
 pub struct Rig {
-    /// What is left of the way from the last room.
+    /// What is left of the way from the last room. The fog closes in round this point.
     pub passage: Vec3,
+    /// How far the fog stands off, against a room's.
+    pub reach: f32,
     /// From 0 to 1. It dies away by itself.
     pub shake: f32,
     zoom: f32,
@@ -50,9 +52,20 @@ pub struct Rig {
     framed: Option<Vec4>,
 }
 
+impl Rig {
+    /// Lets the shake die away, and gives how far it throws the camera this frame.
+    pub fn tremble(&mut self, time: &Time, settings: &Settings) -> Vec3 {
+        self.shake = (self.shake - time.delta_secs() * 3.0).clamp(0.0, 1.0);
+        let (seconds, shake) =
+            (time.elapsed_secs_wrapped(), if settings.calm { 0.0 } else { self.shake.powi(2) * 0.22 });
+        Vec3::new((seconds * 71.0).sin(), (seconds * 53.0).cos(), 0.0) * shake
+    }
+}
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Zoom>().init_resource::<Rig>();
-    app.add_systems(Startup, spawn).add_systems(Update, aim.in_set(Step::Animate));
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, aim.in_set(Step::Animate).run_if(|stage: Res<Stage>| stage.storey.is_none()));
 }
 
 fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
@@ -60,7 +73,7 @@ fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>
     if let Some(mut clusters) = clusters {
         clusters.gpu_clustering = None;
     }
-    let lens = Projection::from(PerspectiveProjection { fov: FIELD_OF_VIEW, near: 1.0, far: 80.0, ..default() });
+    let lens = Projection::from(PerspectiveProjection { fov: FIELD_OF_VIEW, near: 1.0, far: 140.0, ..default() });
     commands.spawn((
         Camera3d::default(),
         lens,
@@ -103,6 +116,7 @@ fn aim(
     time: Res<Time>,
 ) {
     let seconds = time.elapsed_secs_wrapped();
+    rig.reach = 1.0;
     if *screen != Screen::Playing {
         rig.passage = Vec3::ZERO;
         let eye = Vec3::new(-1.0 + (seconds * 0.13).sin() * 0.35, 3.3, 5.9);
@@ -121,7 +135,6 @@ fn aim(
         rig.followed = (rig.followed + start.xz() / FOLLOW.lerp(1.0, rig.zoom) * rig.zoom).clamp_length_max(8.0);
     }
     rig.followed.smooth_nudge(&stage.hero().position, 7.0, time.delta_secs());
-    rig.shake = (rig.shake - time.delta_secs() * 3.0).clamp(0.0, 1.0);
 
     let turn = Quat::from_rotation_x(-PITCH);
     let aspect = if let Projection::Perspective(lens) = camera.1 { lens.aspect_ratio } else { 1.0 };
@@ -132,7 +145,6 @@ fn aim(
     let framed = *framed;
     let (middle, distance) = (framed.truncate(), framed.w.lerp(NEAREST, rig.zoom));
     let focus = (middle + above(rig.followed * FOLLOW, 0.0)).lerp(above(rig.followed, 0.5), rig.zoom) + rig.passage;
-    let shake = if settings.calm { 0.0 } else { rig.shake.powi(2) * 0.22 };
-    let tremor = Vec3::new((seconds * 71.0).sin(), (seconds * 53.0).cos(), 0.0) * shake;
+    let tremor = rig.tremble(&time, &settings);
     *camera.0 = Transform::from_translation(focus + turn * (Vec3::Z * distance + tremor)).with_rotation(turn);
 }

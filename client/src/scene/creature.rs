@@ -11,6 +11,7 @@ use hollow_shared::combat::{EnemyKind, Pose};
 use super::{
     Stage, above,
     camera::PITCH,
+    citadel::Monsters,
     figure::{DEATH_SECONDS, Figure, on_floor},
     light::Lamp,
     looks::{self, Tell},
@@ -138,7 +139,7 @@ pub fn assemble(
     figure: &mut ChildSpawnerCommands,
     kind: EnemyKind,
     radius: f32,
-    bodies: &Bodies,
+    (bodies, monsters): (&Bodies, &Monsters),
     props: &Props,
     palette: &Palette,
 ) {
@@ -147,6 +148,9 @@ pub fn assemble(
     figure
         .spawn((Limb::Body(look.stature), Transform::from_scale(Vec3::splat(0.001)), Visibility::default()))
         .with_children(|body| {
+            if monsters.embody(kind, body) {
+                return;
+            }
             body.spawn(paint::lit(&bodies.capsule, skin));
             body.spawn(paint::glow(&bodies.eye, aura.mix(&Color::srgb(1.0, 1.0, 0.7), 0.55)));
             if let Some(gear) = bodies.gear.get(&kind) {
@@ -171,7 +175,9 @@ pub fn assemble(
     };
     figure.spawn((Limb::Tell(look.tell), paint::light(tell, palette.blood, 0.0), on_floor(0.001)));
     if is_boss {
-        figure.spawn((Limb::Crown(look.stature), paint::glow(&bodies.crown, palette.gold)));
+        if !monsters.knows(kind) {
+            figure.spawn((Limb::Crown(look.stature), paint::glow(&bodies.crown, palette.gold)));
+        }
         figure.spawn((
             Limb::Aura(-1.1, radius * 2.1),
             paint::light(&props.aura, aura, 0.8),

@@ -90,6 +90,19 @@ impl Effects<'_, '_> {
         self.veil(self.props.ring.clone(), Transform::from_translation(above(at, 0.04)), ring);
     }
 
+    /// A flat figure that spreads, turns and fades.
+    pub fn flourish(&mut self, mesh: &Handle<Mesh>, at: Vec2, colour: Color, radius: f32, spin: f32) {
+        let figure = Fleeting { life: 1.1, spin, size: (radius * 0.4, radius), veil: Some((colour, 1.0)), ..default() };
+        self.veil(mesh.clone(), Transform::from_translation(above(at, 0.04)), figure);
+    }
+
+    /// A column of light that shoots up to that height.
+    pub fn beam(&mut self, at: Vec2, colour: Color, height: f32) {
+        let beam =
+            Fleeting { life: 0.8, spin: 3.0, size: (height * 0.4, height), veil: Some((colour, 0.9)), ..default() };
+        self.veil(self.props.beam.clone(), Transform::from_translation(above(at, 0.0)), beam);
+    }
+
     /// The gold wedge on the floor, and the arc of the blade above it. `side` is 1 for a cut from the right, else −1.
     pub fn sweep(&mut self, at: Vec2, facing: Vec2, side: f32, heavy: bool) {
         let (gold, turn) = (if heavy { self.palette.ember } else { self.palette.gold }, heading(facing));

@@ -105,6 +105,11 @@ fn play_cues(
                 ("phase", 0.9)
             }
             CueKind::Shoot => ("shoot", 0.0),
+            CueKind::Impact if cue.amount as u8 == super::objects::FIREBALL => {
+                effects.ring(at, ember, 1.6, 0.45);
+                effects.burst(chest_high, ember, 22, 3.8);
+                ("blast", 0.3)
+            }
             CueKind::Impact => {
                 effects.burst(chest_high, super::objects::missile_look(cue.amount as u8, &effects.palette).0, 5, 1.4);
                 ("impact", 0.0)

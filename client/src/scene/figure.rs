@@ -3,10 +3,14 @@
 use std::collections::HashMap;
 
 use bevy::{mesh::MeshTag, prelude::*};
-use hollow_shared::combat::{Actor, ActorId, ActorKind, Pose};
+use hollow_shared::{
+    combat::{Actor, ActorId, ActorKind, Pose},
+    saga,
+};
 
 use super::{
     Part, Stage, above,
+    citadel::Monsters,
     creature::{self, Bodies},
     effects::HitStop,
     heading,
@@ -80,7 +84,7 @@ fn cast(
     mut known: ResMut<Figures>,
     mut figures: Query<&mut Figure>,
     stage: Res<Stage>,
-    (props, bodies, palette): (Res<Props>, Res<Bodies>, Res<Palette>),
+    (props, bodies, monsters, palette): (Res<Props>, Res<Bodies>, Res<Monsters>, Res<Palette>),
     mut commands: Commands,
 ) {
     let same_visit = std::mem::replace(&mut known.visit, stage.visit) == stage.visit;
@@ -133,8 +137,18 @@ fn cast(
                     figure.spawn((Piece::Fill, paint::light(&props.fill, colour, 0.75), on_floor(0.01)));
                 }
                 ActorKind::Enemy(kind) => {
-                    creature::assemble(figure, kind, part.actor.radius, &bodies, &props, &palette)
+                    creature::assemble(figure, kind, part.actor.radius, (&bodies, &monsters), &props, &palette)
                 }
+                kind if matches!(saga::Figure::of(kind), Some(saga::Figure::Member(_))) => {
+                    match saga::Figure::former_kind(&part.actor) {
+                        Some(kind) => {
+                            creature::assemble(figure, kind, part.actor.radius, (&bodies, &monsters), &props, &palette)
+                        }
+                        None => hero(figure, part, false, &props, &palette),
+                    }
+                }
+                // The Citadel furnishes its own marks.
+                kind if saga::Figure::of(kind).is_some() => {}
                 // Whatever only a later version knows is a mote of light over a ring of its size.
                 _ => {
                     let mote = Transform::from_xyz(0.0, 0.5, 0.0).with_scale(Vec3::splat(0.16));

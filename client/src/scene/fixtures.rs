@@ -49,8 +49,7 @@ pub fn plugin(app: &mut App) {
 
 /// Spawns a room's fixtures.
 pub fn fit(room: &mut ChildSpawnerCommands, stage: &Stage, props: &Props, palette: &Palette) {
-    let (tiles, fire, iron) =
-        (&stage.room.tiles, palette.of(stage.room.biome, "torch"), palette.of(stage.room.biome, "bone"));
+    let (tiles, fire, iron) = (&stage.room.tiles, stage.colour(palette, "torch"), stage.colour(palette, "bone"));
     let facing = |size: f32, height: f32| {
         Transform::from_xyz(0.0, height, 0.0).with_rotation(upright(PITCH)).with_scale(Vec3::splat(size))
     };
@@ -132,7 +131,7 @@ fn burn(
         transform.scale = Vec3::new(1.0 - lick * 0.5, 1.0 + lick, 1.0 - lick * 0.5) * flame.size;
         transform.rotation = Quat::from_rotation_z((phase * 6.1).sin() * 0.07);
         if burning && stage.age > 0.0 && dice.chance(time.delta_secs() * EMBERS_A_SECOND * flame.size / 0.36) {
-            let fire = effects.palette.of(stage.room.biome, "torch");
+            let fire = stage.colour(&effects.palette, "torch");
             effects.ember(place.translation() + Vec3::Y * flame.size * 0.7, fire);
         }
     }
@@ -148,7 +147,7 @@ fn work_gates(
     (mut shut, mut was_held): (Local<f32>, Local<bool>),
 ) {
     let held = stage.status.held;
-    if std::mem::replace(&mut *was_held, held) != held {
+    if std::mem::replace(&mut *was_held, held) != held && stage.storey.is_none() {
         sounds.write(Sound(if held { "door-shut" } else { "door-open" }));
     }
     *shut = (*shut + time.delta_secs() / GATE_SECONDS * if held { 1.0 } else { -1.0 }).clamp(0.0, 1.0);

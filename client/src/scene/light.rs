@@ -26,7 +26,7 @@ const BLOOMING_GLOW: f32 = 1.7;
 #[derive(Resource)]
 pub struct Draft;
 
-/// A point of light. The brightest [`MOST_LAMPS`] are drawn.
+/// A point of light. The [`MOST_LAMPS`] that light the middle of the view best are drawn.
 #[derive(Component, Clone, Copy)]
 #[require(Transform, Visibility)]
 pub struct Lamp {
@@ -98,15 +98,19 @@ fn gather(
     time: Res<Time>,
     (mut paints, mut clear): (ResMut<Assets<Paint>>, ResMut<ClearColor>),
 ) {
-    clear.0 = palette.of(stage.room.biome, "night");
+    clear.0 = stage.colour(&palette, "night");
     let Some(mut paint) = paints.get_mut(&Finish::Lit.material()) else { return };
     let (lighting, linear) = (&mut paint.lighting, |colour: Color| colour.to_linear().to_vec3());
-    lighting.ambient = linear(palette.of(stage.room.biome, "ambient"));
-    lighting.sun = linear(palette.of(stage.room.biome, "sun"));
+    lighting.ambient = linear(stage.colour(&palette, "ambient"));
+    lighting.sun = linear(stage.colour(&palette, "sun"));
     (lighting.towards_sun, lighting.fog, lighting.focus) = (TOWARDS_SUN, linear(clear.0), rig.passage);
+    lighting.reach = rig.reach;
 
     let mut lamps: Vec<_> = lamps.iter().filter(|(lamp, _, visible)| visible.get() && lamp.power > 0.0).collect();
-    lamps.sort_by(|a, b| b.0.power.total_cmp(&a.0.power));
+    let worth = |lamp: &Lamp, at: &GlobalTransform| {
+        lamp.power / at.translation().xz().distance(rig.passage.xz()).max(7.0).powi(4)
+    };
+    lamps.sort_by(|a, b| worth(b.0, b.1).total_cmp(&worth(a.0, a.1)));
     lamps.truncate(MOST_LAMPS);
     lighting.lamps = lamps.len() as u32;
     for (index, (lamp, place, _)) in lamps.into_iter().enumerate() {

@@ -33,7 +33,7 @@ pub struct Look {
 const PLAIN: Look = Look { stature: 1.0, horns: 0.0, spines: false, gear: &[], tell: Tell::Claws };
 
 /// By the bestiary's key. A kind that is not here is a plain capsule in its own colours.
-const LOOKS: [(&str, Look); 19] = [
+const LOOKS: [(&str, Look); 22] = [
     ("grunt", Look { horns: 0.75, ..PLAIN }),
     ("elite", Look { horns: 1.15, spines: true, ..PLAIN }),
     ("ash-keeper", Look { spines: true, ..PLAIN }),
@@ -53,6 +53,9 @@ const LOOKS: [(&str, Look); 19] = [
     ("tide-mother", Look { gear: &[fins, tail], ..PLAIN }),
     ("magma-tyrant", Look { horns: 1.4, spines: true, ..PLAIN }),
     ("brood-queen", Look { stature: 0.75, gear: &[legs, sac], ..PLAIN }),
+    ("orc", Look { tell: Tell::Lane(3.5, 0.8), ..PLAIN }),
+    ("cultist", Look { tell: Tell::Ring, ..PLAIN }),
+    ("dragon", Look { tell: Tell::Ring, ..PLAIN }),
 ];
 
 pub fn of(kind: EnemyKind) -> Look {

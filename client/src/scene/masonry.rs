@@ -12,7 +12,7 @@ use super::{
 };
 use crate::palette::Palette;
 
-const COURSE: f32 = 0.27;
+pub const COURSE: f32 = 0.27;
 const WALL_DEPTH: f32 = 0.55;
 const STAIR_STEPS: usize = 5;
 const STEP_HEIGHT: f32 = 0.13;
@@ -24,12 +24,20 @@ pub struct Mason<'a> {
     pub shape: &'a mut Shape,
     pub room: &'a Room,
     pub dice: Dice,
-    palette: &'a Palette,
+    pub palette: &'a Palette,
+    /// The section of the palette that its colours come from.
+    pub section: &'a str,
 }
 
 pub fn build(room: &Room, palette: &Palette) -> Mesh {
     Shape::mesh(|shape| {
-        let mut mason = Mason { shape, room, palette, dice: Dice(hollow_shared::Seed(0).at(room.cell).0) };
+        let mut mason = Mason {
+            shape,
+            room,
+            palette,
+            section: room.biome.key(),
+            dice: Dice(hollow_shared::Seed(0).at(room.cell).0),
+        };
         for (spot, tile) in room.tiles.iter() {
             mason.tile(spot, tile);
         }
@@ -62,7 +70,7 @@ pub fn wall_height(side: Direction) -> f32 {
 }
 
 /// How much light reaches the floor, between stone on all sides and stone in the sun's way.
-fn daylight(room: &Room, place: Vec2) -> f32 {
+pub fn daylight(room: &Room, place: Vec2) -> f32 {
     let clearance = |place: Vec2| {
         let near =
             (-1..=1).flat_map(|columns| (-1..=1).map(move |rows| room.tiles.spot_at(place).offset(columns, rows)));
@@ -75,7 +83,7 @@ fn daylight(room: &Room, place: Vec2) -> f32 {
 
 impl Mason<'_> {
     pub fn colour(&self, part: &str) -> Color {
-        self.palette.of(self.room.biome, part)
+        self.palette.part(self.section, part)
     }
 
     pub fn gold(&self) -> Color {
@@ -96,7 +104,7 @@ impl Mason<'_> {
         Vec2::new(self.room.tiles.width().into(), self.room.tiles.height().into()) / 2.0 - 1.0
     }
 
-    fn tile(&mut self, spot: Spot, tile: Tile) {
+    pub fn tile(&mut self, spot: Spot, tile: Tile) {
         let centre = self.room.tiles.centre(spot);
         match tile {
             Tile::Wall if centre.abs().cmpgt(self.half()).any() => {}

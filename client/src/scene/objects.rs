@@ -7,12 +7,15 @@ use hollow_shared::combat::Actor;
 
 use super::{
     Stage,
+    effects::Effects,
     figure::{Figure, on_floor},
     light::Lamp,
     paint::{self, Finish},
     props::Props,
 };
 use crate::{app::Step, palette::Palette};
+
+pub const FIREBALL: u8 = 4;
 
 #[derive(Component)]
 enum Object {
@@ -34,7 +37,7 @@ pub fn plugin(app: &mut App) {
 pub fn missile_look(look: u8, palette: &Palette) -> (Color, Vec3) {
     match look {
         0 => (palette.blood.mix(&palette.cream, 0.4), Vec3::new(0.08, 0.36, 0.08)),
-        1 | 4 => (palette.ember, Vec3::new(0.26, 0.22, 0.26)),
+        1 | FIREBALL => (palette.ember, Vec3::new(0.26, 0.22, 0.26)),
         2 => (Color::WHITE, Vec3::new(0.34, 0.1, 0.34)),
         3 => (palette.cream, Vec3::new(0.15, 0.26, 0.15)),
         5 => (palette.frost, Vec3::new(0.07, 0.3, 0.07)),
@@ -46,6 +49,9 @@ pub fn missile(figure: &mut ChildSpawnerCommands, actor: &Actor, props: &Props, 
     let (colour, size) = missile_look(actor.variant, palette);
     figure.spawn((Object::Missile(size), paint::glow(&props.spark, colour), Transform::from_scale(size)));
     figure.spawn((paint::light(&props.halo, colour, 0.7), on_floor(0.5)));
+    if actor.variant == FIREBALL {
+        figure.spawn(Lamp::new(colour, 5.0, 3.5).lifted(1.2));
+    }
 }
 
 pub fn beacon(figure: &mut ChildSpawnerCommands, actor: &Actor, props: &Props, palette: &Palette) {
@@ -80,6 +86,7 @@ fn animate(
     figures: Query<&Figure>,
     stage: Res<Stage>,
     time: Res<Time>,
+    mut effects: Effects,
 ) {
     for (object, parent, mut transform, lamp) in &mut objects {
         let Ok(figure) = figures.get(parent.parent()) else { continue };
@@ -88,6 +95,9 @@ fn animate(
             Object::Missile(size) => {
                 let arc =
                     if actor.shielded { stage.progress(actor) * (1.0 - stage.progress(actor)) * 9.0 } else { 0.0 };
+                if actor.variant == FIREBALL && time.delta_secs() > 0.0 {
+                    effects.ember(super::above(actor.position, 0.5 + arc), effects.palette.ember);
+                }
                 *transform = Transform::from_xyz(0.0, 0.5 + arc, 0.0)
                     .with_rotation(figure.turn * Quat::from_rotation_x(-FRAC_PI_2))
                     .with_scale(size);

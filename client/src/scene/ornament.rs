@@ -20,11 +20,7 @@ const INLAY: f32 = 0.006;
 pub fn furnish(mason: &mut Mason) {
     let (room, iron, gold) = (mason.room, mason.colour("iron"), mason.gold());
     for &torch in &room.torches {
-        mason.shape.at(Transform::from_translation(above(room.tiles.centre(torch), 0.0)), |shape| {
-            let stand =
-                [(0.17, 0.0), (0.15, 0.05), (0.045, 0.1), (0.04, 0.32), (0.15, 0.42), (0.16, 0.48), (0.0, 0.45)];
-            shape.lathe(6, &stand, iron);
-        });
+        torch_stand(mason, room.tiles.centre(torch));
     }
     if let Some(brazier) = room.brazier() {
         mason.shape.at(Transform::from_translation(above(brazier, 0.0)), |shape| {
@@ -33,7 +29,7 @@ pub fn furnish(mason: &mut Mason) {
         });
     }
     for x in [-4.0, -1.9, 1.9, 4.0] {
-        banner(mason, x);
+        banner(mason, Vec3::new(x, wall_height(Direction::North), 0.07 - mason.half().y));
     }
     match room.kind {
         RoomKind::Start => spiral(mason),
@@ -73,9 +69,16 @@ pub fn furnish(mason: &mut Mason) {
     }
 }
 
-fn banner(mason: &mut Mason, x: f32) {
+pub fn torch_stand(mason: &mut Mason, at: Vec2) {
+    let stand = [(0.17, 0.0), (0.15, 0.05), (0.045, 0.1), (0.04, 0.32), (0.15, 0.42), (0.16, 0.48), (0.0, 0.45)];
+    let iron = mason.colour("iron");
+    mason.shape.at(Transform::from_translation(above(at, 0.0)), |shape| shape.lathe(6, &stand, iron));
+}
+
+/// Hangs a banner from the top of a wall.
+pub fn banner(mason: &mut Mason, top: Vec3) {
     let (cloth, gold, iron) = (mason.colour("cloth"), mason.gold(), mason.colour("iron"));
-    let top = Transform::from_xyz(x, wall_height(Direction::North) - 0.03, 0.07 - mason.half().y);
+    let top = Transform::from_translation(top - Vec3::Y * 0.03);
     mason.shape.at(top, |shape| {
         let flat = |points: &[(f32, f32)], z: f32| points.iter().map(|&(x, y)| Vec3::new(x, y, z)).collect::<Vec<_>>();
         shape.face(
@@ -136,7 +139,7 @@ fn seal(mason: &mut Mason) {
 }
 
 /// In the Crypt of Sparks, the second of the three halls, the cracks still smoulder.
-fn crack(mason: &mut Mason, place: Transform) {
+pub fn crack(mason: &mut Mason, place: Transform) {
     let smoulders =
         mason.room.biome == Biome::Magma || mason.room.biome == Biome::Ember && mason.room.cell.depth().0 % 3 == 2;
     let colour = if smoulders { dim(mason.colour("lava"), 3.0) } else { dim(mason.colour("floor"), 0.2) };
@@ -147,7 +150,7 @@ fn crack(mason: &mut Mason, place: Transform) {
     inlay(mason, points.into_iter(), colour);
 }
 
-fn remains(mason: &mut Mason, place: Transform) {
+pub fn remains(mason: &mut Mason, place: Transform) {
     let (bone, skull) = (dim(mason.weathered("bone"), 0.7), mason.dice.chance(0.45));
     mason.shape.at(place, |shape| {
         for (x, turn) in [(0.0, 0.2), (0.07, 1.3)] {

@@ -1,4 +1,4 @@
-//! The game's one material, in four finishes. A mesh's colour rides in its tag, so no material is made during play.
+//! The game's one material, in five finishes. A mesh's colour rides in its tag, so no material is made during play.
 
 use bevy::{
     asset::uuid_handle,
@@ -27,10 +27,12 @@ pub enum Finish {
     Light,
     /// A veil that covers what is behind it.
     Shade,
+    /// Solid, and shaded by its own faces alone: no lamp or fog touches it.
+    Matte,
 }
 
 impl Finish {
-    pub const ALL: [Finish; 4] = [Finish::Lit, Finish::Glow, Finish::Light, Finish::Shade];
+    pub const ALL: [Finish; 5] = [Finish::Lit, Finish::Glow, Finish::Light, Finish::Shade, Finish::Matte];
 
     pub fn material(self) -> Handle<Paint> {
         match self {
@@ -38,6 +40,7 @@ impl Finish {
             Finish::Glow => uuid_handle!("0b8f6a52-1c0d-4e0f-8f55-3a6d9c2e7b11"),
             Finish::Light => uuid_handle!("0b8f6a52-1c0d-4e0f-8f55-3a6d9c2e7b12"),
             Finish::Shade => uuid_handle!("0b8f6a52-1c0d-4e0f-8f55-3a6d9c2e7b13"),
+            Finish::Matte => uuid_handle!("0b8f6a52-1c0d-4e0f-8f55-3a6d9c2e7b14"),
         }
     }
 }
@@ -51,6 +54,7 @@ pub struct Lighting {
     pub glow: f32,
     pub towards_sun: Vec3,
     pub fog: Vec3,
+    pub reach: f32,
     pub focus: Vec3,
     pub places: [Vec4; MOST_LAMPS],
     pub colours: [Vec4; MOST_LAMPS],
@@ -90,7 +94,7 @@ impl Material for Paint {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.finish {
-            Finish::Lit | Finish::Glow => AlphaMode::Opaque,
+            Finish::Lit | Finish::Glow | Finish::Matte => AlphaMode::Opaque,
             Finish::Light | Finish::Shade => AlphaMode::Premultiplied,
         }
     }
@@ -107,13 +111,13 @@ impl Material for Paint {
         key: MaterialPipelineKey<Paint>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let Variant(finish, shadows) = key.bind_group_data;
-        let defs = [Some(["LIT", "GLOW", "LIGHT", "SHADE"][finish as usize]), shadows.then_some("SHADOWS")];
+        let defs = [Some(["LIT", "GLOW", "LIGHT", "SHADE", "MATTE"][finish as usize]), shadows.then_some("SHADOWS")];
         let defs = defs.into_iter().flatten().map(Into::into);
         descriptor.vertex.shader_defs.extend(defs.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defs);
         }
-        if finish != Finish::Lit {
+        if !matches!(finish, Finish::Lit | Finish::Matte) {
             descriptor.primitive.cull_mode = None;
         }
         Ok(())

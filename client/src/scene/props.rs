@@ -39,6 +39,8 @@ pub struct Props {
     pub doorlight: Handle<Mesh>,
     /// The light that stands over an open stair.
     pub shaft: Handle<Mesh>,
+    /// A slim column of light, 1 high.
+    pub beam: Handle<Mesh>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -96,6 +98,13 @@ pub fn plugin(app: &mut App) {
         }),
         bars: add(bars),
         doorlight: add(doorlight),
+        beam: add(|shape| {
+            let ring = |radius: f32, height: f32, opacity| {
+                let corner = |side: u8| around(f32::from(side) / 8.0 * TAU) * radius + Vec3::Y * height;
+                ((0..8).map(corner).collect(), Color::WHITE.with_alpha(opacity))
+            };
+            shape.loft(&[ring(0.17, 0.0, 0.9), ring(0.12, 0.3, 0.55), ring(0.1, 1.0, 0.0)]);
+        }),
         shaft: add(|shape| {
             let ring =
                 |height, opacity| (rectangle(Vec3::Y * height, Vec2::splat(0.47)), Color::WHITE.with_alpha(opacity));

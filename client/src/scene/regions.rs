@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::prelude::*;
-use hollow_shared::world::{Direction, Tile};
+use hollow_shared::world::{Biome, Direction, Tile};
 
 use super::{
     above,
@@ -12,14 +12,18 @@ use super::{
 };
 
 /// Draws one prop about half a tile across, in a biome's `growth` and `bone`.
-type Prop = fn(&mut Shape, Color, Color);
+pub type Prop = fn(&mut Shape, Color, Color);
 
 /// By the biome's key: what stands on its stone, and what lies on its floor.
 const PROPS: [(&str, Prop, Prop); 4] =
     [("crypt", candles, slab), ("drowned", kelp, weed), ("magma", obsidian, scorch), ("hollows", eggs, web)];
 
+pub fn props(biome: Biome) -> Option<(Prop, Prop)> {
+    PROPS.iter().find(|props| props.0 == biome.key()).map(|props| (props.1, props.2))
+}
+
 pub fn dress(mason: &mut Mason) {
-    let Some(&(_, standing, lying)) = PROPS.iter().find(|props| props.0 == mason.room.biome.key()) else { return };
+    let Some((standing, lying)) = props(mason.room.biome) else { return };
     let (tiles, half, growth, bone) = (&mason.room.tiles, mason.half(), mason.colour("growth"), mason.colour("bone"));
     for (spot, tile) in tiles.iter() {
         let centre = tiles.centre(spot);
@@ -110,7 +114,7 @@ fn eggs(shape: &mut Shape, growth: Color, bone: Color) {
     });
 }
 
-fn web(shape: &mut Shape, _: Color, silk: Color) {
+pub fn web(shape: &mut Shape, _: Color, silk: Color) {
     shape.radial(7, |shape| {
         let (this, next) = (around(0.0), around(2.0 * PI / 7.0));
         shape.face(&[Vec3::NEG_X * 0.014, Vec3::X * 0.014, this * 0.62].map(|point| point.with_y(0.01)), silk);

@@ -3,7 +3,13 @@
 use bevy::prelude::*;
 use hollow_shared::world::{Direction, Room, Sockets, Tiles};
 
-use super::{Stage, above, fixtures, masonry, paint, props::Props, terrain};
+use super::{
+    Stage, above,
+    citadel::{self, Marks},
+    fixtures, masonry, paint,
+    props::Props,
+    terrain,
+};
 use crate::{app::Step, palette::Palette};
 
 /// How long the camera takes to pass from room to room.
@@ -34,10 +40,13 @@ fn build(
     stage: Res<Stage>,
     built: Query<(Entity, &Built)>,
     palette: Res<Palette>,
-    props: Res<Props>,
+    (props, marks): (Res<Props>, Res<Marks>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
+    if stage.storey.is_some() {
+        return built.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
+    }
     if let Ok((entity, built)) = built.single() {
         match stage.via.filter(|via| !via.is_vertical() && built.visit != stage.visit) {
             _ if built.visit == stage.visit
@@ -55,6 +64,9 @@ fn build(
     let mut room =
         commands.spawn((Built { visit: stage.visit, plan: (stage.room.tiles.clone(), stage.room.sockets) }, stone));
     room.with_children(|room| fixtures::fit(room, &stage, &props, &palette));
+    if let Some(at) = stage.room.portal() {
+        room.with_children(|room| citadel::open_portal(room, at, &marks, &props, &palette));
+    }
     room.with_children(|room| terrain::flood(room, &stage.room, &palette, &mut meshes));
 }
 

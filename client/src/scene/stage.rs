@@ -9,8 +9,10 @@ use hollow_shared::{
     world::{Cell, Direction, Generator, Room, Tile},
 };
 
+use super::citadel::{self, Director, Storey};
 use crate::{
     app::{Screen, Step},
+    citadel::Watching,
     link::{Heard, Link},
     palette::{PLAYER_COLOURS, Palette},
 };
@@ -46,9 +48,19 @@ pub struct Stage {
     pub motion: Motion,
     /// The room's clock, in ticks.
     pub time: f64,
+    /// The floor of the Citadel that the room is, if it is one.
+    pub storey: Option<Storey>,
 }
 
 impl Stage {
+    /// One of the room's colours, such as `torch`.
+    pub fn colour(&self, palette: &Palette, part: &str) -> Color {
+        match self.storey {
+            Some(storey) => palette.part(citadel::section(storey.theme), part),
+            None => palette.of(self.room.biome, part),
+        }
+    }
+
     pub fn hero(&self) -> &Actor {
         &self.cast[0].actor
     }
@@ -78,7 +90,9 @@ impl Stage {
     /// What interacting would do where the hero stands: its icon and its message.
     pub fn interaction(&self) -> Option<(&'static str, &'static str)> {
         match self.room.tiles.under(self.hero().position) {
-            _ if self.status.held || self.status.is_fallen() => None,
+            Tile::StairUp if self.storey.is_some() && !self.status.is_fallen() => Some(("portal", "saga-leave")),
+            _ if self.status.held || self.status.is_fallen() || self.storey.is_some() => None,
+            _ if self.room.is_at_portal(self.hero().position) => Some(("portal", "saga-enter")),
             Tile::StairUp => Some(("stair-up", "hud-climb")),
             Tile::StairDown => Some(("stair-down", "hud-descend")),
             _ if self.is_at_counter() => Some(("bank", "hud-trade")),
@@ -113,8 +127,11 @@ impl Stage {
             opened: actor.kind == ActorKind::Chest && !view.can_open(actor),
         };
         self.cast = [view.hero()].into_iter().chain(view.others()).map(part).collect();
+        self.colour_players(palette);
+    }
 
-        // A name picks its colour. Where two in a room pick the same, every client moves the same one on.
+    /// A name picks its colour. Where two in a room pick the same, every client moves the same one on.
+    pub(super) fn colour_players(&mut self, palette: &Palette) {
         let mut heroes: Vec<&mut Part> = self.cast.iter_mut().filter(|part| part.name.is_some()).collect();
         heroes.sort_by(|a, b| a.name.cmp(&b.name));
         let mut taken = Vec::new();
@@ -153,6 +170,7 @@ impl Stage {
             body: default(),
             motion: default(),
             time: 0.0,
+            storey: None,
         }
     }
 }
@@ -169,16 +187,28 @@ fn follow_replica(
     mut stage: ResMut<Stage>,
     link: Option<Res<Link>>,
     mut heard: MessageReader<Heard>,
+    (watching, director): (Res<Watching>, Res<Director>),
     palette: Res<Palette>,
     time: Res<Time>,
 ) {
     stage.age += time.delta_secs();
     for notice in heard.read() {
-        if let Notice::Entered(entered) = &notice.0 {
+        // A guest enters the same floor again whenever part of it collapses.
+        if let Notice::Entered(entered) = &notice.0
+            && !(entered.citadel && stage.storey.is_some() && entered.room.torches == stage.room.torches)
+        {
             (stage.visit, stage.via, stage.age) = (stage.visit + 1, entered.via, 0.0);
         }
     }
-    if let Some(view) = link.as_ref().and_then(|link| link.view()) {
-        stage.copy(view, &palette);
+    let Some((session, view)) = link.as_ref().and_then(|link| Some((&link.session, link.view()?))) else { return };
+    if watching.0 {
+        return stage.watch(session.theatre(), &director, &palette);
+    }
+    if stage.storey.take().is_some_and(|storey| storey.watched) {
+        (stage.visit, stage.via, stage.age) = (stage.visit + 1, None, 0.0);
+    }
+    stage.copy(view, &palette);
+    if session.is_guest() {
+        stage.join(session.theatre(), &palette);
     }
 }

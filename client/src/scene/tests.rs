@@ -76,3 +76,20 @@ fn a_room_is_redrawn_when_its_tiles_are_mended() {
     rig.settle();
     assert_eq!(tall_corners_at(&rig, place), 0);
 }
+
+#[test]
+fn watching_a_whole_saga_leaves_nothing_behind() {
+    let mut rig = Rig::new(default());
+    let visit = |rig: &mut Rig, until: fn(&Rig) -> bool| {
+        rig.watch(64);
+        rig.until("enough of the saga", until);
+        crate::link::leave(rig.world_mut());
+        rig.settle();
+        census(rig)
+    };
+
+    let early = visit(&mut rig, |rig| rig.theatre().lines_received() > 20);
+    let late = visit(&mut rig, |rig| rig.theatre().board().is_some_and(|board| board.number > 1));
+
+    assert_eq!(late, early);
+}

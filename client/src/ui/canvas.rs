@@ -37,6 +37,11 @@ impl Canvas {
         (if self.is_compact() { 98.0 } else { 122.0 }) / self.size.y
     }
 
+    /// How much wider a spectator's right panels are than the left ones, as a share of the window's height.
+    pub fn side_panel_share(&self) -> f32 {
+        (if self.is_compact() { 66.0 } else { 104.0 }) / self.size.y
+    }
+
     /// Physical pixels in one unit.
     pub fn pixels(&self) -> f32 {
         self.pixels

@@ -8,10 +8,12 @@ mod lesson;
 mod minimap;
 mod news;
 mod panels;
+mod saga;
 mod talk;
 
 use bevy::prelude::*;
 pub use diagnostics::Diagnostics;
+pub use saga::past_sagas;
 pub use talk::Talk;
 
 use super::{
@@ -26,7 +28,21 @@ pub fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Playing), |world: &mut World| {
         let root = || cover().with(DespawnOnExit(Screen::Playing));
         root()
-            .showing(|kit| (kit.edition(), kit.device(), kit.settings.keys.clone()), |kit, _| hud(kit))
+            .showing(
+                |kit| {
+                    (
+                        kit.stage.storey.map(|storey| storey.watched),
+                        kit.edition(),
+                        kit.device(),
+                        kit.settings.keys.clone(),
+                    )
+                },
+                |kit, (watched, ..)| match watched {
+                    Some(true) => saga::spectator(kit),
+                    Some(false) => saga::guest(kit),
+                    None => hud(kit),
+                },
+            )
             .mount(world, Layer::Hud);
         root().showing(|kit| kit.edition(), |_, _| diagnostics::banner()).mount(world, Layer::Banner);
     });

@@ -120,14 +120,14 @@ impl<'w> Kit<'w> {
         if self.canvas.is_compact() { compact } else { roomy }
     }
 
+    pub fn font(&self, face: Face, size: f32) -> TextFont {
+        let font = self.get::<Supplies>().fonts[face as usize].clone().into();
+        TextFont { font, font_size: FontSize::Px(size), ..default() }
+    }
+
     /// One line of text.
     pub fn text(&self, text: impl Into<String>, face: Face, size: f32, colour: Color) -> El {
-        let font = TextFont {
-            font: self.get::<Supplies>().fonts[face as usize].clone().into(),
-            font_size: FontSize::Px(size),
-            ..default()
-        };
-        El::default().with((Text(text.into()), font, TextColor(colour), TextLayout::no_wrap()))
+        El::default().with((Text(text.into()), self.font(face, size), TextColor(colour), TextLayout::no_wrap()))
     }
 
     pub fn plain(&self, text: impl Into<String>, size: f32) -> El {

@@ -51,6 +51,9 @@ pub enum Page {
     Chat,
     Cards,
     Fallen,
+    /// Asks whose world to watch the Citadel in.
+    Watch,
+    Sagas,
     Trade(pages::Tab),
     Map,
     Deepest,

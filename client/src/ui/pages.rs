@@ -8,6 +8,7 @@ mod map;
 mod notices;
 mod options;
 mod pause;
+mod sagas;
 mod social;
 mod title;
 mod trade;
@@ -70,6 +71,8 @@ fn build(kit: &Kit, page: Page) -> El {
         Page::Chat => social::chat(kit),
         Page::Cards => cards::page(),
         Page::Fallen => fallen::page(),
+        Page::Watch => sagas::choose(kit),
+        Page::Sagas => sagas::past(kit),
         Page::Trade(tab) => trade::page(tab),
         Page::Map => map::page(),
         Page::Deepest => map::deepest(kit),

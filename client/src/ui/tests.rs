@@ -186,6 +186,8 @@ fn every_menu_fits() {
         Page::Players,
         Page::Chat,
         Page::Fallen,
+        Page::Watch,
+        Page::Sagas,
         Page::Trade(Tab::Pack),
         Page::Trade(Tab::Shop),
         Page::Trade(Tab::Bank),
@@ -267,5 +269,22 @@ fn the_fullest_hud_and_the_cards_fit() {
         }
         found.extend(page_faults(rig, Page::Cards, window));
         found
+    });
+}
+
+#[test]
+fn a_spectators_panels_the_end_screen_and_the_past_sagas_fit() {
+    let mut rig = Rig::new(default());
+    rig.watch(64);
+    rig.until("the end of a saga", |rig| rig.theatre().ending().is_some());
+    // With the line silent, the end screen stays.
+    rig.world_mut().remove_resource::<bevy_renet::RenetClient>();
+    rig.until("the camera to settle", |rig| rig.world().resource::<crate::scene::Director>().rise() == 0.0);
+    assert!(rig.shows("takes the throne"));
+
+    everywhere(&mut rig, |rig, window| {
+        rig.edit::<Pages>().clear();
+        rig.settle();
+        [faults(rig, Layer::Hud, window), page_faults(rig, Page::Sagas, window)].concat()
     });
 }

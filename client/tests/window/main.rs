@@ -5,3 +5,4 @@ mod desk;
 mod joining;
 mod launching;
 mod playing;
+mod watching;

@@ -30,7 +30,7 @@ pub fn buttons(kit: &Kit) -> El {
     end(column(kit.fit(8.0, 5.0))).children([
         interaction,
         cards.when(|kit| kit.stage.status.offer.is_some() && !kit.stage.status.held),
-        eat.when(|kit| kit.stage.status.rations > 0),
+        eat.when(|kit| kit.stage.status.rations > 0 && kit.stage.storey.is_none()),
         end(row(10.0)).children([
             round(
                 kit,
@@ -101,7 +101,9 @@ pub fn corner(kit: &Kit) -> El {
         button.with(Performs(action)).child(kit.icon(icon, 20.0))
     };
     let chat = (!matches!(kit.get::<Plan>(), Plan::Solo { .. })).then(|| button(Action::Chat, "chat"));
-    let own = column(6.0).children([button(Action::Pack, "pack"), button(Action::Map, "map")]);
+    let own = column(6.0)
+        .children([button(Action::Pack, "pack"), button(Action::Map, "map")])
+        .when(|kit| kit.stage.storey.is_none());
     row(6.0)
         .style(|node| node.align_items = AlignItems::Start)
         .children([own, column(6.0).child(button(Action::Pause, "pause")).children(chat)])

@@ -1,7 +1,7 @@
 //! Text that stands in the world: heroes' names, and the numbers that rise from blows and rewards.
 
 use bevy::prelude::*;
-use hollow_shared::combat::CueKind;
+use hollow_shared::{combat::CueKind, saga::Sign};
 
 use crate::{
     app::{Screen, Step},
@@ -44,7 +44,7 @@ fn focus(camera: Single<(&Camera, &Transform)>, scale: Res<UiScale>, mut lens: R
 }
 
 /// Centres `text` on a point of the world.
-fn pinned(text: El, place: impl Fn(&Kit) -> (Vec3, f32) + Send + Sync + 'static) -> El {
+pub fn pinned(text: El, place: impl Fn(&Kit) -> (Vec3, f32) + Send + Sync + 'static) -> El {
     row(0.0).pin(0.0, 0.0).size(BOX.x, BOX.y).centred().child(text).bind(move |kit| {
         let (at, scale) = place(kit);
         let at = (kit.get::<Lens>().project(at) - BOX / 2.0).round();
@@ -88,6 +88,13 @@ fn raise(
             CueKind::Hit | CueKind::Kill if cue.by == own => {
                 (format!("−{amount}"), palette.cream, 24.0, Vec3::new(-0.3, 1.5, 0.0))
             }
+            CueKind::Hit | CueKind::Kill if kit.stage.is_watched() => {
+                (format!("−{amount}"), palette.cream, 20.0, Vec3::new(-0.3, 1.5, 0.0))
+            }
+            kind if Sign::of(kind) == Some(Sign::Wither) => {
+                (format!("−{amount}"), palette.arcane.mix(&Color::WHITE, 0.3), 16.0, Vec3::new(-0.6, 0.9, 0.0))
+            }
+            kind if Sign::of(kind) == Some(Sign::Gold) => (format!("+{amount} ●"), palette.gold, 20.0, Vec3::Y),
             CueKind::Hit | CueKind::Kill => (format!("−{amount}"), palette.muted, 15.0, Vec3::new(-0.3, 1.5, 0.0)),
             CueKind::Hurt => {
                 (format!("−{amount}"), palette.blood.mix(&Color::WHITE, 0.2), 24.0, Vec3::new(-0.6, 0.9, 0.0))

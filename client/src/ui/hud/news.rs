@@ -1,7 +1,11 @@
 //! What passes by itself: toasts, a room's title card, and the dark between two floors.
 
 use bevy::prelude::*;
-use hollow_shared::{combat::CueKind, progress::Item, protocol::Notice};
+use hollow_shared::{
+    combat::CueKind,
+    progress::Item,
+    protocol::{Denial, Notice},
+};
 
 use crate::{
     app::{Screen, Step},
@@ -108,6 +112,8 @@ fn gather(
                     toasts.raise("skull", warning);
                 }
             }
+            Notice::Prize(shards) => toasts.raise("shard", words.tell("saga-prize", &[("amount", shards)])),
+            Notice::Denied(Denial::CitadelShut) => toasts.raise("portal", words.say("saga-shut")),
             Notice::Lit(_) => toasts.raise("flame", words.say("toast-checkpoint")),
             Notice::Recovered(shards) => toasts.raise("shard", words.tell("toast-recovered", &[("amount", shards)])),
             _ => {}

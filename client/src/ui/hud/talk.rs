@@ -12,6 +12,7 @@ use hollow_shared::{
 use crate::{
     app::{Screen, Step},
     link::Heard,
+    palette::Palette,
     sound::Sound,
     ui::{
         Page, Pages,
@@ -31,6 +32,7 @@ enum Voice {
     World,
     Server,
     Game,
+    Overlord,
 }
 
 /// What has been said, and who is playing.
@@ -83,6 +85,13 @@ fn listen(
             Notice::Denied(Denial::NoSuchPlayer) => talk.note(words.say("party-nobody"), now),
             Notice::Denied(Denial::PartyFull) => talk.note(words.say("party-full"), now),
             Notice::Denied(Denial::NoCheckpoint) => talk.note(words.say("refusal-no-checkpoint"), now),
+            Notice::Denied(Denial::CitadelShut) => {}
+            Notice::Prize(shards) => talk.note(words.tell("saga-prize", &[("amount", shards)]), now),
+            Notice::Meddled(entry) => {
+                if let Some(text) = entry.text(words.tongue()) {
+                    talk.add(Voice::Overlord, format!("[{}] {text}", entry.speaker.tag(words.tongue())), now);
+                }
+            }
             Notice::Denied(_) => talk.note(words.say("refusal-no-use"), now),
             Notice::Invited(name) => talk.note(words.tell("party-invited", &[("name", name)]), now),
             Notice::Joined(name) => talk.note(words.tell("chat-joined", &[("name", name)]), now),
@@ -109,7 +118,8 @@ pub fn log() -> El {
     };
     column(0.0).showing(lines, |kit, (typing, lines)| {
         let line = |(voice, text): (Voice, String)| {
-            let colour = [kit.palette.cream, kit.palette.frost, kit.palette.gold, kit.palette.muted][voice as usize];
+            let Palette { cream, frost, gold, muted, arcane, .. } = *kit.palette;
+            let colour = [cream, frost, gold, muted, arcane.mix(&Color::WHITE, 0.25)][voice as usize];
             let line = row(0.0).padding(8.0, 2.0).fill(kit.palette.panel.with_alpha(0.85));
             line.child(
                 kit.plain(text, 13.0).coloured(colour).wrapped(Justify::Left).style(|node| node.max_width = px(330)),

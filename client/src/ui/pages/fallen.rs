@@ -31,12 +31,15 @@ fn follow(stage: Res<Stage>, mut pages: ResMut<Pages>, time: Res<Time<Real>>, mu
 }
 
 pub fn page() -> El {
-    cover()
-        .showing(|kit| kit.stage.status.revivable, |kit, revivable| if revivable { waiting(kit) } else { ended(kit) })
+    cover().showing(
+        |kit| kit.stage.status.revivable || kit.stage.storey.is_some(),
+        |kit, revivable| if revivable { waiting(kit) } else { ended(kit) },
+    )
 }
 
 fn restart(kit: &Kit) -> El {
-    kit.button("fallen-restart", |world| link::request(world, Request::Restart))
+    let key = if kit.stage.storey.is_some() { "saga-leave" } else { "fallen-restart" };
+    kit.button(key, |world| link::request(world, Request::Restart))
 }
 
 fn ended(kit: &Kit) -> El {
@@ -57,7 +60,7 @@ fn ended(kit: &Kit) -> El {
 fn waiting(kit: &Kit) -> El {
     let words = column(4.0).children([
         kit.title(kit.say("fallen-title"), 20.0),
-        kit.muted(kit.say("fallen-revivable"), 14.0),
+        kit.muted(kit.say(if kit.stage.storey.is_some() { "saga-revival" } else { "fallen-revivable" }), 14.0),
         kit.meter(5.0, [kit.palette.teal, kit.palette.leaf], |kit| f32::from(kit.stage.hero().variant) / 100.0),
     ]);
     let panel = kit.panel().padding(18.0, 10.0).child(row(20.0).children([words, restart(kit)]));

@@ -5,6 +5,7 @@ use hollow_shared::{protocol::Request, world::RoomKind};
 
 use crate::{
     app::{Screen, Step},
+    citadel,
     link::{self, Link, Plan},
     ui::{Canvas, Choice, Page, Pages, element::El, kit::Kit},
 };
@@ -58,6 +59,13 @@ pub fn page(kit: &Kit) -> El {
         (!solo).then(|| kit.link_to("players-title", Page::Players)),
         matches!(plan, Some(Plan::Host { .. })).then(|| kit.link_to("pause-invite", Page::Share)),
         (!solo).then(|| kit.link_to("account-title", Page::Account)),
+        Some(match kit.stage.storey {
+            Some(storey) if !storey.watched => {
+                resuming(kit, "saga-leave", |world| link::request(world, Request::Unstuck))
+            }
+            Some(_) => resuming(kit, "saga-play", |world| citadel::watch(world, false)),
+            None => resuming(kit, "saga-watch", |world| citadel::watch(world, true)),
+        }),
         (kit.stage.room.kind == RoomKind::Start).then(|| kit.link_to("pause-afresh", Page::Afresh)),
     ];
     let mut extras = extras.into_iter().flatten().peekable();
@@ -73,6 +81,15 @@ pub fn page(kit: &Kit) -> El {
     kit.sheet(480.0, "title-vault", "pause-title", body)
 }
 
+/// A button that ends the pause, and then does something.
+fn resuming(kit: &Kit, key: &str, then: fn(&mut World)) -> El {
+    kit.button(key, move |world| {
+        link::request(world, Request::Pause(false));
+        world.resource_mut::<Pages>().clear();
+        then(world);
+    })
+}
+
 fn question(kit: &Kit, title: &str, text: String, yes: El) -> El {
     let no = kit.labelled(Choice::new("menu-cancel", super::back).preferred());
     kit.sheet(520.0, "title-vault", title, [kit.paragraph(text), kit.side_by_side([yes, no])])
@@ -84,10 +101,6 @@ pub fn leave(kit: &Kit, quitting: bool) -> El {
 }
 
 pub fn afresh(kit: &Kit) -> El {
-    let yes = kit.button("pause-afresh", |world| {
-        link::request(world, Request::Pause(false));
-        link::request(world, Request::BeginAfresh);
-        world.resource_mut::<Pages>().clear();
-    });
+    let yes = resuming(kit, "pause-afresh", |world| link::request(world, Request::BeginAfresh));
     question(kit, "pause-afresh", kit.say("pause-afresh-text"), yes)
 }

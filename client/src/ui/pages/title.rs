@@ -12,7 +12,7 @@ pub fn page(kit: &Kit) -> El {
     let entry = |icon, choice: Choice| {
         let label = kit.strong(kit.say(&choice.id), kit.fit(17.0, 15.0));
         kit.focusable(choice)
-            .style(|node| node.min_height = px(kit.fit(48.0, 40.0)))
+            .style(|node| node.min_height = px(kit.fit(46.0, 38.0)))
             .children([kit.icon(icon, kit.fit(32.0, 16.0)), label])
     };
     let opens =
@@ -24,6 +24,7 @@ pub fn page(kit: &Kit) -> El {
             opens("sword", "title-solo", Page::Worlds { hosting: false }),
             opens("flame", "title-host", Page::Worlds { hosting: true }),
             opens("globe", "title-join", Page::Join),
+            opens("portal", "saga-watch", Page::Watch),
             opens("gear", "title-settings", Page::Settings),
             entry("door", Choice::new("title-quit", |world| _ = world.write_message(AppExit::Success))),
         ]);
