@@ -5,8 +5,7 @@ mod damage;
 mod exports;
 mod formats;
 #[path = "../harness/mod.rs"]
-#[allow(dead_code, reason = "the other suites use the rest")]
-mod harness;
+pub mod harness;
 #[cfg(target_os = "linux")]
 mod kills;
 mod maps;
