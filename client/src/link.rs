@@ -30,8 +30,8 @@ use crate::{
     ui::{Page, Pages},
 };
 
-/// The cues of a saga that one frame shows. Only a world whose clock runs fast has more.
-const MOST_SAGA_CUES: usize = 16;
+/// How old a saga's cue may be, in ticks, and still be shown. It is less where the clock runs fast, or effects would pile up.
+const FRESH_TICKS: f64 = 24.0;
 
 /// A game to start. The latest one stays as a resource, so that it can be tried again.
 #[derive(Resource, Clone)]
@@ -82,6 +82,11 @@ impl Link {
             SessionState::Reconnecting(failure) => Some(failure),
             _ => None,
         }
+    }
+
+    /// How many times faster than real time the world's clock runs.
+    pub fn speed(&self) -> f32 {
+        self.session.replica().welcome().map_or(1.0, |welcome| welcome.speed)
     }
 
     pub fn request(&mut self, request: Request) {
@@ -226,12 +231,9 @@ fn exchange(
     });
     heard.write_batch(notices.into_iter().map(Heard));
     let (own, saga) = (link.session.replica_mut().take_cues(), link.session.theatre_mut().take_cues());
-    match watching.0 {
-        true => {
-            cued.write_batch(saga.into_iter().filter(|_| director.shows_the_front()).take(MOST_SAGA_CUES).map(Cued))
-        }
-        false => cued.write_batch(own.into_iter().map(Cued)),
-    };
+    let oldest = link.session.theatre().shown() - FRESH_TICKS / f64::from(link.speed().sqrt());
+    let saga = saga.into_iter().filter(|cue| director.shows_the_front() && cue.tick.0 as f64 >= oldest);
+    cued.write_batch(if watching.0 { saga.collect() } else { own }.into_iter().map(Cued));
 }
 
 fn follow_session(world: &mut World) {

@@ -7,10 +7,7 @@ use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
-use hollow_shared::{
-    combat::{ActorKind, CueKind},
-    saga::BossBar,
-};
+use hollow_shared::combat::{Actor, ActorKind, CueKind};
 
 use crate::{
     app::{Screen, Step},
@@ -67,10 +64,14 @@ fn has_come(
         |part: &Part| part.actor.kind == ActorKind::Circle && (0.25..0.8).contains(&stage.progress(&part.actor));
     let arrived = playing && stage.age > 0.7;
     let board = link.as_ref().and_then(|link| link.session.theatre().board()).filter(|_| director.rise() == 0.0);
-    let king = |boss: BossBar| boss.kind().key() == "demon-king" && boss.hp < boss.max_hp * 0.85;
+    let king = |boss: &Actor| {
+        matches!(boss.kind, ActorKind::Enemy(kind) if kind.key() == "demon-king")
+            && boss.hp < boss.max_hp
+            && boss.facing.y > 0.6
+    };
     match flags.when? {
         Moment::Saga => (board.is_some() && struck).then_some(0.04),
-        Moment::King => (struck && board?.boss.is_some_and(king)).then_some(0.04),
+        Moment::King => (board.is_some() && stage.boss().is_some_and(king)).then_some(0.0),
         Moment::Ending => link?.session.theatre().ending().map(|_| 0.0),
         Moment::Loading => loading.is_drawn().then_some(0.0),
         Moment::Title => (*screen == Screen::Title).then_some(0.8),

@@ -83,14 +83,9 @@ impl Stage {
         self.status.hp = 1.0;
         let mut eye = Actor::default();
         eye.position = director.focus();
-        let guests = theatre.board().map_or(&[][..], |board| &board.guests);
-        let part = |actor: &Actor| {
-            let guest = guests.iter().find(|guest| actor.kind == ActorKind::Hero && guest.0 == actor.id);
-            Part { actor: *actor, name: guest.map(|guest| guest.1.clone()), colour: palette.player(0), opened: false }
-        };
+        let part = |actor: &Actor| Part { actor: *actor, colour: palette.player(0), ..default() };
         self.cast = [&eye].into_iter().chain(theatre.actors(floor)).map(part).collect();
-        self.colour_players(palette);
-        self.colour_party(palette);
+        self.introduce(theatre, palette);
     }
 
     /// Gives the room that a guest has entered the looks of its floor, which its torches tell from the other four.
@@ -98,14 +93,22 @@ impl Stage {
         let plan = (0..FLOORS as u8).filter_map(|floor| theatre.plan(floor)).find(|it| it.torches == self.room.torches);
         let (floor, theme) = plan.map_or((0, Theme::Unknown), |plan| (plan.floor, plan.theme));
         (self.storey, self.room.biome) = (Some(Storey { floor, theme, watched: false }), biome(theme));
-        self.colour_party(palette);
+        self.introduce(theatre, palette);
     }
 
-    fn colour_party(&mut self, palette: &Palette) {
+    /// Gives the guests their names, and them and the party their colours.
+    fn introduce(&mut self, theatre: &Theatre, palette: &Palette) {
+        let guests = theatre.board().map_or(&[][..], |board| &board.guests);
         for part in &mut self.cast {
+            if let Some((_, name)) =
+                guests.iter().find(|guest| part.actor.kind == ActorKind::Hero && guest.0 == part.actor.id)
+            {
+                part.name = Some(name.clone());
+            }
             if let Some(Figure::Member(class)) = Figure::of(part.actor.kind) {
                 part.colour = palette.class(class);
             }
         }
+        self.colour_players(palette);
     }
 }

@@ -247,10 +247,13 @@ fn flash(
     figures: Query<(Entity, &Figure)>,
     family: Query<&Children>,
     mut meshes: Query<(&Tint, &mut MeshTag)>,
-    settings: Res<Settings>,
+    (settings, stage): (Res<Settings>, Res<Stage>),
 ) {
     for (entity, figure) in &figures {
-        let amount = figure.flash.max(figure.pulse * 0.6) * if settings.calm { 0.3 } else { 0.85 };
+        // A whole party strikes a boss so often that a full flash would hide his colours for good.
+        let mobbed =
+            stage.storey.is_some() && matches!(figure.part.actor.kind, ActorKind::Enemy(kind) if kind.is_boss());
+        let amount = figure.flash.max(figure.pulse * 0.6) * if settings.calm || mobbed { 0.25 } else { 0.85 };
         let mut parts = meshes.iter_many_mut(family.iter_descendants(entity));
         while let Some((tint, mut tag)) = parts.fetch_next() {
             tag.set_if_neq(paint::tag(tint.0, amount));

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hollow_shared::{
     combat::Pose,
-    saga::{FLOORS, Theatre},
+    saga::{FLOORS, Figure, Theatre},
 };
 
 use super::tower::level;
@@ -20,14 +20,14 @@ use crate::{
     ui::{Canvas, Pages},
 };
 
-const DISTANCES: [f32; 6] = [9.5, 12.5, 16.0, 21.0, 28.0, 38.0];
+const DISTANCES: [f32; 6] = [9.5, 13.0, 17.5, 23.0, 30.0, 40.0];
 const USUAL_STEP: usize = 2;
 const TOWER_DISTANCE: f32 = 80.0;
 const TOWER_PITCH: f32 = 0.4;
 /// How long the whole tower is shown when a saga begins, or the party goes down a stair.
 const SURVEY_SECONDS: f32 = 3.5;
 /// The distance at which the fog is a room's.
-const ROOM_DISTANCE: f32 = 11.5;
+const ROOM_DISTANCE: f32 = 12.5;
 /// How far the focus may stray from the middle of a floor.
 const BOUNDS: Vec2 = Vec2::new(15.0, 11.0);
 
@@ -77,13 +77,18 @@ impl Director {
         self.rise
     }
 
+    /// From 0 as far back as the camera draws by itself, to 1 at the furthest from one floor.
+    pub fn remoteness(&self) -> f32 {
+        f32::inverse_lerp(DISTANCES[USUAL_STEP + 1], DISTANCES[DISTANCES.len() - 1], self.distance).max(0.0)
+    }
+
     pub fn is_following(&self) -> bool {
         !self.taken && !self.whole
     }
 
-    /// Whether the action is on the floor that is shown.
+    /// Whether the action is on the floor that is shown, and near enough to see.
     pub fn shows_the_front(&self) -> bool {
-        self.act.is_some_and(|act| act.1 == self.floor)
+        self.act.is_some_and(|act| act.1 == self.floor) && self.rise < 0.6
     }
 
     /// Does what an action means to the camera: all of them for a spectator, and zooming for a guest. False if nothing.
@@ -131,7 +136,9 @@ impl Director {
         let foes = stage.enemies().filter(|foe| foe.pose != Pose::Idle && foe.position.distance(heroes) < 7.0);
         let nearest = || foes.min_by(|a, b| a.position.distance(heroes).total_cmp(&b.position.distance(heroes)));
         let deserted = board.party.is_empty() && board.guests.is_empty() && board.winner.is_none();
-        let at = boss.or_else(nearest).map_or(heroes, |foe| heroes.lerp(foe.position, 0.4));
+        let at = boss
+            .or_else(nearest)
+            .map_or(heroes, |foe| heroes.lerp(foe.position, if boss.is_some() { 0.6 } else { 0.3 }));
         (at, self.whole || self.survey > 0.0 || deserted)
     }
 }
@@ -169,8 +176,8 @@ fn direct(
     let (director, delta) = (&mut *director, time.delta_secs());
     let (at, whole, pace) = match (link, stage.storey) {
         (Some(link), _) if watching.0 => {
-            let (at, whole) = director.follow(link.session.theatre(), &stage, delta);
-            (at, whole, 1.8 * link.session.replica().welcome().map_or(1.0, |welcome| welcome.speed))
+            let (at, whole) = director.follow(link.session.theatre(), &stage, delta * link.speed());
+            (at, whole, 1.8 * link.speed())
         }
         (_, Some(storey)) => {
             director.go_to(storey.floor);
@@ -183,8 +190,19 @@ fn direct(
     place.smooth_nudge(&at, pace, delta);
     height.smooth_nudge(&0.0, 4.0, delta);
     director.focus = above(place, height);
-    director.distance.smooth_nudge(&DISTANCES[director.step], 7.0, delta);
+    // Left to itself, the camera draws back as far as one step to keep a scattered party in view.
+    let (distance, pace) = match watching.0 && !director.taken && director.step == USUAL_STEP {
+        true => (spread(&stage, place).clamp(DISTANCES[USUAL_STEP], DISTANCES[USUAL_STEP + 1]), pace * 0.7),
+        false => (DISTANCES[director.step], 7.0),
+    };
+    director.distance.smooth_nudge(&distance, pace, delta);
     director.rise = (director.rise + delta / if whole { 1.1 } else { -1.3 }).clamp(0.0, 1.0);
+}
+
+/// The distance from which every member of the party is in view.
+fn spread(stage: &Stage, focus: Vec2) -> f32 {
+    let members = stage.cast.iter().filter(|part| matches!(Figure::of(part.actor.kind), Some(Figure::Member(_))));
+    members.map(|part| part.actor.position.distance(focus) * 3.8 + 2.0).fold(0.0, f32::max)
 }
 
 pub fn aim(

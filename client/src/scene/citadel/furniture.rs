@@ -71,7 +71,17 @@ fn cocoon(shape: &mut Shape, hues: &Hues, venom: Color) {
 }
 
 fn hoard(shape: &mut Shape, hues: &Hues, ruby: Color) {
-    shape.lathe(9, &[(0.58, 0.0), (0.36, 0.22), (0.12, 0.45), (0.0, 0.5)], dim(hues.gold, 1.1));
+    shape.lathe(9, &[(0.56, 0.0), (0.34, 0.18), (0.12, 0.42), (0.0, 0.46)], dim(hues.gold, 0.4));
+    shape.at(
+        Transform::from_xyz(0.1, 0.1, 0.25).with_rotation(Quat::from_euler(EulerRot::YXZ, 0.4, -0.2, 0.1)),
+        |chest| {
+            chest.block(Vec3::ZERO, Vec3::new(0.6, 0.5, 0.36), 0.09, hues.wood);
+            for side in SIDES {
+                chest.block(Vec3::X * side * 0.17, Vec3::new(0.08, 0.52, 0.39), 0.03, hues.gold);
+            }
+        },
+    );
+    shape.rod(&[[-0.2, 0.2, -0.1, 0.04], [-0.34, 0.8, -0.1, 0.05], [-0.38, 0.95, -0.1, 0.02]], dim(hues.iron, 2.0));
     for coin in 0..14 {
         let (way, out) = (around(coin as f32 * TAU * 0.382), 0.15 + coin as f32 * 0.045);
         let place = Transform::from_translation(way * out + Vec3::Y * (0.56 - out * 0.9).max(0.02));
@@ -80,7 +90,7 @@ fn hoard(shape: &mut Shape, hues: &Hues, ruby: Color) {
             _ => shape.lathe(5, &[(0.08, 0.0), (0.08, 0.03), (0.0, 0.03)], dim(hues.gold, 3.0)),
         });
     }
-    shape.coronet(0.45, 0.0, 0.14, dim(hues.gold, 2.5));
+    shape.coronet(0.36, -0.1, 0.14, dim(hues.gold, 2.5));
 }
 
 /// Its seat is at 0.6, and its cushion is in `hues.aura`.

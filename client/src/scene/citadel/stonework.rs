@@ -26,6 +26,9 @@ const PIECE: i16 = 6;
 /// The courses of brick in a wall: low where it would hide the floor behind it. None in solid rock.
 fn courses(plan: &Plan, spot: Spot) -> Option<usize> {
     let is_open = |row| (-1..=1).any(|column| plan.tiles.get(spot.offset(column, row)) != Tile::Wall);
+    if !(0..plan.tiles.width().into()).contains(&spot.column) || !(0..plan.tiles.height().into()).contains(&spot.row) {
+        return None;
+    }
     match [-1, 0, 1].map(is_open) {
         _ if plan.tiles.get(spot.offset(0, -1)) != Tile::Wall => Some(1),
         [_, true, _] => Some(2),
@@ -116,9 +119,28 @@ fn growths(plan: &Plan) -> (regions::Prop, regions::Prop) {
 fn wall(mason: &mut Mason, plan: &Plan, spot: Spot, courses: usize) {
     let (centre, height) = (plan.tiles.centre(spot), courses as f32 * COURSE);
     let (core, cap) = (mason.weathered("wall"), mason.weathered("cap"));
-    mason.shape.block(above(centre, -0.6), Vec3::new(1.0, height + 0.6, 1.0), 0.0, dim(core, 0.6));
-    let slab = Vec3::new(1.0, mason.dice.between(0.09, 0.15), 1.0);
-    mason.shape.block(above(centre, height), slab, 0.06, dim(cap, 0.7));
+    // Only the sides that the camera can see are drawn, and only above the next wall: pixels are dear in software.
+    for (column, row) in [(0, 1), (1, 0), (-1, 0)] {
+        let (next, out) = (spot.offset(column, row), Vec2::new(column.into(), row.into()) / 2.0);
+        let foot = match plan.tiles.get(next) {
+            Tile::Wall => self::courses(plan, next).map_or(-0.9, |courses| courses as f32 * COURSE),
+            _ => -0.05,
+        };
+        let [left, right] = [out + out.perp(), out - out.perp()].map(|corner| centre + corner);
+        let (low, high) = (dim(core, if foot < -0.5 { 0.1 } else { 0.45 }), dim(core, 0.6));
+        if foot < height {
+            mason.shape.blend(&[
+                (above(left, foot), low),
+                (above(right, foot), low),
+                (above(right, height), high),
+                (above(left, height), high),
+            ]);
+        }
+    }
+    let top = height + mason.dice.between(0.06, 0.11);
+    let ring = |height, half, colour| (rectangle(above(centre, height), Vec2::splat(half)), colour);
+    mason.shape.loft(&[ring(height, 0.5, dim(cap, 0.3)), ring(top, 0.44, dim(cap, 0.6))]);
+    mason.shape.face(&rectangle(above(centre, top), Vec2::splat(0.44)), dim(cap, 0.3));
     let faces_floor = plan.tiles.get(spot.offset(0, 1)) != Tile::Wall;
     for course in (0..courses).filter(|_| faces_floor) {
         let joints: &[f32] = if course % 2 == 0 { &[-0.5, 0.0, 0.5] } else { &[-0.5, -0.25, 0.25, 0.5] };
@@ -133,10 +155,10 @@ fn wall(mason: &mut Mason, plan: &Plan, spot: Spot, courses: usize) {
         plan.halls.iter().any(|hall| hall.contains(spot.offset(0, 1)) && (spot.column - hall.middle.column).abs() == 2);
     if courses > 2 && in_hall {
         ornament::banner(mason, above(centre + Vec2::Y * 0.59, height));
-    } else if mason.dice.chance(if courses > 1 { 0.26 } else { 0.07 }) {
+    } else if mason.dice.chance(if courses > 1 { 0.17 } else { 0.04 }) {
         let (growth, bone) = (mason.colour("growth"), mason.colour("bone"));
-        let place = Transform::from_translation(above(centre, height + slab.y));
-        let place = place.with_rotation(Quat::from_rotation_y(mason.dice.spread(0.6))).with_scale(Vec3::splat(1.1));
+        let place = Transform::from_translation(above(centre, top));
+        let place = place.with_rotation(Quat::from_rotation_y(mason.dice.spread(0.6))).with_scale(Vec3::splat(0.85));
         mason.shape.at(place, |shape| growths(plan).0(shape, growth, bone));
     }
 }
@@ -153,7 +175,7 @@ pub fn model(plan: &Plan, palette: &Palette) -> Mesh {
             mason.dice = dice(spot);
             if tile != Tile::Wall {
                 let glow = torches.iter().map(|torch| 0.8 / (1.0 + torch.distance_squared(centre))).sum::<f32>();
-                let colour = dim(mason.weathered("floor"), 1.5).mix(&tint, 0.12).mix(&fire, glow.min(0.7));
+                let colour = dim(mason.weathered("floor"), 1.1).mix(&tint, 0.15).mix(&fire, glow.min(0.7));
                 mason.shape.face(&rectangle(above(centre, 0.0), Vec2::splat(0.5)), colour);
                 stand(&mut mason, plan, spot);
             } else if let Some(courses) = courses(plan, spot) {

@@ -28,8 +28,8 @@ use crate::{
 const STOREY: f32 = 8.5;
 /// How far the camera has risen when the floor on the stage gives way to its model.
 const MODELLED: f32 = 0.62;
-/// How bright the floor below looks through the gaps in this one.
-const BELOW: f32 = 0.3;
+/// How bright the floor below looks through the gaps in this one, from afar. From near by it is not worth its cost.
+const BELOW: f32 = 0.36;
 /// Figures this far from the focus, in a room's fog, are not drawn.
 const SEEN_WITHIN: f32 = 10.0;
 
@@ -99,7 +99,7 @@ fn build(
         for stair in [Tile::StairUp, Tile::StairDown].into_iter().filter_map(|stair| plan.tiles.find(stair)) {
             let place = Transform::from_translation(above(plan.tiles.centre(stair), 0.0));
             floor.spawn((
-                paint::light(&props.shaft, palette.teal, 0.45),
+                paint::light(&props.shaft, palette.teal, 0.3),
                 Lamp::new(palette.teal, 1.5, 3.0).lifted(1.0),
                 place,
             ));
@@ -140,7 +140,7 @@ fn stack(
     for (Model(plan), mut transform, mut tag, mut visible, wells) in &mut models {
         let brightness = match i16::from(plan.floor) - i16::from(shown) {
             0 => f32::from(rise > MODELLED),
-            1 => BELOW.lerp(0.85, rise),
+            1 => (BELOW * director.remoteness().sqrt()).lerp(0.85, rise),
             2.. => rise * 0.85,
             _ => (rise - MODELLED) / (1.0 - MODELLED) * 0.85,
         };

@@ -77,7 +77,9 @@ fn gather(
             (CueKind::Heal, _) if from_chest => {
                 toasts.raise("heart", words.tell("toast-chest-heal", &[("amount", &amount)]))
             }
-            (CueKind::Phase, _) => toasts.raise("crown", words.tell("toast-phase", &[("phase", &amount)])),
+            (CueKind::Phase, _) if stage.storey.is_none() => {
+                toasts.raise("crown", words.tell("toast-phase", &[("phase", &amount)]))
+            }
             (CueKind::Hit | CueKind::Kill | CueKind::Hurt, _) if cue.by == own || cue.actor == own => {
                 engaged.0 = stage.visit
             }
@@ -87,7 +89,7 @@ fn gather(
                 }
             }
             (CueKind::Snare, _) if cue.actor == own => toasts.raise("threat", words.say("toast-snared")),
-            (CueKind::Wave, _) => toasts.raise("threat", words.say("toast-wave")),
+            (CueKind::Wave, _) if stage.storey.is_none() => toasts.raise("threat", words.say("toast-wave")),
             (CueKind::Fall, Some(name)) => toasts.raise("skull", words.tell("toast-friend-fell", &[("name", name)])),
             (CueKind::Revive, _) if cue.actor == own => toasts.raise("heart", words.say("toast-revived")),
             _ => {}

@@ -55,7 +55,11 @@ pub fn spectator(kit: &Kit) -> El {
     cover()
         .children([
             floaters::names().when(is_unpaged),
-            floor_labels(kit).when(|kit| is_unpaged(kit) && kit.get::<Director>().rise() > 0.9),
+            floor_labels(kit).when(|kit| {
+                is_unpaged(kit)
+                    && kit.get::<Director>().rise() > 0.9
+                    && kit.board().is_some_and(|board| board.winner.is_none())
+            }),
             column(8.0).pin(edge, edge).width(left).children([panels::wave(kit), panels::party(kit)]),
             side.children([
                 panels::overlord(kit, kit.fit(196.0, 128.0)),
@@ -129,7 +133,7 @@ fn floor_labels(kit: &Kit) -> El {
                 kit.palette.cream
             })
         });
-        floaters::pinned(label, move |kit| (Vec3::new(19.0, level(floor, kit.get::<Director>().floor()), 4.0), 1.0))
+        floaters::pinned(label, move |kit| (Vec3::new(17.5, level(floor, kit.get::<Director>().floor()), 4.0), 1.0))
     }))
 }
 

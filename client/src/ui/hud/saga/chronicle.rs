@@ -29,7 +29,7 @@ pub fn panel(kit: &Kit) -> El {
         },
     );
     let page = column(0.0).style(|node| (node.flex_grow, node.overflow) = (1.0, Overflow::clip())).child(scroll);
-    kit.panel().padding(kit.fit(12.0, 8.0), 8.0).child(page)
+    kit.panel().fill(kit.palette.panel).padding(kit.fit(12.0, 8.0), 8.0).child(page)
 }
 
 /// A tag in its speaker's colour, and then the text in a paler one, which dulls as newer lines come.

@@ -37,7 +37,7 @@ pub fn wave(kit: &Kit) -> El {
     let floor = reading(|kit, board| {
         kit.tell("saga-floor", &[("floor", &board.floor), ("name", &kit.floor_name(board.floor))])
     });
-    kit.panel().children([
+    kit.panel().fill(kit.palette.panel).children([
         kit.eyebrow("", kit.palette.ember).saying(saga),
         row(8.0).children([
             kit.title("", kit.fit(18.0, 15.0)).saying(wave),
@@ -60,7 +60,7 @@ pub fn party(kit: &Kit) -> El {
         let members = members.into_iter().enumerate().map(|(index, (class, name))| member(kit, index, class, &name));
         column(kit.fit(4.0, 3.0)).children(members).children(wiped).children(guests)
     });
-    kit.panel().children([
+    kit.panel().fill(kit.palette.panel).children([
         row(5.0).children([
             kit.eyebrow(&kit.say("saga-party"), kit.palette.gold),
             spacer(),
