@@ -4,7 +4,7 @@
 
 use std::{collections::HashMap, fs, process::Command};
 
-use hollow_migrations::{Record, format2 as layout};
+use hollow_migrations::{Record, format3 as layout};
 use serde_json::Value;
 
 /// Holds each fsync up, so that a server that did not wait for it would be seen to tell first.
@@ -63,7 +63,8 @@ fn every_room_clear_and_card_is_written_and_synced_before_a_player_hears_of_it()
             "upgraded" if event["run"] == 1 => {
                 upgrades += 1;
                 holds(&log[..synced], &layout::hero_key("Ada"), |hero: layout::Hero| {
-                    hero.progress.blades + hero.progress.vitality + hero.progress.strides == upgrades
+                    let picks = hero.base.progress;
+                    picks.blades + picks.vitality + picks.strides == upgrades
                 })
             }
             _ => continue,

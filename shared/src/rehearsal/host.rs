@@ -156,6 +156,7 @@ impl Host {
                 Outcome::Cleared(_) => {
                     self.clears.push(cell);
                     self.rooms.get_mut(&cell).unwrap().cleared_by = vec![name.clone()];
+                    self.notices.push(Notice::Cleared(cell, vec![name.clone()]));
                 }
                 _ => {}
             }
