@@ -71,7 +71,7 @@ fn has_come(
     };
     match flags.when? {
         Moment::Saga => (board.is_some() && struck).then_some(0.04),
-        Moment::King => (board.is_some() && stage.boss().is_some_and(king)).then_some(0.0),
+        Moment::King => (board.is_some() && struck && stage.boss().is_some_and(king)).then_some(0.0),
         Moment::Ending => link?.session.theatre().ending().map(|_| 0.0),
         Moment::Loading => loading.is_drawn().then_some(0.0),
         Moment::Title => (*screen == Screen::Title).then_some(0.8),

@@ -149,9 +149,9 @@ fn a_gamepad_works_the_menus_and_the_hero() {
     let mut rig = Rig::new(default());
     let pad = rig.plug_in();
 
-    rig.push_all(pad, &[DPadDown, DPadDown, DPadDown, South, DPadDown, DPadDown, DPadDown, DPadLeft]);
+    rig.push_all(pad, &[DPadDown, DPadDown, DPadDown, DPadDown, South, DPadDown, DPadDown, DPadDown, DPadLeft]);
     assert_eq!(rig.world().resource::<Settings>().ui_scale, 90);
-    rig.push_all(pad, &[East, DPadUp, DPadUp, DPadUp, South, South]);
+    rig.push_all(pad, &[East, DPadUp, DPadUp, DPadUp, DPadUp, South, South]);
     rig.until("the start chamber", |rig| rig.screen() == Screen::Playing);
 
     let tilt = RawGamepadAxisChangedEvent::new(pad, GamepadAxis::LeftStickX, 1.0);

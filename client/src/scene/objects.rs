@@ -47,7 +47,12 @@ pub fn missile_look(look: u8, palette: &Palette) -> (Color, Vec3) {
 
 pub fn missile(figure: &mut ChildSpawnerCommands, actor: &Actor, props: &Props, palette: &Palette) {
     let (colour, size) = missile_look(actor.variant, palette);
-    figure.spawn((Object::Missile(size), paint::glow(&props.spark, colour), Transform::from_scale(size)));
+    let mesh = if actor.variant == FIREBALL { &props.comet } else { &props.spark };
+    figure.spawn((
+        Object::Missile(size),
+        paint::glow(mesh, if actor.variant == FIREBALL { Color::WHITE } else { colour }),
+        Transform::from_scale(size),
+    ));
     figure.spawn((paint::light(&props.halo, colour, 0.7), on_floor(0.5)));
     if actor.variant == FIREBALL {
         figure.spawn(Lamp::new(colour, 5.0, 3.5).lifted(1.2));

@@ -33,6 +33,8 @@ pub struct Props {
     pub square: Handle<Mesh>,
     pub spark: Handle<Mesh>,
     pub flame: Handle<Mesh>,
+    /// A ball of fire that flies along +y, and reddens towards its tail.
+    pub comet: Handle<Mesh>,
     pub arrow: Handle<Mesh>,
     pub bars: Handle<Mesh>,
     /// The light that stands in an open door and spills from it.
@@ -91,6 +93,15 @@ pub fn plugin(app: &mut App) {
         flame: add(|shape| {
             shape.lathe(6, &[(0.22, 0.0), (0.36, 0.22), (0.2, 0.6), (0.0, 1.0)], Color::WHITE);
             shape.shade(|at| 1.15 - at.y * 0.5);
+        }),
+        comet: add(|shape| {
+            let ring = |(radius, height, heat): (f32, f32, f32)| {
+                let corner = |side: u8| around(f32::from(side) / 8.0 * TAU) * radius + Vec3::Y * height;
+                ((0..8).map(corner).collect(), Color::srgb(1.0, 0.2 + heat * 0.75, heat * heat * 0.6))
+            };
+            shape.loft(
+                &[(0.0, -3.6, 0.0), (0.65, -1.0, 0.3), (0.9, 0.0, 0.7), (0.65, 0.75, 1.0), (0.0, 1.1, 1.0)].map(ring),
+            );
         }),
         arrow: add(|shape| {
             shape.face(&[Vec3::new(-1.0, 0.0, 0.0), Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 0.0, -1.1)], Color::WHITE);

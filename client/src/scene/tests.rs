@@ -23,7 +23,8 @@ fn excursion(rig: &mut Rig, way: Direction, rooms: usize) {
 
 /// Entities, meshes and materials, once all that passes by itself has passed.
 fn census(rig: &mut Rig) -> [usize; 3] {
-    rig.until("the room to settle", |rig| rig.stage().age > 5.0);
+    // The last to pass are the lines of the chat log, such as a meddling overlord's.
+    rig.until("the room to settle", |rig| rig.stage().age > 12.5);
     let embers = rig.world_mut().query::<&Fleeting>().iter(rig.world()).count();
     assert!(embers < 80, "{embers} effects are alive in a quiet room");
     // The minimap rightly shows more as more is explored, up to its 25 rooms.

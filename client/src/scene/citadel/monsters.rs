@@ -33,7 +33,7 @@ const BODIES: [(&str, Carve, f32); 17] = [
     ("pale-sister", bosses::pale_sister, 0.0),
     ("marrow", bosses::marrow, 0.0),
     ("tick-tock", bosses::tick_tock, 0.0),
-    ("demon-king", bosses::demon_king, 0.8),
+    ("demon-king", bosses::demon_king, 0.9),
 ];
 
 /// Each kind's body, and its right wing with that wing's size.
@@ -100,9 +100,9 @@ fn beat(mut organs: Query<(&Organ, &mut Transform)>, time: Res<Time>) {
 }
 
 fn wing(solid: &mut Shape, _: &mut Shape, hues: &Hues) {
-    let (wrist, tips) = ([1.2, 1.1, -0.1], [[2.9, 0.7, 0.3], [2.3, -0.1, 1.1], [1.3, -0.5, 1.3]]);
-    let skin = [wrist, tips[0], [2.1, 0.45, 0.55], tips[1], [1.5, 0.0, 0.85], tips[2], [0.7, -0.15, 0.7], [0.0; 3]];
-    solid.sheet(&skin, dim(hues.skin.mix(&hues.aura, 0.12), 0.55));
+    let (wrist, tips) = ([1.2, 1.1, -0.1], [[3.0, 1.0, 0.1], [2.5, 0.9, 1.3], [1.3, 0.7, 1.7]]);
+    let skin = [wrist, tips[0], [2.2, 0.9, 0.55], tips[1], [1.6, 0.75, 1.0], tips[2], [0.6, 0.3, 0.9], [0.0; 3]];
+    solid.sheet(&skin, dim(hues.skin.mix(&hues.aura, 0.12), 0.75));
     solid.rod(&[[0.0, 0.0, 0.0, 0.17], [1.2, 1.1, -0.1, 0.12], [1.25, 1.6, -0.35, 0.0]], hues.dark);
     for [x, y, z] in tips {
         solid.rod(&[[1.2, 1.1, -0.1, 0.08], [x, y, z, 0.0]], hues.dark);

@@ -6,7 +6,7 @@ use hollow_shared::{combat::CueKind, saga::Sign};
 use crate::{
     app::{Screen, Step},
     link::Cued,
-    scene::above,
+    scene::{Peephole, above},
     ui::{
         Layer,
         element::{El, cover, row},
@@ -23,9 +23,9 @@ const LANES: [f32; 7] = [0.0, -0.5, 0.5, -1.0, 1.0, -1.6, 1.6];
 #[derive(Component)]
 struct Floater(f32, Vec3);
 
-/// Where a point of the world is on the canvas: the camera as it stands this frame.
+/// Where a point of the world is on the canvas: the camera as it stands this frame, and the clear parts of panels.
 #[derive(Resource, Default)]
-struct Lens(Mat4, Vec2);
+struct Lens(Mat4, Vec2, Vec<Rect>);
 
 impl Lens {
     fn project(&self, point: Vec3) -> Vec2 {
@@ -38,16 +38,27 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (focus.after(Step::Animate).before(Step::Show), (expire, raise).in_set(Step::React)));
 }
 
-fn focus(camera: Single<(&Camera, &Transform)>, scale: Res<UiScale>, mut lens: ResMut<Lens>) {
+fn focus(
+    camera: Single<(&Camera, &Transform)>,
+    scale: Res<UiScale>,
+    peepholes: Query<(&ComputedNode, &UiGlobalTransform), With<Peephole>>,
+    mut lens: ResMut<Lens>,
+) {
     let size = camera.0.logical_viewport_size().unwrap_or_default() / scale.0;
-    *lens = Lens(camera.0.clip_from_view() * camera.1.to_matrix().inverse(), size);
+    let holes = peepholes.iter().map(|(node, at)| {
+        Rect::from_center_size(at.translation * node.inverse_scale_factor, node.size * node.inverse_scale_factor)
+            .inflate(24.0)
+    });
+    *lens = Lens(camera.0.clip_from_view() * camera.1.to_matrix().inverse(), size, holes.collect());
 }
 
 /// Centres `text` on a point of the world.
 pub fn pinned(text: El, place: impl Fn(&Kit) -> (Vec3, f32) + Send + Sync + 'static) -> El {
     row(0.0).pin(0.0, 0.0).size(BOX.x, BOX.y).centred().child(text).bind(move |kit| {
         let (at, scale) = place(kit);
-        let at = (kit.get::<Lens>().project(at) - BOX / 2.0).round();
+        let (lens, middle) = (kit.get::<Lens>(), kit.get::<Lens>().project(at));
+        let scale = if lens.2.iter().any(|hole| hole.contains(middle)) { 0.001 } else { scale };
+        let at = (middle - BOX / 2.0).round();
         UiTransform { scale: Vec2::splat(scale), ..UiTransform::from_xy(px(at.x), px(at.y)) }
     })
 }

@@ -43,7 +43,7 @@ fn verdict(kit: &Kit, record: &Record) -> El {
         kit.plain(kit.tell(text, &[("overlord", &overlord)]), kit.fit(15.0, 13.0)).wrapped(Justify::Center),
         kit.rule(),
     ]);
-    let panel = kit.panel().fill(kit.palette.panel.with_alpha(0.985)).width(kit.fit(520.0, 440.0));
+    let panel = kit.panel().fill(kit.palette.panel.with_alpha(0.985)).width(kit.fit(520.0, 470.0));
     let panel = panel.padding(22.0, kit.fit(18.0, 8.0)).style(|node| node.row_gap = px(kit.fit(12.0, 5.0)));
     let foot = column(2.0).centred().children(guests.map(|guests| guests.wrapped(Justify::Center))).child(next);
     panel.children([heading, figures, past_sagas(kit, kit.fit(4.0, 2.0) as usize), foot])
