@@ -4,6 +4,7 @@ mod allocation;
 mod counter;
 mod damage;
 mod database;
+mod digest;
 mod disk;
 mod folder;
 mod keeper;

@@ -36,7 +36,7 @@ impl Args {
         if let Some(Loss { held, expected }) = report.loss {
             let expected = expected.map_or("an unknown number of".into(), |commits| commits.to_string());
             let verb = if self.dry_run { "would go" } else { "goes" };
-            text += &format!("\nThe world {verb} on from commit {held} of {expected} commits.");
+            text += &format!("\nThe world {verb} on with what is left, from commit {held} of {expected} commits.");
         }
         if let Some(kept) = &report.damaged_files {
             text += &format!("\nThe damaged files: {}", kept.display());

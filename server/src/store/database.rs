@@ -1,6 +1,7 @@
 //! The sled database, and its atomic, durable commits.
 
 use std::{
+    collections::BTreeSet,
     net::IpAddr,
     path::{Path, PathBuf},
     sync::{Mutex, OnceLock},
@@ -22,6 +23,7 @@ use super::{
     allocation::{Committed, Transaction},
     counter::Counter,
     damage,
+    digest::Digest,
     disk::Disk,
     opening::{self, advised, is_damage},
     records,
@@ -60,6 +62,7 @@ pub(crate) struct Database {
 #[derive(Debug)]
 struct Writer {
     disk: Disk,
+    digest: Digest,
     counter: Option<Counter>,
 }
 
@@ -80,7 +83,11 @@ impl Database {
             path: path.into(),
             seed,
             generator: Generator::new(seed),
-            writer: Mutex::new(Writer { disk: Disk::open(files).cannot("open", path)?, counter }),
+            writer: Mutex::new(Writer {
+                disk: Disk::open(files).cannot("open", path)?,
+                digest: Digest::new(files),
+                counter,
+            }),
             scans: Scans::default(),
             failure: OnceLock::new(),
         })
@@ -154,7 +161,29 @@ impl Database {
     /// Makes all that was loaded the first commit.
     pub(super) fn seal(&self) -> Result<(), Error> {
         self.load((COMMITS.into(), Commits(1).seal(COMMITS)))?;
-        self.make_durable(&mut locked(&self.writer), 1)
+        let mut writer = locked(&self.writer);
+        self.sum_up(&mut writer.digest)?;
+        self.make_durable(&mut writer, 1)
+    }
+
+    /// Reads every record, and says whether they are those that the last commit left. It must come before any commit to
+    /// a database that was not empty.
+    ///
+    /// A record that cannot be read explains a difference, and is `check`'s to report, so that it stops no server.
+    pub(super) fn is_whole(&self, format: u32) -> Result<bool, Error> {
+        let digest = &mut locked(&self.writer).digest;
+        self.sum_up(digest)?;
+        let is_unreadable = |pair: Pair| pair.0 != COMMITS && Entry::read(format, &pair).is_err();
+        Ok(!digest.is_contradicted(self.commits()?) || self.with_prefix(&[]).flatten().any(is_unreadable))
+    }
+
+    fn sum_up(&self, digest: &mut Digest) -> Result<(), Error> {
+        digest.clear();
+        for pair in self.with_prefix(&[]) {
+            let (key, value) = pair?;
+            digest.replace(&key, None, (key != COMMITS).then_some(&value));
+        }
+        Ok(())
     }
 
     fn try_commit(&self, writer: &mut Writer, change: &Change) -> Result<Committed, Error> {
@@ -170,16 +199,20 @@ impl Database {
                 tree.insert(COMMITS, Commits(number).seal(COMMITS))?;
                 self.scans.remember(&overwritten);
             }
-            Ok((committed, !overwritten.is_empty()))
+            Ok((committed, overwritten))
         });
-        let (committed, wrote) = outcome.map_err(|cause| match cause {
+        let (committed, overwritten) = outcome.map_err(|cause| match cause {
             TransactionError::Storage(cause) if is_damage(&cause) => {
                 Error::world(format!("cannot read {}: {}", self.path.display(), advised(cause)))
             }
             TransactionError::Storage(cause) => self.unwritable(advised(cause)),
             TransactionError::Abort(cause) => self.unwritable(cause),
         })?;
-        if wrote {
+        let mut counted = BTreeSet::new();
+        for (key, old) in overwritten.iter().filter(|(key, _)| counted.insert(key)) {
+            writer.digest.replace(key, old.as_deref(), self.value(key)?.as_deref());
+        }
+        if !overwritten.is_empty() {
             self.make_durable(writer, number)?;
         }
         Ok(committed)
@@ -188,6 +221,7 @@ impl Database {
     fn make_durable(&self, writer: &mut Writer, commits: u64) -> Result<(), Error> {
         self.tree.flush().map_err(|cause| self.unwritable(advised(cause)))?;
         writer.disk.sync().map_err(|cause| self.unwritable(cause))?;
+        writer.digest.write(commits).map_err(|cause| self.unwritable(cause))?;
         writer.counter.as_mut().map_or(Ok(()), |counter| counter.set(commits))
     }
 

@@ -165,6 +165,7 @@ impl Folder {
         self.ensure_database()?;
         let (database, damaged) = salvage(&self.path.join(DATABASE), copy, self.manifest.seed)?;
         let (held, expected) = (database.commits()?, Counter::read(&self.path.join(COUNTER)).ok());
+        let damaged = !database.is_whole(self.manifest.format)? || damaged;
         let lost = damaged || self.ensure_complete().is_err() || expected.is_none_or(|expected| held < expected);
         Ok((database, lost.then_some(Loss { held, expected })))
     }
@@ -209,6 +210,10 @@ impl Folder {
         match database.commits()? {
             commits if commits < expected => Err(Error::world(format!(
                 "{} has lost its latest changes (it holds {commits} of {expected} commits); {LOSS_ADVICE}",
+                self.path.display()
+            ))),
+            _ if !database.is_whole(self.manifest.format)? => Err(Error::world(format!(
+                "{} has lost some of its records to damage; {LOSS_ADVICE}",
                 self.path.display()
             ))),
             _ => Ok(database),

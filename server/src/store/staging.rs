@@ -111,9 +111,9 @@ impl Filling<'_> {
         self.database.seal()?;
         drop(self.database);
         let database = self.staging.open()?;
-        match database.commits()? {
-            0 => Err(Error::world(format!("{} does not read back as written", self.staging.draft.display()))),
-            _ => Ok(database),
+        match database.commits()? > 0 && database.is_whole(self.staging.manifest.format)? {
+            false => Err(Error::world(format!("{} does not read back as written", self.staging.draft.display()))),
+            true => Ok(database),
         }
     }
 }

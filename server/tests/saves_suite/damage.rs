@@ -200,3 +200,18 @@ mod full_disk {
         }
     }
 }
+
+#[test]
+fn a_record_that_has_vanished_from_the_middle_is_noticed_though_the_commit_count_is_right() {
+    let world = grown(50);
+    let database = world.sled();
+    database.remove(hollow_migrations::format1::room_key([1, 0, 0])).unwrap().unwrap();
+    database.flush().unwrap();
+    drop(database);
+
+    world.run(&["check"]).refused(3, "lost some of its records");
+    world.run(&["serve", "--listen", "127.0.0.1:0"]).refused(3, "--accept-loss");
+
+    world.run(&["repair", "--accept-loss"]).ok();
+    assert_eq!(world.json(&["export"]).len(), 1 + 49);
+}
