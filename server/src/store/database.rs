@@ -177,13 +177,18 @@ impl Database {
         Ok(!digest.is_contradicted(self.commits()?) || self.with_prefix(&[]).flatten().any(is_unreadable))
     }
 
+    /// Fails if any record is out of sled's reach.
+    pub(super) fn read_through(&self) -> Result<(), Error> {
+        self.sum_up(&mut locked(&self.writer).digest)
+    }
+
     fn sum_up(&self, digest: &mut Digest) -> Result<(), Error> {
         digest.clear();
-        for pair in self.with_prefix(&[]) {
-            let (key, value) = pair?;
-            digest.replace(&key, None, (key != COMMITS).then_some(&value));
-        }
-        Ok(())
+        let mut add =
+            |(key, value): (sled::IVec, sled::IVec)| digest.replace(&key, None, (key != COMMITS).then_some(&value));
+        opening::guarded(|| self.tree.iter().try_for_each(|pair| pair.map(&mut add)))
+            .map_err(advised)
+            .cannot("read", &self.path)
     }
 
     fn try_commit(&self, writer: &mut Writer, change: &Change) -> Result<Committed, Error> {

@@ -207,12 +207,13 @@ impl Folder {
     }
 
     fn verified(&self, database: Database, expected: u64) -> Result<Database, Error> {
+        let whole = database.is_whole(self.manifest.format)?;
         match database.commits()? {
             commits if commits < expected => Err(Error::world(format!(
                 "{} has lost its latest changes (it holds {commits} of {expected} commits); {LOSS_ADVICE}",
                 self.path.display()
             ))),
-            _ if !database.is_whole(self.manifest.format)? => Err(Error::world(format!(
+            _ if !whole => Err(Error::world(format!(
                 "{} has lost some of its records to damage; {LOSS_ADVICE}",
                 self.path.display()
             ))),

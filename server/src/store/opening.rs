@@ -63,8 +63,13 @@ pub(super) fn is_damage(error: &sled::Error) -> bool {
     !matches!(error, sled::Error::Io(cause) if cause.kind() != io::ErrorKind::UnexpectedEof)
 }
 
-/// sled panics on some damage in the middle of its log. That becomes an error, and the panic is not printed.
 fn try_open(path: &Path) -> sled::Result<sled::Db> {
+    guarded(|| sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open())
+}
+
+/// After some damage in the middle of its log, sled panics on opening or on first reading a page. Within `work` that
+/// becomes an error, and the panic is not printed.
+pub(super) fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> sled::Result<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let report = panic::take_hook();
@@ -75,8 +80,7 @@ fn try_open(path: &Path) -> sled::Result<sled::Db> {
         }));
     });
     OPENING.set(true);
-    let open = || sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open();
-    let opened = panic::catch_unwind(open);
+    let opened = panic::catch_unwind(panic::AssertUnwindSafe(work));
     OPENING.set(false);
     opened.unwrap_or_else(|_| Err(sled::Error::ReportableBug("it panicked".into())))
 }

@@ -13,7 +13,7 @@ pub(super) fn salvage(path: &Path, scratch: &Path, seed: Seed) -> Result<(Databa
         let copy = scratch.join(segments.unwrap_or(0).to_string());
         fs::remove_dir_all(scratch).ok();
         let database = Database::open_copy(path, &copy, seed, segments.map(|segments| segments * SEGMENT_BYTES))?;
-        database.scan().try_for_each(|pair| pair.map(drop)).map(|()| database)
+        database.read_through().map(|()| database)
     };
     let refusal: Error = match attempt(None) {
         Ok(database) => return Ok((database, false)),
