@@ -7,7 +7,9 @@ use std::sync::{
 
 use bevy::prelude::*;
 
-use crate::{autoplay, chart, citadel, input, link, palette, scene, screenshot, settings, sound, trace, ui, words};
+use crate::{
+    autoplay, chart, citadel, frame_times, input, link, palette, scene, screenshot, settings, sound, trace, ui, words,
+};
 
 /// What fills the window. Pages such as the settings open on top of a screen.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,7 +52,7 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(Update, (Read, Act, Link, Stage, Cast, React, Animate, Show).chain());
     app.add_plugins((settings::plugin, words::plugin, palette::plugin, input::plugin, link::plugin, autoplay::plugin));
     app.add_plugins((chart::plugin, scene::plugin, ui::plugin, sound::plugin, screenshot::plugin, trace::plugin));
-    app.add_plugins(citadel::plugin);
+    app.add_plugins((citadel::plugin, frame_times::plugin));
     app.add_systems(Update, exit_on_interrupt.run_if(resource_exists::<Interrupt>));
 }
 

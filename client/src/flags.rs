@@ -70,6 +70,9 @@ pub struct Flags {
     /// The moment to save; the hero AI plays until it comes
     #[arg(long, value_enum, value_name = "MOMENT", requires = "screenshot")]
     pub when: Option<Moment>,
+    /// Print how long the frames took, as JSON, on leaving; with --route, leave at its end
+    #[arg(long)]
+    pub frame_times: bool,
     /// Print what is on screen on every frame, for this crate's tests
     #[arg(long, hide = true)]
     pub trace: bool,

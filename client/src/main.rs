@@ -8,6 +8,7 @@ mod autoplay;
 mod chart;
 mod citadel;
 mod flags;
+mod frame_times;
 mod graphics;
 mod input;
 mod launch;

@@ -79,6 +79,11 @@ impl Rig {
     }
 
     pub fn until(&mut self, what: &str, holds: impl Fn(&Rig) -> bool) {
+        self.keep_on(what, |rig| holds(rig));
+    }
+
+    /// Does something before each frame, until it says that it is done.
+    pub fn keep_on(&mut self, what: &str, mut holds: impl FnMut(&mut Rig) -> bool) {
         let start = Instant::now();
         while !holds(self) {
             assert!(start.elapsed() < PATIENCE, "never saw {what}; the page is {:?}", self.page());

@@ -159,7 +159,8 @@ fn a_gamepad_works_the_menus_and_the_hero() {
     rig.until("the hero to walk east", |rig| rig.stage().hero().position.x > 0.3);
     rig.push(pad, East);
     rig.until("a dash", |rig| rig.stage().body.dash_wait().0 > 0);
-    rig.push(pad, West);
+    // Held, since one strike is over sooner than a slow frame.
+    rig.world_mut().write_message(RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(pad, West, 1.0)));
     rig.until("a strike", |rig| rig.stage().body.attack_wait().0 > 0);
     assert!(rig.shows("Left stick"));
     rig.push(pad, Start);
@@ -200,7 +201,7 @@ fn a_finger_shops_and_banks_at_the_hearth() {
         rig.tap_choice(id);
     }
     let bread = Item::named("bread").unwrap();
-    rig.until("the bread", |rig| rig.stage().status.kit.pack.contains(&bread));
+    rig.until("the bread", |rig| rig.stage().status.kit.pack.contains(&bread) && rig.stage().status.shards.0 < earned);
     rig.tap_choice("trade-bank");
     rig.tap_choice("trade-deposit");
     rig.until("the deposit", |rig| rig.stage().status.kit.bank.0 == earned - bread.price().0);
@@ -235,11 +236,11 @@ fn a_hero_goes_through_the_portal_to_the_party_and_leaves_from_the_pause_panel()
     rig.play(1);
     let (thumb, portal) = (Vec2::new(300.0, 400.0), rig.stage().room.portal().unwrap());
     rig.touch(1, TouchPhase::Started, thumb);
-    while rig.stage().hero().position.distance(portal) > 0.4 {
-        let way = (portal - rig.stage().hero().position).clamp_length(0.4, 1.0);
-        rig.touch(1, TouchPhase::Moved, thumb + way * 40.0);
-        rig.update();
-    }
+    rig.keep_on("the hero in the portal", |rig| {
+        let way = portal - rig.stage().hero().position;
+        rig.touch(1, TouchPhase::Moved, thumb + way.clamp_length(0.4, 1.0) * 40.0);
+        way.length() <= 0.4
+    });
     rig.touch(1, TouchPhase::Ended, thumb);
     rig.settle();
     assert!(rig.shows("Enter the Citadel"));

@@ -1,18 +1,19 @@
 //! The scene keeps up with the stage, and keeps nothing of the rooms behind it.
 
+mod census;
+
 use bevy::prelude::*;
 use hollow_shared::{
     brain::Pilot,
     world::{Direction, Spot, Tile},
 };
 
-use super::{Stage, effects::Fleeting, paint::Paint};
-use crate::{
-    autoplay::Autoplay,
-    flags::Flags,
-    input::{Action, Performs},
-    rig::Rig,
-};
+use self::census::Census;
+use super::Stage;
+use crate::{autoplay::Autoplay, flags::Flags, rig::Rig};
+
+/// A place in the start chamber where the HUD offers nothing to do.
+const ASIDE: Vec2 = Vec2::new(0.0, 3.1);
 
 /// Fights out that far along an axis, and walks home.
 fn excursion(rig: &mut Rig, way: Direction, rooms: usize) {
@@ -21,40 +22,36 @@ fn excursion(rig: &mut Rig, way: Direction, rooms: usize) {
     rig.until("the way home", |rig| rig.world().resource::<Autoplay>().is_finished());
 }
 
-/// Entities, meshes and materials, once all that passes by itself has passed.
-fn census(rig: &mut Rig) -> [usize; 3] {
-    // The last to pass are the lines of the chat log, such as a meddling overlord's.
-    rig.until("the room to settle", |rig| rig.stage().age > 12.5);
-    let embers = rig.world_mut().query::<&Fleeting>().iter(rig.world()).count();
-    assert!(embers < 80, "{embers} effects are alive in a quiet room");
-    // The minimap rightly shows more as more is explored, up to its 25 rooms.
-    let mut panels = rig.world_mut().query::<(Entity, &Performs)>();
-    let mut family = rig.world_mut().query::<&Children>();
-    let family = family.query(rig.world());
-    let maps = panels.iter(rig.world()).filter(|panel| panel.1.0 == Action::Map);
-    let minimap: usize = maps.map(|panel| family.iter_descendants(panel.0).count()).sum();
-    assert!(minimap < 25 * 6 + 10, "the minimap has {minimap} nodes");
-    let entities = rig.world_mut().query::<Entity>().iter(rig.world()).count() - embers - minimap;
-    let world = rig.world();
-    let materials = world.resource::<Assets<Paint>>().len() + world.resource::<Assets<StandardMaterial>>().len();
-    [entities, world.resource::<Assets<Mesh>>().len(), materials]
-}
-
 #[test]
 fn a_hundred_rooms_of_autoplay_leave_nothing_behind() {
     let mut rig = Rig::new(Flags { autoplay: true, ..default() });
     rig.insert_resource(Autoplay::new(Pilot::along([]), None));
     rig.play(12);
     excursion(&mut rig, Direction::North, 3);
-    let (early, first_visit) = (census(&mut rig), rig.stage().visit);
+    let (early, first_visit) = (Census::take(&mut rig, ASIDE), rig.stage().visit);
 
     for (way, rooms) in Direction::ALL.into_iter().zip([4, 6, 8, 9, 11, 12]) {
         excursion(&mut rig, way, rooms);
     }
 
     assert!(rig.stage().visit - first_visit >= 100);
-    assert_eq!(census(&mut rig), early);
-    println!("entities, meshes and materials, after 6 rooms and after {}: {early:?}", rig.stage().visit - 1);
+    let late = Census::take(&mut rig, ASIDE);
+    assert_eq!(late.totals, early.totals, "{}", late.changes_since(&early));
+    println!("entities, meshes and materials, after 6 rooms and after {}: {:?}", rig.stage().visit - 1, late.totals);
+}
+
+#[test]
+fn a_census_names_the_entities_that_differ() {
+    let mut rig = Rig::new(default());
+    rig.play(1);
+    let portal = rig.stage().room.portal().unwrap();
+
+    let (aside, prompted) = (Census::take(&mut rig, ASIDE), Census::take(&mut rig, portal));
+
+    let changes = prompted.changes_since(&aside);
+    assert_eq!(prompted.totals[0], aside.totals[0] + 4, "{changes}");
+    assert!(changes.contains("Enter the Citadel"), "{changes}");
+    println!("{changes}");
 }
 
 #[test]
@@ -86,11 +83,11 @@ fn watching_a_whole_saga_leaves_nothing_behind() {
         rig.until("enough of the saga", until);
         crate::link::leave(rig.world_mut());
         rig.settle();
-        census(rig)
+        Census::take(rig, ASIDE)
     };
 
     let early = visit(&mut rig, |rig| rig.theatre().lines_received() > 20);
     let late = visit(&mut rig, |rig| rig.theatre().board().is_some_and(|board| board.number > 1));
 
-    assert_eq!(late, early);
+    assert_eq!(late.totals, early.totals, "{}", late.changes_since(&early));
 }

@@ -215,6 +215,7 @@ fn every_failure_has_a_page_of_its_own_that_fits() {
 
 #[test]
 fn the_hosting_page_fits_and_a_host_with_a_guest_is_warned_before_quitting() {
+    let mut guest = Rig::new(crate::flags::Flags { name: "Guest".parse().ok(), ..default() });
     let mut rig = Rig::new(default());
     let world = rig.profile.path().join("world");
     let mut options =
@@ -228,10 +229,12 @@ fn the_hosting_page_fits_and_a_host_with_a_guest_is_warned_before_quitting() {
     assert!(rig.shows(&address));
     everywhere(&mut rig, |rig, window| page_faults(rig, Page::Share, window));
 
-    let mut guest = Rig::new(crate::flags::Flags { name: "Guest".parse().ok(), ..default() });
     link::begin(guest.world_mut(), Plan::Join(link::Login { address, ..default() }));
-    guest.until("the guest's first room", |guest| guest.screen() == Screen::Playing);
-    rig.until("the guest", |rig| rig.stage().friends().any(|friend| friend.name.is_some()));
+    // Both keep running, or the one that waited could time out.
+    rig.keep_on("the guest", |rig| {
+        guest.update();
+        rig.stage().friends().any(|friend| friend.name.is_some())
+    });
     let window = rig.window();
     rig.world_mut().write_message(bevy::window::WindowCloseRequested { window });
     rig.update();

@@ -17,7 +17,8 @@ fn refusal(output: &Output) -> (Option<i32>, String) {
 fn a_screenshot_shows_a_lit_fight_on_either_quality() {
     let desk = Desk::new();
     for quality in ["low", "high"] {
-        let flags = ["--screenshot", "снимок.png", "--when", "fight", "--quality", quality, "--size", "640x360"];
+        let flags =
+            ["--screenshot", "снимок.png", "--when=fight", "--seed=42", "--quality", quality, "--size", "640x360"];
 
         let output = desk.run(&mut desk.command(&flags));
 

@@ -18,6 +18,9 @@ fn watch_shows_a_running_saga_whose_camera_can_be_taken_over() {
     });
     game.wait_for_text("−");
 
+    // With the camera taken, the floor stays the same though the party takes a stair.
+    game.press("a");
+    game.wait_for_text("Follow the action");
     let front = game.frame["floor"].as_u64().unwrap();
     game.press("e");
     game.wait("the floor below", |frame| frame["floor"] == front + 1 && shows(frame, "Follow the action"));
