@@ -6,8 +6,11 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, error::ErrorKind};
+use clap::{Arg, Command, Parser, error::ErrorKind, value_parser};
+use clap_complete::Shell;
 use serde::Serialize;
+
+const COMPLETIONS: &str = "completions";
 
 /// Where a command's results go.
 #[derive(Clone, Copy, Debug)]
@@ -42,19 +45,45 @@ pub fn complain(reason: impl Display) {
     writeln!(io::stderr(), "error: {}", printable(&reason.to_string())).ok();
 }
 
-/// Reads a command line. On `--help` or a bad flag it prints, and gives the status to exit with.
+/// Reads a command line, to which it adds `completions SHELL`. On that, `--help` or a bad flag it prints, and gives
+/// the status to exit with.
 pub fn parse<T: Parser>(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> Result<T, ExitCode> {
-    T::try_parse_from(arguments).map_err(|error| {
-        if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
-            error.print().ok();
-        } else {
-            let text = error.render().to_string();
-            let lines = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-            let reason = lines.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-            complain(format_args!("{} (see --help)", reason.trim_start_matches("error: ")));
-        }
-        ExitCode::from(if error.use_stderr() { 2 } else { 0 })
-    })
+    let mut command = with_completions(T::command());
+    let matches = command.try_get_matches_from_mut(arguments).map_err(explain)?;
+    if let Some(&shell) = matches.subcommand_matches(COMPLETIONS).and_then(|matches| matches.get_one::<Shell>("SHELL"))
+    {
+        // Into memory first, since the generator panics on a closed pipe.
+        let (mut command, mut script) = (with_completions(T::command()), Vec::new());
+        let name = command.get_name().to_owned();
+        clap_complete::generate(shell, &mut command, name, &mut script);
+        io::stdout().write_all(&script).ok();
+        return Err(ExitCode::SUCCESS);
+    }
+    T::from_arg_matches(&matches).map_err(explain)
+}
+
+fn with_completions(command: Command) -> Command {
+    let (name, is_flags_alone) = (command.get_name(), !command.has_subcommands());
+    let examples = format!(
+        "Examples:\n  {name} completions bash > ~/.local/share/bash-completion/completions/{name}\n  \
+        {name} completions fish > ~/.config/fish/completions/{name}.fish"
+    );
+    let shell = Arg::new("SHELL").help("The shell").required(true).value_parser(value_parser!(Shell));
+    let completions = Command::new(COMPLETIONS).about("Print a script that completes this program's flags in a shell");
+    command.subcommand(completions.arg(shell).after_help(examples)).disable_help_subcommand(is_flags_alone)
+}
+
+/// Prints help, or the fault in a command line.
+fn explain(error: clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.print().ok();
+    } else {
+        let text = error.render().to_string();
+        let lines = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+        let reason = lines.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+        complain(format_args!("{} (see --help)", reason.trim_start_matches("error: ")));
+    }
+    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
 }
 
 /// `text` with every character that could move a cursor or reorder a line written as an escape.
