@@ -1,14 +1,11 @@
 //! Makes a new world from an export.
 
-mod lines;
-
 use std::{io::BufRead, path::Path};
-
-use lines::Lines;
 
 use crate::{
     Error,
     export::Line,
+    lines::Lines,
     progress,
     store::{Manifest, Plot, Subject},
 };

@@ -14,6 +14,7 @@ mod export;
 mod files;
 mod host;
 mod import;
+mod lines;
 mod map;
 mod metrics;
 mod migrate;

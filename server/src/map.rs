@@ -2,6 +2,8 @@
 
 mod level;
 mod page;
+mod trails;
 
 pub(crate) use level::Level;
 pub(crate) use page::{is_page, write_page};
+pub(crate) use trails::{Trail, read_trails};

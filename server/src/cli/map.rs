@@ -28,6 +28,9 @@ pub(super) struct Args {
     /// Write one self-contained page; it may replace an earlier map, and no other file
     #[arg(long, value_name = "FILE.html")]
     out: Option<PathBuf>,
+    /// Draw players' trails on the page, from what `hollow-qa bot --json` or `swarm --json` printed
+    #[arg(long, value_name = "FILE", requires = "out")]
+    trails: Option<PathBuf>,
 }
 
 impl Args {
@@ -42,8 +45,9 @@ impl Args {
             return Ok(());
         };
         super::ensure_writable(&out, context.world, "a map", map::is_page)?;
+        let trails = self.trails.as_deref().map(map::read_trails).transpose()?.unwrap_or_default();
         let name = Config::read(context.world).unwrap_or_default().name;
-        let rooms = map::write_page(&out, &mut Reading::of(context.world)?, &name, centre)?;
+        let rooms = map::write_page(&out, &mut Reading::of(context.world)?, &name, centre, &trails)?;
         context.output.emit(
             &json!({"event": "mapped", "file": out.to_string_lossy(), "rooms": rooms}),
             format_args!("Wrote {rooms} rooms to {}.", out.display()),

@@ -123,6 +123,7 @@ function draw() {
           layer(room, Math.round(x + width / 2), Math.round(z + height / 2), s);
         }
       }
+      if (layer === drawRoom) drawTrails(width, height, s);
     }
   });
 }

@@ -9,6 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 
+use super::Trail;
 use crate::{
     Error,
     error::OnFile,
@@ -20,7 +21,7 @@ use crate::{
 
 /// The page up to its data.
 const HEAD: &str = include_str!("page.html");
-const SCRIPT: &str = include_str!("page.js");
+const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("trails.js"));
 const SIGNATURE: &str = r#"<meta name="generator" content="hollow-server map">"#;
 
 /// Whether a file begins as one of these pages does.
@@ -31,7 +32,13 @@ pub(crate) fn is_page(path: &Path) -> bool {
 }
 
 /// Writes the page of the world called `name`, opening at `centre`, and gives its number of rooms.
-pub(crate) fn write_page(path: &Path, reading: &mut Reading, name: &str, centre: [i32; 3]) -> Result<u64, Error> {
+pub(crate) fn write_page(
+    path: &Path,
+    reading: &mut Reading,
+    name: &str,
+    centre: [i32; 3],
+    trails: &[Trail],
+) -> Result<u64, Error> {
     let (manifest, folder) = (reading.manifest.clone(), files::folder_of(path));
     // Made as any other file is, and not owner-only, since a map is for showing.
     let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).cannot("write in", folder)?;
@@ -74,6 +81,7 @@ pub(crate) fn write_page(path: &Path, reading: &mut Reading, name: &str, centre:
     let about = json!({
         "name": name, "seed": manifest.seed.0.to_string(), "format": manifest.format, "centre": centre,
         "texts": texts.into_iter().map(|text| text.0).collect::<Vec<_>>(), "players": players, "faults": faults,
+        "trails": trails,
     });
     embed(&mut out, "],\n\"about\":", &about)
         .and_then(|()| writeln!(out, "}}</script>\n<script>\n{SCRIPT}</script>"))

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 const MOST_BYTES: usize = 1 << 20;
 
 /// Each line that is not blank, with its number.
-pub(super) struct Lines<R> {
+pub(crate) struct Lines<R> {
     from: R,
     /// Turns two bytes into a unit, if the file began with a UTF-16 byte order mark.
     wide: Option<fn([u8; 2]) -> u16>,
