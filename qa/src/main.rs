@@ -2,11 +2,14 @@
 
 mod bot;
 mod cli;
+mod copy;
 mod crowd;
+mod export;
 mod relay;
 mod scenario;
 mod server;
 mod stored;
+mod trails;
 mod venue;
 
 use std::process::ExitCode;

@@ -1,9 +1,11 @@
 //! Scenarios: each plays a story against a real server, fails at the first thing that is wrong, and else sums it up.
 
 pub mod backup;
+mod census;
 mod citadel;
-pub mod converge;
+mod converge;
 pub mod crash;
+mod death;
 mod flood;
 pub mod lag;
 mod latecomer;
@@ -11,40 +13,106 @@ mod ledger;
 mod party;
 pub mod race;
 mod recovery;
-mod rejoin;
+mod reload;
 mod repair;
 mod restart;
 pub mod split;
-mod upgrade;
+pub mod upgrade;
+mod vertical;
 
 use anyhow::Result;
-use hollow_shared::world::Direction;
+use hollow_shared::world::Direction::{self, Down, East, North};
 
-use crate::venue::Venue;
-
-/// A scenario of the gate. It starts the venue's server itself.
-pub type Scenario = fn(&mut Venue) -> Result<String>;
-
-/// The release gate, in order.
-pub const GATE: &[(&str, Scenario)] = &[
-    ("six-directions", |venue| split::play(venue, &Direction::ALL, 6, false)),
-    ("converge", |venue| split::play(venue, &[Direction::East, Direction::Down, Direction::North], 1, true)),
-    ("race", |venue| race::play(venue, 6, 25)),
-    ("rejoin", rejoin::play),
-    ("latecomer", latecomer::play),
-    ("recovery-code", recovery::play),
-    ("restart", restart::play),
-    ("bad-network", |venue| lag::play(venue, lag::BAD_LINE, 1, 6)),
-    ("flood", |venue| flood::play(venue, 1_000_000)),
-    ("live-repair", repair::play),
-    ("crash", |venue| crash::play(venue, 6, 4)),
-    ("live-backup", |venue| backup::play(venue, 12)),
-    ("upgrade-1", |venue| upgrade::play(venue, 1)),
-    ("upgrade-2", |venue| upgrade::play(venue, 2)),
-    ("ledger", |venue| ledger::play(venue, 6)),
-    ("party", party::play),
-    ("citadel", citadel::play),
-];
+use crate::{trails::Trails, venue::Venue};
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.
 const SECONDS_A_ROOM: u64 = 300;
+
+/// A scenario of the gate.
+pub struct Scenario {
+    pub name: &'static str,
+    /// What is so if it passes.
+    pub claim: &'static str,
+    /// Starts the venue's server, plays, and sums up.
+    pub play: fn(&mut Venue) -> Result<String>,
+    /// Whether it stages its own world or counts on an empty one, and so cannot start from an admin's.
+    pub needs_new_world: bool,
+}
+
+impl Scenario {
+    const fn on_any_world(name: &'static str, claim: &'static str, play: fn(&mut Venue) -> Result<String>) -> Scenario {
+        Scenario { name, claim, play, needs_new_world: false }
+    }
+
+    const fn on_new_world(name: &'static str, claim: &'static str, play: fn(&mut Venue) -> Result<String>) -> Scenario {
+        Scenario { name, claim, play, needs_new_world: true }
+    }
+}
+
+/// The release gate, in order.
+pub const GATE: &[Scenario] = &[
+    Scenario::on_any_world(
+        "explore-every-direction",
+        "Six players fight six ways at once; each room is made once, whole, and stored as seen",
+        |venue| split::play(venue, &Direction::ALL, 6, false, &mut Trails::default()),
+    ),
+    Scenario::on_any_world(
+        "vertical-chains",
+        "Long chains of stairs work both ways, and each stair is on the same tile in both its rooms",
+        |venue| vertical::play(venue, 8),
+    ),
+    Scenario::on_any_world(
+        "reload-old-rooms",
+        "After a restart old rooms are read back, not made again, and pay nothing twice",
+        reload::play,
+    ),
+    Scenario::on_any_world(
+        "die-mid-encounter",
+        "A death ends the fight unwon, outlasts a crash, and leads to the checkpoint and a pile that pays once",
+        death::play,
+    ),
+    Scenario::on_any_world(
+        "split-two-players",
+        "Two players part, then meet from different sides in a new room that is the same for both",
+        // In a world that has been played in, the nearest new room may be too deep for new heroes.
+        |venue| split::play(venue, &[East, Down], 2, !venue.is_lived_in(), &mut Trails::default()),
+    ),
+    Scenario::on_new_world(
+        "migrate-older-save",
+        "A real save of each format is migrated with every field kept, played on, and rolled back",
+        upgrade::golden_saves,
+    ),
+    Scenario::on_new_world(
+        "live-repair",
+        "A player walks through each kind of fault, and just those rooms are mended",
+        repair::play,
+    ),
+    Scenario::on_any_world(
+        "kill-and-restart",
+        "Killed in play and while starting, the server loses no room, clear or card that it told of",
+        |venue| crash::play(venue, 6, 4),
+    ),
+    Scenario::on_new_world("converge", "Three players meet in one new room, from different sides", |venue| {
+        split::play(venue, &[East, Down, North], 1, true, &mut Trails::default())
+    }),
+    Scenario::on_any_world("race", "A cell that six players walk into at once is made exactly once", |venue| {
+        race::play(venue, 6, 25)
+    }),
+    Scenario::on_any_world("latecomer", "A late player gets their own fight, and locks nobody in", latecomer::play),
+    Scenario::on_any_world("recovery-code", "A name is safe from a profile that lacks its code", recovery::play),
+    Scenario::on_any_world("restart", "Players are told of a restart, and come back by themselves", restart::play),
+    Scenario::on_any_world("bad-network", "A player clears rooms through delay, jitter, loss and doubles", |venue| {
+        lag::play(venue, lag::BAD_LINE, 1, 6)
+    }),
+    Scenario::on_any_world("flood", "A million bad datagrams stop nobody's game", |venue| {
+        flood::play(venue, 1_000_000)
+    }),
+    Scenario::on_any_world("live-backup", "A backup taken while players make rooms is of one moment", |venue| {
+        backup::play(venue, 12)
+    }),
+    Scenario::on_new_world("ledger", "Kills among deals and deaths lose no shard, and double none", |venue| {
+        ledger::play(venue, 6)
+    }),
+    Scenario::on_new_world("party", "A party, its maps and its records outlast a restart", party::play),
+    Scenario::on_any_world("citadel", "Spectators see one saga, and a guest comes home whole", citadel::play),
+];

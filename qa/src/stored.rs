@@ -1,18 +1,22 @@
 //! A world as its export shows it, to hold against what players were told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use hollow_shared::world::{Cell, Direction};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{bot::Bot, server::Tool};
+use crate::{bot::Bot, export::Export, server::Tool};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct StoredRoom {
     pub cell: Cell,
+    pub kind: String,
+    pub biome: String,
+    pub revision: u32,
     pub cleared: bool,
+    pub cleared_by: Vec<String>,
     pub sockets: Vec<Direction>,
     pub tiles: Vec<String>,
 }
@@ -22,13 +26,17 @@ pub struct Stored {
     pub rooms: BTreeMap<Cell, StoredRoom>,
     /// Each player's line, by name.
     pub players: BTreeMap<String, Value>,
+    pub banned: BTreeSet<String>,
+    /// The rooms on anyone's map.
+    pub charted: BTreeSet<Cell>,
 }
 
 impl Stored {
     /// Exports a world.
     pub fn read(tool: &Tool) -> Result<Stored> {
         let mut stored = Stored::default();
-        for line in tool.run(&["export"])? {
+        for line in Export::of(tool)?.lines()? {
+            let line = line?;
             match (line["type"].as_str(), line["name"].as_str()) {
                 (Some("room"), _) => {
                     let room: StoredRoom = serde_json::from_value(line)?;
@@ -36,6 +44,8 @@ impl Stored {
                     ensure!(stored.rooms.insert(cell, room).is_none(), "the export has two rooms at {cell}");
                 }
                 (Some("player"), Some(name)) => drop(stored.players.insert(name.into(), line.clone())),
+                (Some("account"), Some(name)) if line["banned"] == true => _ = stored.banned.insert(name.into()),
+                (Some("charted"), _) => _ = stored.charted.insert(Cell::deserialize(&line["cell"])?),
                 _ => {}
             }
         }
@@ -52,6 +62,16 @@ impl Stored {
                 ensure!(same, "room {cell} is stored differently from how {name} saw it");
                 ensure!(room.cleared || !journal.cleared.contains(cell), "{name}'s clear of {cell} is not stored");
             }
+        }
+        Ok(())
+    }
+
+    /// Checks that every room of an earlier export is still here, and that nothing but a first clear has changed it.
+    pub fn keeps_the_rooms_of(&self, earlier: &Stored) -> Result<()> {
+        for (cell, was) in &earlier.rooms {
+            let now = self.rooms.get(cell).with_context(|| format!("room {cell} is gone"))?;
+            let since_cleared = StoredRoom { cleared: now.cleared, cleared_by: now.cleared_by.clone(), ..was.clone() };
+            ensure!(now == if was.cleared { was } else { &since_cleared }, "room {cell} was {was:?}, and is {now:?}");
         }
         Ok(())
     }

@@ -59,6 +59,8 @@ pub struct Venue {
     server: Option<Server>,
     /// Holds the log, and the world unless one was named.
     scratch: TempDir,
+    /// Whether the world in that folder was brought from elsewhere.
+    adopted: bool,
 }
 
 impl Venue {
@@ -71,7 +73,12 @@ impl Venue {
         if setup.connect.is_none() && setup.world.is_none() {
             setup.seed.get_or_insert_with(|| random().into());
         }
-        Ok(Venue { address: setup.connect.clone().unwrap_or_default(), setup, server: None, scratch })
+        Ok(Venue { address: setup.connect.clone().unwrap_or_default(), setup, server: None, scratch, adopted: false })
+    }
+
+    /// Notes that a copy of some world takes the place of the temporary one.
+    pub fn adopt(&mut self) {
+        self.adopted = true;
     }
 
     /// Whether the server is this venue's to start and stop.
@@ -105,7 +112,7 @@ impl Venue {
         let (seed, speed) = (self.setup.seed.map(|seed| seed.to_string()), self.setup.speed.unwrap_or(1).to_string());
         let listen = if self.address.is_empty() { "127.0.0.1:0" } else { &self.address };
         let mut flags = [&["--listen", listen, "--speed", &speed], more].concat();
-        flags.extend(seed.iter().flat_map(|seed| ["--seed", seed]));
+        flags.extend(seed.iter().filter(|_| !self.adopted).flat_map(|seed| ["--seed", seed]));
         flags.extend(self.setup.peaceful.then_some("--peaceful"));
         let server = self.tool()?.serve(&flags, &self.scratch("server.log"))?;
         self.address = self.server.insert(server).address.to_string();
@@ -125,7 +132,7 @@ impl Venue {
     /// How a bot of that name logs in here.
     pub fn dial(&self, name: Name) -> Result<Dial> {
         // A hero in a world that lasts needs a key that lasts.
-        let lasting = directories::ProjectDirs::from("", "", "hollow-spiral").filter(|_| self.is_lived_in());
+        let lasting = directories::ProjectDirs::from("", "", "hollow-spiral").filter(|_| self.lasts());
         let usual = lasting.map_or_else(|| self.scratch("profile"), |folders| folders.data_dir().join("qa-profile"));
         let mut dial = Dial::new(&self.address, name, self.setup.profile.clone().unwrap_or(usual));
         (dial.local, dial.trust) = (self.is_own(), self.setup.trust.clone());
@@ -143,8 +150,13 @@ impl Venue {
         made
     }
 
-    /// Whether the world is anything but a temporary one.
-    fn is_lived_in(&self) -> bool {
+    /// Whether others may have played in the world before.
+    pub fn is_lived_in(&self) -> bool {
+        self.lasts() || self.adopted
+    }
+
+    /// Whether the world outlives this command.
+    fn lasts(&self) -> bool {
         self.setup.world.is_some() || !self.is_own()
     }
 

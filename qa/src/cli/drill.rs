@@ -43,15 +43,13 @@ impl Crash {
         );
         ensure!(!self.setup.peaceful, Fatal::usage("crash needs clears to check, so it takes no --peaceful"));
         let play = |venue: &mut _| crash::play(venue, self.players, self.rounds);
-        ensure!(trial::run("crash", self.setup, &[], output, play)?, "the scenario failed");
-        Ok(())
+        trial::run("crash", self.setup, output, play)
     }
 }
 
 impl Backup {
     pub fn run(self, output: Output) -> Result<()> {
         let play = |venue: &mut _| backup::play(venue, self.players);
-        ensure!(trial::run("live-backup", self.setup, &[], output, play)?, "the scenario failed");
-        Ok(())
+        trial::run("live-backup", self.setup, output, play)
     }
 }

@@ -42,7 +42,6 @@ impl Args {
         let (round_trip, jitter) = (Duration::from_millis(self.round_trip), Duration::from_millis(self.jitter));
         let line = Line { round_trip, jitter, loss: f64::from(self.loss) / 100.0, ..BAD_LINE };
         let play = |venue: &mut _| lag::play(venue, line, self.players, self.rooms);
-        ensure!(trial::run("lag", self.setup, &[], output, play)?, "the scenario failed");
-        Ok(())
+        trial::run("lag", self.setup, output, play)
     }
 }

@@ -1,6 +1,6 @@
 //! `race`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::value_parser;
 use hollow_server::console::Output;
 
@@ -24,7 +24,6 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         let play = |venue: &mut _| race::play(venue, self.players, self.rounds);
-        ensure!(trial::run("race", self.setup, &[], output, play)?, "the scenario failed");
-        Ok(())
+        trial::run("race", self.setup, output, play)
     }
 }

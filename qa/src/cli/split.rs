@@ -1,16 +1,25 @@
 //! `split`.
 
-use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+use anyhow::Result;
 use clap::value_parser;
 use hollow_server::console::Output;
 use hollow_shared::world::Direction;
+use serde_json::json;
 
-use super::trial;
-use crate::{scenario::split, venue::Setup};
+use super::{Fatal, trial};
+use crate::{
+    scenario::split,
+    trails::Trails,
+    venue::{Setup, Venue},
+};
 
 /// Send one player each way at once, then check what they saw against the stored world
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  hollow-qa split\n  hollow-qa split --directions=+x,-y --rooms 3 --converge")]
+#[command(
+    after_help = "Examples:\n  hollow-qa split\n  hollow-qa split --directions=+x,-y --rooms 3 --converge\n  hollow-qa split --map trails.html"
+)]
 pub(super) struct Args {
     /// One player goes each of these ways
     #[arg(
@@ -27,14 +36,38 @@ pub(super) struct Args {
     /// Then steer them to meet in one new room, from different sides
     #[arg(long)]
     converge: bool,
+    /// Write the world's map as a page, with each player's trail on it
+    #[arg(long, value_name = "FILE.html")]
+    map: Option<PathBuf>,
     #[command(flatten)]
     setup: Setup,
 }
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
-        let play = |venue: &mut _| split::play(venue, &self.directions, self.rooms, self.converge);
-        ensure!(trial::run("split", self.setup, &[], output, play)?, "the scenario failed");
-        Ok(())
+        let play = |venue: &mut Venue| {
+            let mut trails = Trails::default();
+            let Some(page) = &self.map else {
+                return split::play(venue, &self.directions, self.rooms, self.converge, &mut trails);
+            };
+            // Drawn first with no trails, so that a bad path costs no wait.
+            let tool = venue.tool()?;
+            venue.start()?;
+            trails.draw(&tool, page).map_err(|error| Fatal::usage(format!("--map: {}", cause(&error))))?;
+            // And after a failure too, when it is of most use.
+            let played = split::play(venue, &self.directions, self.rooms, self.converge, &mut trails);
+            let drawn = trails.draw(&tool, page).inspect(|()| {
+                let file = page.to_string_lossy();
+                output.emit(&json!({"event": "mapped", "file": file}), format_args!("Drew the trails in {file}."));
+            });
+            played.and_then(|summary| drawn.map(|()| summary))
+        };
+        trial::run("split", self.setup, output, play)
     }
+}
+
+/// What `hollow-server` said, without the command line that it was given.
+fn cause(error: &anyhow::Error) -> String {
+    let text = format!("{error:#}");
+    text.split_once("` failed: ").map_or(text.clone(), |(_, cause)| cause.into())
 }

@@ -1,62 +1,129 @@
-//! Runs one scenario and reports how it went.
+//! Runs one scenario, and reports how it went.
 
-use std::time::Instant;
+use std::{env::args_os, sync::atomic::Ordering, time::Instant};
 
-use anyhow::Result;
-use hollow_server::console::Output;
+use anyhow::{Result, bail};
+use hollow_server::{console::Output, stop_on_signal};
 use serde_json::json;
 
 use super::Fatal;
 use crate::venue::{Setup, Venue};
 
-const SPEED: u32 = 8;
+/// How many times faster than real time a scenario runs, unless told.
+pub(super) const SPEED: u32 = 8;
 
-/// True if it passed. A failure keeps its world and logs, and prints this command with its seed and `more` flags.
+/// How a scenario went.
+pub(super) struct Verdict {
+    pub name: &'static str,
+    pub seconds: f64,
+    pub seed: Option<u64>,
+    /// Its summary, if it passed.
+    pub outcome: Result<String, Failure>,
+}
+
+pub(super) struct Failure {
+    pub error: anyhow::Error,
+    /// The folder with its world and log.
+    pub kept: String,
+    /// The command that repeats it.
+    pub repeat: String,
+}
+
+/// Runs a scenario as a command of its own. It fails if the scenario does.
 pub(super) fn run(
-    name: &str,
+    name: &'static str,
     mut setup: Setup,
-    more: &[&str],
     output: Output,
     scenario: impl FnOnce(&mut Venue) -> Result<String>,
-) -> Result<bool> {
+) -> Result<()> {
     setup.speed.get_or_insert(SPEED);
-    let (mut venue, started) = (Venue::new(setup)?, Instant::now());
-    let outcome = scenario(&mut venue).and_then(|summary| venue.stop().map(|()| summary));
-    let (seed, seconds) = (venue.setup.seed, (started.elapsed().as_secs_f64() * 10.0).round() / 10.0);
+    let mut words: Vec<String> = args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let (given, mut venue) = (setup.seed, Venue::new(setup)?);
+    words.extend(venue.setup.seed.filter(|_| given.is_none()).map(|seed| format!("--seed={seed}")));
+    let (outcome, seconds) = play(&mut venue, scenario);
     match outcome {
-        Ok(summary) => {
-            let record =
-                json!({"scenario": name, "passed": true, "seconds": seconds, "seed": seed, "summary": summary});
-            output.emit(&record, format_args!("pass  {name:16} {seconds:6.1} s  {summary}"));
-            Ok(true)
-        }
-        Err(error) if error.is::<Fatal>() => Err(error),
-        Err(error) => {
-            let (reason, kept, repeat) = (format!("{error:#}"), venue.keep().display().to_string(), repeat(seed, more));
-            let record = json!({
-                "scenario": name, "passed": false, "seconds": seconds, "seed": seed, "reason": reason, "kept": kept,
-                "repeat": repeat,
-            });
-            let text =
-                format!("FAIL  {name:16} {seconds:6.1} s  {reason}\n      kept:   {kept}\n      repeat: {repeat}");
-            output.emit(&record, text);
-            Ok(false)
+        Err(error) if error.is::<Fatal>() || is_interrupted() => Err(error),
+        outcome => {
+            let verdict = Verdict::new(name, venue, outcome, seconds, &words);
+            verdict.print(output);
+            verdict.outcome.map(drop).or_else(|_| bail!("the scenario failed"))
         }
     }
 }
 
-/// This program's command line, ready to paste into a shell, with the flags that it left to chance.
-fn repeat(seed: Option<u64>, more: &[&str]) -> String {
-    let mut words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-    let seed = seed.map(|seed| format!("--seed={seed}"));
-    for flag in seed.iter().map(String::as_str).chain(more.iter().copied()) {
-        if !words.iter().any(|word| word.split('=').next() == flag.split('=').next()) {
-            words.push(flag.into());
-        }
+/// Plays a scenario and stops its server. Gives its outcome, and the seconds that it took.
+pub(super) fn play(venue: &mut Venue, scenario: impl FnOnce(&mut Venue) -> Result<String>) -> (Result<String>, f64) {
+    let started = Instant::now();
+    let outcome = scenario(venue).and_then(|summary| venue.stop().map(|()| summary));
+    (outcome, seconds_since(started))
+}
+
+pub(super) fn seconds_since(started: Instant) -> f64 {
+    (started.elapsed().as_secs_f64() * 10.0).round() / 10.0
+}
+
+/// Whether Ctrl-C was pressed, in which case a failure says nothing about the server.
+pub(super) fn is_interrupted() -> bool {
+    stop_on_signal().load(Ordering::Relaxed)
+}
+
+impl Verdict {
+    /// A failure keeps its venue's folder. `arguments` are those of the command that repeats it.
+    pub fn new(
+        name: &'static str,
+        venue: Venue,
+        outcome: Result<String>,
+        seconds: f64,
+        arguments: &[String],
+    ) -> Verdict {
+        let seed = venue.setup.seed;
+        let failure = |error| Failure { error, kept: venue.keep().display().to_string(), repeat: command(arguments) };
+        Verdict { name, seconds, seed, outcome: outcome.map_err(failure) }
     }
+
+    /// Prints it as a row of the table, or a line of JSON.
+    pub fn print(&self, output: Output) {
+        let Verdict { name, seconds, seed, outcome } = self;
+        let mut record = json!({"scenario": name, "passed": outcome.is_ok(), "seconds": seconds, "seed": seed});
+        let text = match outcome {
+            Ok(summary) => {
+                record["summary"] = json!(summary);
+                row("pass", name, &format!("{seconds:.1} s"), summary)
+            }
+            Err(failure) => {
+                (record["reason"], record["kept"]) = (json!(failure.reason()), json!(failure.kept));
+                record["repeat"] = json!(failure.repeat);
+                let details = failure.details(*seed).replace('\n', "\n        ");
+                format!("{}\n        {details}", row("FAIL", name, &format!("{seconds:.1} s"), &failure.reason()))
+            }
+        };
+        output.emit(&record, text);
+    }
+}
+
+impl Failure {
+    pub fn reason(&self) -> String {
+        format!("{:#}", self.error)
+    }
+
+    /// The lines that lead someone to it.
+    pub fn details(&self, seed: Option<u64>) -> String {
+        let seed = seed.map(|seed| format!("seed:   {seed}\n")).unwrap_or_default();
+        format!("{seed}kept:   {}\nrepeat: {}", self.kept, self.repeat)
+    }
+}
+
+/// A row of the table of results.
+pub(super) fn row(result: &str, scenario: &str, time: &str, detail: &str) -> String {
+    format!("{result:6}  {scenario:23}  {time:>7}  {detail}")
+}
+
+/// This program with those arguments, ready to paste into a shell.
+fn command(arguments: &[String]) -> String {
+    let program = args_os().next().map_or("hollow-qa".into(), |program| program.to_string_lossy().into_owned());
     let quoted = |word: &String| match word.chars().all(|c| c.is_ascii_alphanumeric() || "+-=,./:_".contains(c)) {
         true => word.clone(),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     };
-    format!("hollow-qa {}", words.iter().map(quoted).collect::<Vec<_>>().join(" "))
+    [program].iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
 }

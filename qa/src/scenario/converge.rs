@@ -9,14 +9,14 @@ use hollow_shared::{
 };
 
 use super::SECONDS_A_ROOM;
-use crate::crowd::Crowd;
+use crate::{bot::Bot, crowd::Crowd, trails::Trails};
 
 /// How many new cells, nearest first, are considered as the meeting place. Deep ones would mean long fights.
 const CANDIDATES: usize = 120;
 const MOST_SEARCHED: usize = 2_000_000;
 
 /// `allocated` tells the cells that existed before these players came.
-pub(super) fn meet(crowd: &mut Crowd, allocated: impl Fn(&Cell) -> bool) -> Result<String> {
+pub(super) fn meet(crowd: &mut Crowd, trails: &mut Trails, allocated: impl Fn(&Cell) -> bool) -> Result<String> {
     let seed = crowd.bots.iter().find_map(|bot| bot.replica()?.welcome()).context("nobody is playing")?.seed;
     let generator = Generator::new(seed);
     let rooms = || crowd.bots.iter().flat_map(|bot| bot.journal.rooms.values());
@@ -38,16 +38,17 @@ pub(super) fn meet(crowd: &mut Crowd, allocated: impl Fn(&Cell) -> bool) -> Resu
         bot.pilot = Some(Pilot::along(route));
         steps.push(step);
     }
-    crowd.finish("the players to surround the meeting room", SECONDS_A_ROOM * longest)?;
+    trails.finish(crowd, "the players to surround the meeting room", SECONDS_A_ROOM * longest)?;
     for (bot, &step) in crowd.bots.iter_mut().zip(&steps) {
         bot.pilot = Some(Pilot::along([step]));
     }
     let mut came_by = BTreeMap::new();
     crowd.until("the players to meet", SECONDS_A_ROOM * (longest + 1), |bots| {
+        trails.follow(bots);
         for bot in bots.iter().filter(|bot| bot.cell() == Some(place)) {
             came_by.entry(bot.name.clone()).or_insert(bot.journal.via);
         }
-        let sees_the_rest = |bot: &crate::bot::Bot| {
+        let sees_the_rest = |bot: &Bot| {
             bot.view().is_some_and(|view| {
                 view.others().iter().filter(|a| view.name(a.id).is_some()).count() + 1 >= bots.len()
             })

@@ -6,7 +6,7 @@ use hollow_shared::{
     world::{Cell, Generator},
 };
 
-use super::{converge::open_sides, split::Census};
+use super::{census::Census, converge::open_sides};
 use crate::{
     bot::Bot,
     crowd::Crowd,
@@ -21,14 +21,14 @@ pub fn play(venue: &mut Venue, players: u32, rounds: u32) -> Result<String> {
     // The rounds are far out, where a fight would kill a new hero at once.
     venue.setup.peaceful = true;
     let tool = venue.tool()?;
-    let before = Census::before(venue)?.context("the world's folder is unknown")?;
+    let before = Census::before(venue)?;
     let racers = (1..=players).map(|number| venue.newcomer(&format!("racer-{number}"), None));
     let mut crowd = Crowd::new(racers.collect::<Result<Vec<_>>>()?);
     crowd.finish("the players to join", 0)?;
     let seed = crowd.bots[0].replica().and_then(|replica| replica.welcome()).context("nobody is playing")?.seed;
     let generator = Generator::new(seed);
 
-    let lane = if venue.setup.world.is_some() { 1000 + (random() % 100_000) as i32 } else { 1000 };
+    let lane = if venue.is_lived_in() { 1000 + (random() % 100_000) as i32 } else { 1000 };
     let cells = (lane..).step_by(SPACING).filter_map(|x| Cell::try_from([x, x % 5 - 2, -lane]).ok());
     let contested = |cell: &Cell| open_sides(&generator, *cell).len() >= players.min(3) as usize;
     let free = cells.filter(|cell| contested(cell) && !before.stored.rooms.contains_key(cell));
@@ -47,5 +47,5 @@ pub fn play(venue: &mut Venue, players: u32, rounds: u32) -> Result<String> {
         crowd
             .until("the players to walk in", SECONDS_A_STEP, |bots| bots.iter().all(|bot| bot.cell() == Some(cell)))?;
     }
-    Ok(format!("{players} players raced for {rounds} cells{}", before.confirm(venue, &mut crowd)?))
+    Ok(format!("{players} players raced for {rounds} cells{}", before.confirm(venue, &mut crowd)?.1))
 }

@@ -1,62 +1,175 @@
-//! A world of an older format is refused, migrated, played on and rolled back.
+//! A world is refused while it is of an older format, then migrated, played on and rolled back.
+
+use std::{fs, io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use flate2::read::GzDecoder;
-use hollow_shared::{brain::Pilot, world::Direction};
-use serde_json::Value;
+use hollow_shared::{
+    brain::Pilot,
+    world::{Cell, Direction},
+};
 
-use super::SECONDS_A_ROOM;
-use crate::{bot::Bot, crowd::Crowd, stored::Stored, venue::Venue};
+use super::{SECONDS_A_ROOM, census::Census};
+use crate::{
+    bot::Bot,
+    copy::copy_world,
+    crowd::Crowd,
+    export::Export,
+    stored::Stored,
+    venue::{Setup, Venue},
+};
 
-/// The golden save of each older format, and its export.
-const GOLDEN: [(&[u8], &str); 2] = [
+/// The golden save of each format from the first, and the export that its own build gave.
+const GOLDEN: [(&[u8], &str); 3] = [
     (include_bytes!("../../../saves/golden/format-1.tar.gz"), include_str!("../../../saves/golden/format-1.jsonl")),
     (include_bytes!("../../../saves/golden/format-2.tar.gz"), include_str!("../../../saves/golden/format-2.jsonl")),
+    (include_bytes!("../../../saves/golden/format-3.tar.gz"), include_str!("../../../saves/golden/format-3.jsonl")),
 ];
+/// How many of an admin's heroes are logged in as.
+const HEROES_TRIED: usize = 4;
 
-pub fn play(venue: &mut Venue, format: usize) -> Result<String> {
-    let (archive, export) = GOLDEN[format - 1];
-    let tool = venue.tool()?;
-    tar::Archive::new(GzDecoder::new(archive)).unpack(venue.scratch(""))?;
-    venue.setup.seed = None;
-    let refusal = venue.start().err().context("an older world was served with no migration")?;
-    ensure!(refusal.to_string().contains("hollow-server migrate"), "the refusal was: {refusal}");
-    let old = Stored::read(&tool)?;
-
-    let migrated = tool.run(&["migrate"])?;
-    let backup = migrated.first().and_then(|line| line["backup"].as_str()).context("`migrate` named no backup")?;
-    tool.run(&["check"])?;
-    venue.start()?;
-    let mut dial = venue.dial("Ada".parse()?)?;
-    // Once there are accounts, Ada's key is in a profile that the golden save does not have.
-    if format > 1 {
-        dial.recovery_code =
-            tool.run(&["admin", "reset-key", "Ada"])?.first().and_then(|line| line["code"].as_str()).map(String::from);
+/// Rehearses the upgrade of each golden save.
+pub fn golden_saves(venue: &mut Venue) -> Result<String> {
+    let mut records = Vec::new();
+    for (format, (archive, export)) in (1..).zip(GOLDEN) {
+        let mut own = Venue::new(Setup { report: Some(venue.scratch("")), ..venue.setup.clone() })?;
+        match golden_save(&mut own, archive, export) {
+            Ok(count) => records.push(format!("{count} of format {format}")),
+            Err(error) => {
+                own.keep();
+                return Err(error.context(format!("format {format}")));
+            }
+        }
     }
-    let mut crowd = Crowd::new([Bot::new(dial, None)]);
-    crowd.finish("Ada to claim her hero", 0)?;
-    let (view, was) = (crowd.bots[0].view().context("Ada dropped out")?, &old.players["Ada"]);
-    let (status, cell) = (view.status(), serde_json::to_value(view.room().cell)?);
-    let same =
-        was["cell"] == cell && was["shards"] == status.shards.0 && was["damage"] == f64::from(status.base_damage);
-    ensure!(same, "Ada was {was}, and came back in {cell} as {status:?}");
-    crowd.bots[0].pilot = Some(Pilot::along([Direction::East; 3]));
-    crowd.finish("Ada to clear new rooms", 12 * SECONDS_A_ROOM)?;
-    crowd.bots[0].leave();
+    Ok(format!("every field of every record was kept ({}); each world was played on", records.join(", ")))
+}
+
+/// Rehearses the upgrade of the admin's world that the venue has adopted, and leaves a copy of the result in `upgraded`.
+pub fn own_world(venue: &mut Venue, upgraded: &Path) -> Result<String> {
+    let tool = venue.tool()?;
+    tool.run(&["config"]).context("this build cannot read the world's settings")?;
+    // A password, an allow list or a metrics port would get in the bots' way, or in that of the real server.
+    fs::remove_file(tool.world.join("server.toml")).ok();
+    tool.run(&["check"]).context("the world has faults before any upgrade")?;
+    let (original, old) = (Export::of(&tool)?, Stored::read(&tool)?);
+    let (records, backup) = migrate(venue, &original)?;
+    copy_world(&tool.world, upgraded)?;
+
+    // Its heroes and its frontier may be at any depth.
+    venue.setup.peaceful = true;
+    let census = Census::before(venue)?;
+    let names: Vec<&str> = old.players.keys().filter(|name| !old.banned.contains(*name)).map(|name| &**name).collect();
+    let mut crowd = welcome_back(venue, &old, &names[..names.len().min(HEROES_TRIED)], false)?;
+    let heroes = crowd.bots.len();
+    cross_the_frontier(venue, &old, &mut crowd)?;
+    let (played, made) = census.confirm(venue, &mut crowd)?;
+    let how = match &backup {
+        Some(backup) => {
+            roll_back(venue, backup, &original, &played).map(|()| "were migrated, and roll back exactly")?
+        }
+        None => "need no migration",
+    };
+    Ok(format!("{records} records {how}; {heroes} old heroes came back, and six new ones crossed the frontier{made}"))
+}
+
+fn golden_save(venue: &mut Venue, archive: &[u8], export: &str) -> Result<u64> {
+    tar::Archive::new(GzDecoder::new(archive)).unpack(venue.scratch(""))?;
+    venue.adopt();
+    let (tool, mut file) = (venue.tool()?, tempfile::tempfile()?);
+    file.write_all(export.as_bytes())?;
+    let (original, old) = (Export::from(file), Stored::read(&tool)?);
+    let (records, backup) = migrate(venue, &original)?;
+
+    venue.start()?;
+    let is_unclaimed = !export.contains(r#""type":"account""#);
+    let mut crowd = welcome_back(venue, &old, &["Ada", "Борис", "Cleo", "Dmitri"], is_unclaimed)?;
+    crowd.bots[0].pilot = Some(Pilot::along([Direction::East]));
+    crowd.finish("Ada to clear a new room", 6 * SECONDS_A_ROOM)?;
+    crowd.bots.iter_mut().for_each(Bot::leave);
     venue.stop()?;
-    tool.run(&["check"])?;
+    tool.run(&["check"]).context("after play")?;
     let played = Stored::read(&tool)?;
     played.holds_what_was_seen(&crowd.bots)?;
+    played.keeps_the_rooms_of(&old)?;
     ensure!(played.rooms.len() > old.rooms.len(), "the migrated world did not grow");
-    for (cell, room) in &old.rooms {
-        ensure!(played.rooms.get(cell).is_some_and(|now| now.tiles == room.tiles), "room {cell} changed");
-    }
+    backup.map_or(Ok(()), |backup| roll_back(venue, &backup, &original, &played))?;
+    Ok(records)
+}
 
+/// Migrates the venue's world if it is older. Gives the number of its records, all kept, and the backup if one was made.
+fn migrate(venue: &mut Venue, original: &Export) -> Result<(u64, Option<String>)> {
+    let tool = venue.tool()?;
+    let mut backup = None;
+    if tool.run(&["migrate", "--dry-run"])?.iter().any(|line| line["event"] == "migrated") {
+        let refusal = venue.start().err().context("an older world was served with no migration")?;
+        ensure!(refusal.to_string().contains("hollow-server migrate"), "the refusal was: {refusal}");
+        let migrated = tool.run(&["migrate"])?;
+        let named = migrated.first().and_then(|line| line["backup"].as_str()).context("`migrate` named no backup")?;
+        backup = Some(named.into());
+    }
+    tool.run(&["check"]).context("after the migration")?;
+    Ok((Export::of(&tool)?.keeps_all_of(original).context("after the migration")?, backup))
+}
+
+/// Logs in as these heroes, who must be as they were stored.
+fn welcome_back(venue: &Venue, old: &Stored, names: &[&str], is_unclaimed: bool) -> Result<Crowd> {
+    let (tool, mut bots) = (venue.tool()?, Vec::new());
+    for name in names {
+        let mut dial = venue.dial(name.parse()?)?;
+        // Their keys are in their players' profiles.
+        if !is_unclaimed {
+            let reset = tool.run(&["admin", "reset-key", "--", name])?;
+            dial.recovery_code = reset.first().and_then(|line| line["code"].as_str()).map(String::from);
+        }
+        bots.push(Bot::new(dial, None));
+    }
+    let mut crowd = Crowd::new(bots);
+    crowd.finish("the old heroes to log in", 0)?;
+    for bot in &crowd.bots {
+        let (name, view) = (&bot.name, bot.view().context("an old hero dropped out")?);
+        let was = old.players.get(name.as_str()).with_context(|| format!("{name} is not in the export"))?;
+        let (now, cell) = (view.status(), serde_json::to_value(view.room().cell)?);
+        let same = was["cell"] == cell && was["run"] == now.run && was["shards"] == now.shards.0;
+        let same = same && was["damage"] == f64::from(now.base_damage) && (was["hp"] == 0.0) == now.is_fallen();
+        ensure!(same, "{name} was {was}, and came back in {cell} as {now:?}");
+    }
+    Ok(crowd)
+}
+
+/// Sets a newcomer down in the last stored room of each axis, and walks them into rooms that this build must fit to it.
+fn cross_the_frontier(venue: &Venue, old: &Stored, crowd: &mut Crowd) -> Result<()> {
+    let tool = venue.tool()?;
+    let scouts = Direction::ALL.map(|way| venue.newcomer(way.word(), None));
+    let mut scouts = Crowd::new(scouts.into_iter().collect::<Result<Vec<_>>>()?);
+    crowd.bots.iter_mut().for_each(Bot::leave);
+    scouts.finish("the scouts to join", 0)?;
+    for (index, way) in Direction::ALL.into_iter().enumerate() {
+        let axis = std::iter::successors(Some(Cell::ORIGIN), |cell| cell.step(way));
+        let edge = axis.take_while(|cell| old.rooms.contains_key(cell)).last().unwrap_or(Cell::ORIGIN);
+        let name = scouts.bots[index].name.clone();
+        scouts.during(|| tool.run(&["admin", "teleport", name.as_str(), &edge.to_string()]))?;
+        scouts.until("a scout to be set down", 60, |bots| bots[index].cell() == Some(edge))?;
+        scouts.bots[index].pilot = Some(Pilot::along([way; 2]));
+    }
+    scouts.finish("the scouts to cross the frontier", SECONDS_A_ROOM)?;
+    scouts.bots.append(&mut crowd.bots);
+    *crowd = scouts;
+    Ok(())
+}
+
+fn roll_back(venue: &Venue, backup: &str, original: &Export, played: &Stored) -> Result<()> {
+    let mut tool = venue.tool()?;
     let restored = tool.run(&["restore", backup, "--replace"])?;
-    let golden: Vec<Value> = export.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
-    ensure!(tool.run(&["export"])? == golden, "the world that was rolled back is not the original");
-    let mut aside = tool.clone();
-    aside.world = restored.first().and_then(|line| line["set_aside"].as_str()).context("nothing was set aside")?.into();
-    ensure!(Stored::read(&aside)? == played, "the world that was set aside is not the one that was played");
-    Ok(format!("{} rooms of format {format} were migrated, played on and rolled back exactly", old.rooms.len()))
+    ensure!(Export::of(&tool)?.is_same_as(original)?, "the world that was rolled back is not the original");
+    tool.world = restored.first().and_then(|line| line["set_aside"].as_str()).context("nothing was set aside")?.into();
+    ensure!(Stored::read(&tool)? == *played, "the world that was set aside is not the one that was played");
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_gate_has_the_golden_save_of_every_format() {
+        assert_eq!(super::GOLDEN.len(), hollow_migrations::CURRENT as usize);
+    }
 }
