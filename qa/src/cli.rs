@@ -6,6 +6,7 @@ mod gate;
 mod lag;
 mod race;
 mod runs;
+mod soak;
 mod split;
 mod swarm;
 mod trial;
@@ -48,6 +49,7 @@ enum Command {
     Crash(drill::Crash),
     Backup(drill::Backup),
     Runs(runs::Args),
+    Soak(soak::Args),
     Gate(gate::Args),
 }
 
@@ -99,6 +101,7 @@ pub fn main() -> ExitCode {
         Command::Crash(args) => args.run(output),
         Command::Backup(args) => args.run(output),
         Command::Runs(args) => args.run(output),
+        Command::Soak(args) => args.run(output),
         Command::Gate(args) => args.run(output),
     };
     outcome.map_or_else(

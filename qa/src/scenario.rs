@@ -16,6 +16,7 @@ mod recovery;
 mod reload;
 mod repair;
 mod restart;
+mod soak;
 pub mod split;
 pub mod upgrade;
 mod vertical;
@@ -115,4 +116,5 @@ pub const GATE: &[Scenario] = &[
     }),
     Scenario::on_new_world("party", "A party, its maps and its records outlast a restart", party::play),
     Scenario::on_any_world("citadel", "Spectators see one saga, and a guest comes home whole", citadel::play),
+    Scenario::on_new_world("soak", "Simulated hours of faults lose nothing told, and pay nothing twice", soak::play),
 ];

@@ -23,8 +23,10 @@ mod progress;
 mod reading;
 mod realm;
 mod repair;
+mod soak;
 mod store;
 mod survey;
 
 pub use error::Error;
 pub use host::{Host, HostOptions, stop_on_signal};
+pub use soak::Soak;

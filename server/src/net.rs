@@ -1,6 +1,6 @@
 //! Both ends of a connection: a login over TLS, then play on UDP with the same port number.
 
-mod channels;
+pub(crate) mod channels;
 pub(crate) mod code;
 mod dial;
 mod failure;

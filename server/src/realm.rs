@@ -14,6 +14,7 @@ mod outcomes;
 mod party;
 mod player;
 mod presence;
+mod probe;
 mod requests;
 mod stage;
 mod telling;
@@ -33,6 +34,7 @@ use hollow_shared::{
 pub(crate) use ledger::{Batch, Found, Receipt};
 use ledger::{Commit, Ledger};
 use player::Player;
+pub(crate) use probe::{Seen, Stand};
 use stage::Stage;
 
 use crate::net::rate::Rate;

@@ -23,7 +23,7 @@ mod tests;
 pub(crate) use damage::{Damage, SET_ASIDE_FILE, Subject};
 pub(crate) use database::{Change, Database};
 pub(crate) use folder::{Claim, Folder, Loss};
-pub(crate) use keeper::Keeper;
+pub(crate) use keeper::{Keeper, store};
 pub(crate) use manifest::Manifest;
 pub(crate) use plot::Plot;
 pub(crate) use records::{Account, Entry};

@@ -11,14 +11,14 @@ use renetcode::NETCODE_MAX_PAYLOAD_BYTES;
 use super::filter::is_sound_packet;
 
 /// Requests and notices.
-pub(super) const RELIABLE: u8 = 0;
+pub(crate) const RELIABLE: u8 = 0;
 /// Inputs and snapshots.
-pub(super) const UNRELIABLE: u8 = 1;
+pub(crate) const UNRELIABLE: u8 = 1;
 /// The Citadel's snapshots for spectators.
-pub(super) const SPECTACLE: u8 = 2;
+pub(crate) const SPECTACLE: u8 = 2;
 /// A client's first reliable message, which no version reads as a request. A server sends nothing until it hears from
 /// the client, because netcode repeats its last step of the handshake only on a connection that is otherwise silent.
-pub(super) const GREETING: &[u8] = &[0xff];
+pub(crate) const GREETING: &[u8] = &[0xff];
 
 const RESEND: Duration = Duration::from_millis(120);
 /// What may wait in a channel. A peer that lets a reliable one overflow is disconnected.
@@ -34,7 +34,7 @@ pub fn connection_config() -> ConnectionConfig {
 }
 
 /// The server's end of one connection.
-pub(super) fn server_end() -> RenetClient {
+pub(crate) fn server_end() -> RenetClient {
     let mut end = RenetClient::new(config(TO_CLIENT_BYTES, TO_SERVER_BYTES));
     end.set_connected();
     end
@@ -64,7 +64,7 @@ pub(super) fn round_trip(end: &RenetClient, period: Duration) -> Duration {
 }
 
 /// Gives renet the sound packets of one decrypted datagram.
-pub(super) fn unbundle(end: &mut RenetClient, mut payload: &[u8]) {
+pub(crate) fn unbundle(end: &mut RenetClient, mut payload: &[u8]) {
     while let Some((length, rest)) = payload.split_first_chunk()
         && let Some((packet, rest)) = rest.split_at_checked(u16::from_be_bytes(*length).into())
     {
@@ -76,7 +76,7 @@ pub(super) fn unbundle(end: &mut RenetClient, mut payload: &[u8]) {
 }
 
 /// Takes all that renet has to send, as payloads for netcode.
-pub(super) fn bundle(end: &mut RenetClient) -> Vec<Vec<u8>> {
+pub(crate) fn bundle(end: &mut RenetClient) -> Vec<Vec<u8>> {
     let mut payloads: Vec<Vec<u8>> = Vec::new();
     for packet in end.get_packets_to_send().iter().filter(|packet| packet.len() + 2 <= NETCODE_MAX_PAYLOAD_BYTES) {
         let length = (packet.len() as u16).to_be_bytes();

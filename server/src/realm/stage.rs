@@ -23,7 +23,7 @@ pub(super) struct Stage {
     pub meddler: Meddler,
     /// Oldest first, as are the cues.
     frames: VecDeque<Frame>,
-    cues: VecDeque<Cue>,
+    pub cues: VecDeque<Cue>,
 }
 
 impl Stage {

@@ -61,7 +61,8 @@ pub(crate) struct Database {
 
 #[derive(Debug)]
 struct Writer {
-    disk: Disk,
+    /// None in a database that is never to outlive the program.
+    disk: Option<Disk>,
     digest: Digest,
     counter: Option<Counter>,
 }
@@ -69,6 +70,20 @@ struct Writer {
 impl Database {
     pub(super) fn open(path: &Path, seed: Seed, counter: Option<Counter>) -> Result<Database, Error> {
         Database::open_as(path, path, seed, counter)
+    }
+
+    /// An empty database for a simulation: it syncs nothing, and is gone once dropped.
+    pub fn volatile(seed: Seed) -> Result<Database, Error> {
+        let path = Path::new("a temporary database");
+        Ok(Database {
+            tree: sled::Config::new().temporary(true).flush_every_ms(None).open().cannot("open", path)?,
+            path: path.into(),
+            seed,
+            generator: Generator::new(seed),
+            writer: Mutex::new(Writer { disk: None, digest: Digest::new(path), counter: None }),
+            scans: Scans::default(),
+            failure: OnceLock::new(),
+        })
     }
 
     /// Copies a database to `copy`, with only `log_bytes` of its log if that is given, and opens that to read.
@@ -84,7 +99,7 @@ impl Database {
             seed,
             generator: Generator::new(seed),
             writer: Mutex::new(Writer {
-                disk: Disk::open(files).cannot("open", path)?,
+                disk: Some(Disk::open(files).cannot("open", path)?),
                 digest: Digest::new(files),
                 counter,
             }),
@@ -224,8 +239,9 @@ impl Database {
     }
 
     fn make_durable(&self, writer: &mut Writer, commits: u64) -> Result<(), Error> {
+        let Some(disk) = &mut writer.disk else { return Ok(()) };
         self.tree.flush().map_err(|cause| self.unwritable(advised(cause)))?;
-        writer.disk.sync().map_err(|cause| self.unwritable(cause))?;
+        disk.sync().map_err(|cause| self.unwritable(cause))?;
         writer.digest.write(commits).map_err(|cause| self.unwritable(cause))?;
         writer.counter.as_mut().map_or(Ok(()), |counter| counter.set(commits))
     }

@@ -64,7 +64,7 @@ fn stopped() -> Error {
 }
 
 /// Writes before it reads, so a hero who leaves and returns within one batch gets what they left with.
-fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
+pub(crate) fn store(database: &Database, batch: Batch) -> Result<Receipt, Error> {
     let entries = batch.rooms.into_iter().map(Entry::Room).chain(batch.heroes.into_iter().map(Entry::Hero));
     let charted = batch.charted.into_iter().map(|(name, cell)| Entry::Charted(name, cell));
     let entries = entries.chain(charted).chain(batch.sagas.into_iter().map(Entry::Saga)).collect();
