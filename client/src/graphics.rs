@@ -12,7 +12,7 @@ use bevy::{
     window::WindowResolution,
 };
 
-use crate::{flags::Flags, settings::Settings};
+use crate::{flags::Flags, journal, settings::Settings};
 
 /// The game names a broken asset itself, and the network crates log every stray packet.
 const LOG_FILTER: &str = "bevy_asset=off,wgpu=error,bevy_render=error,bevy_winit=error,winit=error,renetcode=off,renet=off,rustls=off,sled=off";
@@ -45,7 +45,7 @@ pub fn engine(flags: &Flags, settings: &Settings) -> PluginGroupBuilder {
     let window = Window { title: "Hollow Spiral".into(), resolution, mode: settings.window_mode(), ..default() };
     DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(LogPlugin { level: Level::WARN, filter: LOG_FILTER.into(), ..default() })
+        .set(LogPlugin { level: Level::WARN, filter: LOG_FILTER.into(), custom_layer: journal::layer, ..default() })
         .set(ImagePlugin::default_nearest())
         // The loading screen draws every material once, so no frame of play is ever missing one.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })

@@ -16,7 +16,7 @@ pub use pointer::{Joystick, Performs};
 
 use crate::{
     app::{Screen, Step},
-    link,
+    link, report,
     scene::{Director, Stage, Zoom},
     ui::{self, Canvas, Page, Pages, Tab},
 };
@@ -117,6 +117,11 @@ fn dispatch(world: &mut World) {
         match (world.resource::<Pages>().top(), stroke.action) {
             _ if gated => {}
             (_, Some(Action::Diagnostics)) => world.resource_mut::<ui::Diagnostics>().shown ^= true,
+            // A page keeps a key that it is waiting for, or that would type a letter.
+            (Some(page), Some(Action::Report)) if stroke.text.is_some() || matches!(page, Page::Rebind(_)) => {
+                ui::work_menu(world, stroke)
+            }
+            (_, Some(Action::Report)) => report::save(world),
             (Some(Page::Cards | Page::Fallen), Some(action @ (Action::Chat | Action::Players))) => {
                 perform(world, action)
             }
@@ -158,6 +163,6 @@ fn perform(world: &mut World, action: Action) {
         Action::Pause => world.resource_mut::<Pages>().open(Page::Pause),
         Action::ZoomIn => world.resource_mut::<Zoom>().step(1.0),
         Action::ZoomOut => world.resource_mut::<Zoom>().step(-1.0),
-        Action::North | Action::South | Action::West | Action::East | Action::Diagnostics => {}
+        Action::North | Action::South | Action::West | Action::East | Action::Diagnostics | Action::Report => {}
     }
 }

@@ -25,6 +25,7 @@ use crate::{
     citadel::Watching,
     flags::Flags,
     input::Intent,
+    journal::Journal,
     scene::Director,
     settings::Settings,
     ui::{Page, Pages},
@@ -191,12 +192,13 @@ fn hang_up(world: &mut World) -> Result<(), hollow_server::Error> {
 }
 
 fn fail(world: &mut World, trouble: Trouble) {
+    let (reason, status) = match &trouble {
+        Trouble::Link(failure @ Failure::BadAddress) => (failure.to_string(), 2),
+        Trouble::Link(failure) => (failure.to_string(), 1),
+        Trouble::World(error) => (error.to_string(), error.exit_status()),
+    };
+    world.resource::<Journal>().note(&reason);
     if world.resource::<Flags>().is_unattended() {
-        let (reason, status) = match &trouble {
-            Trouble::Link(failure @ Failure::BadAddress) => (failure.to_string(), 2),
-            Trouble::Link(failure) => (failure.to_string(), 1),
-            Trouble::World(error) => (error.to_string(), error.exit_status()),
-        };
         eprintln!("hollow-spiral: {reason}");
         world.write_message(AppExit::from_code(status));
     }

@@ -11,10 +11,12 @@ mod flags;
 mod frame_times;
 mod graphics;
 mod input;
+mod journal;
 mod launch;
 mod link;
 mod pack;
 mod palette;
+mod report;
 #[cfg(test)]
 mod rig;
 mod scene;

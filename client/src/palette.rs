@@ -19,7 +19,7 @@ pub const PLAYER_COLOURS: usize = 8;
 type Table = BTreeMap<String, Color>;
 
 /// The colours that mean the same everywhere, and the tables for those that vary.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Palette {
     pub night: Color,
     pub panel: Color,

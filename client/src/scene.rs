@@ -2,6 +2,7 @@
 
 mod baseline;
 mod camera;
+mod carving;
 mod citadel;
 mod creature;
 mod effects;
@@ -15,6 +16,7 @@ mod models;
 mod objects;
 mod ornament;
 mod paint;
+mod pool;
 mod props;
 mod regions;
 mod room;
@@ -23,6 +25,7 @@ mod stage;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod weapons;
 
 use bevy::prelude::*;
 pub use camera::Zoom;
@@ -35,6 +38,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((paint::plugin, props::plugin, models::plugin, stage::plugin, camera::plugin, light::plugin));
     app.add_plugins((room::plugin, fixtures::plugin, figure::plugin, creature::plugin, effects::plugin));
     app.add_plugins((objects::plugin, terrain::plugin, feedback::plugin, baseline::plugin, citadel::plugin));
+    app.add_plugins((pool::plugin, weapons::plugin));
 }
 
 /// A place on the floor plan, that high above the floor.

@@ -1,6 +1,6 @@
 //! `--screenshot`: waits for the real game to reach a moment, saves that frame and exits.
 
-use std::io::Cursor;
+use std::{io::Cursor, path::Path};
 
 use bevy::{
     image::ImageFormat,
@@ -105,17 +105,18 @@ fn capture(
 
 fn save(shot: On<ScreenshotCaptured>, flags: Res<Flags>, mut exit: MessageWriter<AppExit>) {
     let Some(file) = &flags.screenshot else { return };
-    let write = || -> anyhow::Result<()> {
-        let mut png = Cursor::new(Vec::new());
-        let format = ImageFormat::Png.as_image_crate_format().expect("PNG is a format of the image crate");
-        shot.image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
-        Ok(std::fs::write(file, png.into_inner())?)
-    };
-    exit.write(write().map_or_else(
+    exit.write(write_png(&shot.image, file).map_or_else(
         |error| {
             eprintln!("hollow-spiral: cannot save {file:?}: {error}");
             AppExit::error()
         },
         |()| AppExit::Success,
     ));
+}
+
+pub fn write_png(image: &Image, file: &Path) -> anyhow::Result<()> {
+    let mut png = Cursor::new(Vec::new());
+    let format = ImageFormat::Png.as_image_crate_format().expect("PNG is a format of the image crate");
+    image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
+    Ok(std::fs::write(file, png.into_inner())?)
 }

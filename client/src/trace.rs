@@ -25,7 +25,7 @@ fn print(
     stage: Res<Stage>,
     (time, window, link): (Res<Time<Real>>, Single<&Window>, Option<Res<Link>>),
     choices: Query<(&Choice, &UiGlobalTransform)>,
-    texts: Query<(&Text, &ComputedNode)>,
+    texts: Query<(&Text, &ComputedNode, &InheritedVisibility)>,
 ) {
     let buttons: Map<String, Value> =
         choices.iter().map(|(choice, at)| (choice.id.clone(), json!(at.translation))).collect();
@@ -38,7 +38,7 @@ fn print(
         "paused": link.is_some_and(|link| link.session.replica().is_paused()),
         "facing": stage.hero().facing,
         "buttons": buttons,
-        "texts": texts.iter().filter(|(_, node)| !node.is_empty()).map(|(text, _)| &text.0).collect::<Vec<_>>(),
+        "texts": texts.iter().filter(|text| !text.1.is_empty() && text.2.get()).map(|text| text.0.as_str()).collect::<Vec<_>>(),
         "cell": stage.room.cell,
         "held": stage.status.held,
         "damage": stage.status.stats.damage,

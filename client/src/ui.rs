@@ -3,6 +3,7 @@
 mod canvas;
 mod element;
 mod fields;
+mod glyphs;
 mod hud;
 mod kit;
 mod loading;
@@ -24,6 +25,7 @@ pub use pages::Tab;
 /// What is drawn over what, lowest first.
 #[derive(Clone, Copy)]
 enum Layer {
+    Unseen,
     Floaters,
     Hud,
     Pages,
@@ -34,5 +36,5 @@ enum Layer {
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((kit::plugin, element::plugin, canvas::plugin, fields::plugin, menu::plugin));
-    app.add_plugins((loading::plugin, hud::plugin, pages::plugin));
+    app.add_plugins((glyphs::plugin, loading::plugin, hud::plugin, pages::plugin));
 }

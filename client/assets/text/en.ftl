@@ -129,6 +129,9 @@ pause-afresh-text = A new run starts here with base stats. Your upgrades are los
 pause-guests = Guests are still playing
 pause-guests-text = Guests in your world: { $count }. If you leave, the world is saved and they are disconnected.
 pause-stop = Close the world
+report-save = Save a bug report
+report-saved = The bug report is saved in this folder
+report-failed = The bug report could not be saved
 
 ## Worlds, hosting and joining
 

@@ -129,6 +129,9 @@ pause-afresh-text = Новый забег начнётся здесь, с нач
 pause-guests = Гости ещё играют
 pause-guests-text = Гостей в вашем мире: { $count }. Если вы уйдёте, мир сохранится, а они будут отключены.
 pause-stop = Закрыть мир
+report-save = Отчёт об ошибке
+report-saved = Отчёт об ошибке сохранён в этой папке
+report-failed = Не удалось сохранить отчёт об ошибке
 
 ## Worlds, hosting and joining
 

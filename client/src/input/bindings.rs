@@ -26,10 +26,11 @@ pub enum Action {
     ZoomOut,
     Pause,
     Diagnostics,
+    Report,
 }
 
 /// Each action that can be rebound: its usual key, and its name.
-const USUAL: [(Action, KeyCode, &str); 15] = [
+const USUAL: [(Action, KeyCode, &str); 16] = [
     (Action::North, KeyCode::KeyW, "action-north"),
     (Action::South, KeyCode::KeyS, "action-south"),
     (Action::West, KeyCode::KeyA, "action-west"),
@@ -45,6 +46,7 @@ const USUAL: [(Action, KeyCode, &str); 15] = [
     (Action::Players, KeyCode::Tab, "action-players"),
     (Action::ZoomIn, KeyCode::Equal, "action-zoom-in"),
     (Action::ZoomOut, KeyCode::Minus, "action-zoom-out"),
+    (Action::Report, KeyCode::F8, "report-save"),
 ];
 const RESERVED: [(Action, KeyCode); 2] = [(Action::Pause, KeyCode::Escape), (Action::Diagnostics, KeyCode::F3)];
 /// Second keys, which work until they are bound to something else.

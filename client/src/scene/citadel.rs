@@ -1,7 +1,6 @@
 //! The Citadel in the scene. One floor is on the stage, like any room; the other four stand as models above and below.
 
 mod bosses;
-mod carving;
 mod diorama;
 mod director;
 mod furniture;

@@ -2,23 +2,19 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::system::SystemParam, mesh::MeshTag, prelude::*};
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    Dice, Stage, above,
+    Dice, above,
     camera::PITCH,
     heading,
-    light::Lamp,
-    paint,
+    pool::{Births, Fleeting},
     props::{Props, upright},
+    weapons::Mark,
 };
 use crate::{app::Step, palette::Palette, settings::Settings};
 
-/// Past this many, a new spark is not worth its cost.
-const MOST_EFFECTS: usize = 260;
 const HIT_STOP_SECONDS: f32 = 0.055;
-/// How far a sword reaches.
-const REACH: f32 = 1.58;
 
 /// Real seconds for which the scene stands still. The game's own clock never does.
 #[derive(Resource, Default)]
@@ -34,28 +30,13 @@ impl HitStop {
     }
 }
 
-#[derive(Component, Clone, Copy, Default)]
-pub struct Fleeting {
-    age: f32,
-    life: f32,
-    velocity: Vec3,
-    gravity: f32,
-    /// Radians a second about its own y axis.
-    spin: f32,
-    /// Its size at birth and at its end.
-    size: (f32, f32),
-    /// The colour and strength of a veil, which fades.
-    veil: Option<(Color, f32)>,
-}
-
 /// Makes effects.
 #[derive(SystemParam)]
 pub struct Effects<'w, 's> {
-    commands: Commands<'w, 's>,
+    births: ResMut<'w, Births>,
     props: Res<'w, Props>,
     pub palette: Res<'w, Palette>,
     settings: Res<'w, Settings>,
-    alive: Query<'w, 's, (), With<Fleeting>>,
     dice: Local<'s, Dice>,
 }
 
@@ -71,9 +52,9 @@ impl Effects<'_, '_> {
         }
         let (size, strength) = (0.4 + speed * 0.2, if self.settings.calm { 0.35 } else { 0.9 });
         let place = Transform::from_translation(at + Vec3::new(0.0, 0.3, 0.3)).with_rotation(upright(PITCH));
-        let glow = Fleeting { life: 0.26, size: (size * 0.7, size), veil: Some((colour, strength)), ..default() };
-        let lamp = Lamp::new(colour, if self.settings.calm { 0.0 } else { speed }, 3.0);
-        self.veil(self.props.halo.clone(), place, glow).insert(lamp);
+        let glow = Fleeting { life: 0.26, size: (size * 0.7, size), colour, strength, ..default() };
+        let glare = if self.settings.calm { 0.0 } else { speed };
+        self.veil(self.props.halo.clone(), place, Fleeting { glare, ..glow });
     }
 
     /// A mote that drifts up from a fire.
@@ -86,33 +67,42 @@ impl Effects<'_, '_> {
 
     /// A ring that spreads over the floor.
     pub fn ring(&mut self, at: Vec2, colour: Color, radius: f32, life: f32) {
-        let ring = Fleeting { life, size: (radius * 0.35, radius), veil: Some((colour, 1.0)), ..default() };
+        let ring = Fleeting { life, size: (radius * 0.35, radius), colour, strength: 1.0, ..default() };
         self.veil(self.props.ring.clone(), Transform::from_translation(above(at, 0.04)), ring);
     }
 
     /// A flat figure that spreads, turns and fades.
     pub fn flourish(&mut self, mesh: &Handle<Mesh>, at: Vec2, colour: Color, radius: f32, spin: f32) {
-        let figure = Fleeting { life: 1.1, spin, size: (radius * 0.4, radius), veil: Some((colour, 1.0)), ..default() };
+        let figure = Fleeting { life: 1.1, spin, size: (radius * 0.4, radius), colour, strength: 1.0, ..default() };
         self.veil(mesh.clone(), Transform::from_translation(above(at, 0.04)), figure);
     }
 
     /// A column of light that shoots up to that height.
     pub fn beam(&mut self, at: Vec2, colour: Color, height: f32) {
-        let beam =
-            Fleeting { life: 0.8, spin: 3.0, size: (height * 0.4, height), veil: Some((colour, 0.9)), ..default() };
+        let beam = Fleeting { life: 0.8, spin: 3.0, size: (height * 0.4, height), colour, strength: 0.9, ..default() };
         self.veil(self.props.beam.clone(), Transform::from_translation(above(at, 0.0)), beam);
     }
 
     /// The gold wedge on the floor, and the arc of the blade above it. `side` is 1 for a cut from the right, else −1.
-    pub fn sweep(&mut self, at: Vec2, facing: Vec2, side: f32, heavy: bool) {
+    pub fn sweep(&mut self, mark: &Mark, at: Vec2, facing: Vec2, side: f32, heavy: bool) {
         let (gold, turn) = (if heavy { self.palette.ember } else { self.palette.gold }, heading(facing));
-        let wedge = Fleeting { life: 0.38, size: (REACH * 0.9, REACH), veil: Some((gold, 0.95)), ..default() };
-        self.veil(self.props.wedge.clone(), Transform::from_translation(above(at, 0.03)).with_rotation(turn), wedge);
+        let wedge =
+            Fleeting { life: 0.38, size: (mark.reach * 0.9, mark.reach), colour: gold, strength: 0.95, ..default() };
+        self.veil(mark.wedge.clone(), Transform::from_translation(above(at, 0.03)).with_rotation(turn), wedge);
+        if !mark.cuts {
+            return;
+        }
         let roll = Quat::from_rotation_z(if side > 0.0 { 0.12 } else { std::f32::consts::PI - 0.12 });
         let place =
             Transform::from_translation(above(at, 0.55)).with_rotation(turn * roll * Quat::from_rotation_y(-0.6));
-        let blade =
-            Fleeting { life: 0.22, spin: 5.0, size: (1.0, 1.3), veil: Some((self.palette.cream, 1.0)), ..default() };
+        let blade = Fleeting {
+            life: 0.22,
+            spin: 5.0,
+            size: (1.0, 1.3),
+            colour: self.palette.cream,
+            strength: 1.0,
+            ..default()
+        };
         self.veil(self.props.slash.clone(), place, blade);
     }
 
@@ -133,18 +123,12 @@ impl Effects<'_, '_> {
     }
 
     fn spark(&mut self, at: Vec3, colour: Color, spark: Fleeting) {
-        if self.alive.iter().len() < MOST_EFFECTS {
-            let turn = Quat::from_rotation_arc(Vec3::Y, spark.velocity.normalize_or(Vec3::Y));
-            self.commands.spawn((
-                paint::glow(&self.props.spark, colour),
-                Transform::from_translation(at).with_rotation(turn),
-                spark,
-            ));
-        }
+        let turn = Quat::from_rotation_arc(Vec3::Y, spark.velocity.normalize_or(Vec3::Y));
+        self.births.sparks.push((Fleeting { colour, ..spark }, Transform::from_translation(at).with_rotation(turn)));
     }
 
-    fn veil(&mut self, mesh: Handle<Mesh>, place: Transform, veil: Fleeting) -> EntityCommands<'_> {
-        self.commands.spawn((paint::light(&mesh, Color::BLACK, 0.0), place, veil))
+    fn veil(&mut self, mesh: Handle<Mesh>, place: Transform, veil: Fleeting) {
+        self.births.veils.push((veil, place, mesh));
     }
 }
 
@@ -152,49 +136,11 @@ pub fn plugin(app: &mut App) {
     // On a very slow machine an effect lasts longer, rather than falling between two frames.
     app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(Duration::from_millis(100));
     app.init_resource::<HitStop>();
-    app.add_systems(Update, (sweep_up.in_set(Step::Cast), (hold_still, age).after(Step::Animate).before(Step::Show)));
+    app.add_systems(Update, hold_still.after(Step::Animate).before(Step::Show));
 }
 
 fn hold_still(mut stop: ResMut<HitStop>, real: Res<Time<Real>>, mut scene: ResMut<Time<Virtual>>) {
     // A frame that is longer than the stop is never held.
     stop.0 -= real.delta_secs();
     scene.set_relative_speed(if stop.is_on() { 0.05 } else { 1.0 });
-}
-
-fn sweep_up(effects: Query<Entity, With<Fleeting>>, stage: Res<Stage>, mut visit: Local<u32>, mut commands: Commands) {
-    if std::mem::replace(&mut *visit, stage.visit) != stage.visit {
-        for effect in &effects {
-            commands.entity(effect).despawn();
-        }
-    }
-}
-
-fn age(
-    mut effects: Query<(Entity, &mut Fleeting, &mut Transform, &mut MeshTag, Option<&mut Lamp>)>,
-    time: Res<Time>,
-    mut commands: Commands,
-) {
-    let delta = time.delta_secs();
-    for (entity, mut effect, mut transform, mut tag, lamp) in &mut effects {
-        let spent = effect.age / effect.life;
-        if spent >= 1.0 {
-            commands.entity(entity).despawn();
-            continue;
-        }
-        let growth = if effect.veil.is_some() { 1.0 - (1.0 - spent).powi(3) } else { spent * spent };
-        transform.scale = Vec3::splat(effect.size.0.lerp(effect.size.1, growth));
-        if let Some((colour, strength)) = effect.veil {
-            *tag = paint::tag(colour, strength * (1.0 - spent * spent));
-        }
-        if effect.age > 0.0 {
-            effect.velocity.y -= effect.gravity * delta;
-            transform.translation =
-                (transform.translation + effect.velocity * delta).max(Vec3::NEG_INFINITY.with_y(0.02));
-            transform.rotate_local_y(effect.spin * delta);
-        }
-        if let Some(mut lamp) = lamp {
-            lamp.power *= (-9.0 * delta).exp();
-        }
-        effect.age += delta;
-    }
 }

@@ -12,6 +12,7 @@ use super::{
     camera::Rig,
     effects::{Effects, HitStop},
     figure::Figure,
+    weapons::Armoury,
 };
 use crate::{
     app::Step,
@@ -29,7 +30,7 @@ pub fn plugin(app: &mut App) {
 fn play_cues(
     mut cues: MessageReader<Cued>,
     mut figures: Query<&mut Figure>,
-    stage: Res<Stage>,
+    (stage, armoury): (Res<Stage>, Res<Armoury>),
     mut effects: Effects,
     mut rig: ResMut<Rig>,
     mut stop: ResMut<HitStop>,
@@ -45,7 +46,8 @@ fn play_cues(
         let (sound, shake) = match cue.kind {
             CueKind::Swing => {
                 let (at, kick) = (if figure.is_some() { actor.position } else { at }, cue.amount >= 2.0);
-                effects.sweep(at, actor.facing, if cue.amount == 1.0 { -1.0 } else { 1.0 }, kick);
+                let mark = armoury.mark(stage.weapon().filter(|_| cue.actor == own));
+                effects.sweep(mark, at, actor.facing, if cue.amount == 1.0 { -1.0 } else { 1.0 }, kick);
                 (if kick { "kick" } else { "swing" }, 0.0)
             }
             CueKind::Dash => {

@@ -2,6 +2,7 @@
 
 use bevy::{
     asset::uuid_handle,
+    camera::visibility::NoFrustumCulling,
     light::NotShadowCaster,
     mesh::{MeshTag, MeshVertexBufferLayoutRef},
     pbr::{MaterialPipeline, MaterialPipelineKey},
@@ -10,6 +11,7 @@ use bevy::{
     shader::ShaderRef,
 };
 
+use super::shape::Shape;
 use crate::pack;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f1d3c0e-52b7-4c55-9a0b-7f3e8d41c2a9");
@@ -130,7 +132,10 @@ pub fn plugin(app: &mut App) {
     let shader = Shader::from_wgsl(source.expect("the shader is embedded"), "paint.wgsl");
     let world = app.world_mut();
     world.resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID handle is always valid");
+    // A speck in each finish is always drawn, so every pipeline is compiled while loading or as the quality changes.
+    let speck = world.add_asset(Shape::mesh(|shape| shape.face(&[Vec3::ZERO; 3], Color::BLACK)));
     for finish in Finish::ALL {
+        world.spawn((unlit(finish, &speck, Color::BLACK, 0.0), NoFrustumCulling));
         let paint = Paint { lighting: Lighting { glow: 1.0, ..default() }, shadows: false, finish };
         world.resource_mut::<Assets<Paint>>().insert(&finish.material(), paint).expect("a UUID handle is always valid");
     }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::shape::{Shape, around, dim, rectangle};
 
-/// Half the angle of a sword's sweep.
+/// Half the angle of a blade's cut.
 const SWEEP: f32 = 1.3;
 
 /// Flat ones lie on the floor with a radius of 1.
@@ -23,7 +23,6 @@ pub struct Props {
     pub aura: Handle<Mesh>,
     /// A hero's ring, with a point that shows where they face.
     pub marker: Handle<Mesh>,
-    pub wedge: Handle<Mesh>,
     pub slash: Handle<Mesh>,
     /// The floor that an enemy is about to strike.
     pub claws: Handle<Mesh>,
@@ -64,7 +63,6 @@ pub fn plugin(app: &mut App) {
             shape.arc(0.0..TAU, &[(0.72, 0.0), (0.88, 0.5), (0.9, 1.0), (0.97, 1.0), (1.0, 0.0)]);
             shape.face(&[around(-0.26) * 1.05, around(0.0) * 1.38, around(0.26) * 1.05], Color::WHITE);
         }),
-        wedge: add(|shape| shape.arc(-SWEEP..SWEEP, &[(0.15, 0.25), (0.9, 0.7), (0.95, 1.0), (0.98, 1.0), (1.0, 0.0)])),
         slash: add(slash),
         claws: add(|shape| {
             for angle in [-0.55, 0.0, 0.55] {

@@ -1,6 +1,9 @@
 //! Keeps the room on screen the one on the stage, and slides the last one away.
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, block_on},
+};
 use hollow_shared::world::{Direction, Room, Sockets, Tiles};
 
 use super::{
@@ -15,6 +18,13 @@ use crate::{app::Step, palette::Palette};
 /// How long the camera takes to pass from room to room.
 pub const PASSAGE_SECONDS: f32 = 0.55;
 
+/// How long a new room's stone may be missing. Until then it is still lost in the fog, or behind the dark of a stair.
+const LAYING_SECONDS: f32 = 0.12;
+
+/// A room whose stone is being laid on another thread.
+#[derive(Component)]
+struct Laying(Task<Mesh>);
+
 /// The stone of the room that the hero is in, as it was when built. Its fixtures are its children.
 #[derive(Component)]
 struct Built {
@@ -27,7 +37,7 @@ struct Built {
 pub struct Left;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (clear_away, build).chain().in_set(Step::Cast));
+    app.add_systems(Update, (clear_away, build, finish_laying).chain().in_set(Step::Cast));
 }
 
 /// Where the last room lies from this one, after coming through a door that way.
@@ -60,14 +70,30 @@ fn build(
             None => commands.entity(entity).despawn(),
         }
     }
-    let stone = paint::lit(&meshes.add(masonry::build(&stage.room, &palette)), Color::WHITE);
-    let mut room =
-        commands.spawn((Built { visit: stage.visit, plan: (stage.room.tiles.clone(), stage.room.sockets) }, stone));
+    let (plan, colours) = (stage.room.clone(), palette.clone());
+    let stone = Laying(AsyncComputeTaskPool::get().spawn(async move { masonry::build(&plan, &colours) }));
+    let built = Built { visit: stage.visit, plan: (stage.room.tiles.clone(), stage.room.sockets) };
+    let mut room = commands.spawn((built, stone, Transform::default(), Visibility::default()));
     room.with_children(|room| fixtures::fit(room, &stage, &props, &palette));
     if let Some(at) = stage.room.portal() {
         room.with_children(|room| citadel::open_portal(room, at, &marks, &props, &palette));
     }
     room.with_children(|room| terrain::flood(room, &stage.room, &palette, &mut meshes));
+}
+
+/// A mended room is in plain view, so its stone is waited for.
+fn finish_laying(
+    mut rooms: Query<(Entity, &mut Laying)>,
+    stage: Res<Stage>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    for (room, mut laying) in &mut rooms {
+        if laying.0.is_finished() || stage.age > LAYING_SECONDS {
+            let stone = meshes.add(block_on(&mut laying.0));
+            commands.entity(room).remove::<Laying>().insert(paint::lit(&stone, Color::WHITE));
+        }
+    }
 }
 
 fn clear_away(stage: Res<Stage>, left: Query<Entity, With<Left>>, mut commands: Commands) {

@@ -5,11 +5,12 @@ mod census;
 use bevy::prelude::*;
 use hollow_shared::{
     brain::Pilot,
+    progress::{Item, Slot},
     world::{Direction, Spot, Tile},
 };
 
 use self::census::Census;
-use super::Stage;
+use super::{Stage, weapons::Wielded};
 use crate::{autoplay::Autoplay, flags::Flags, rig::Rig};
 
 /// A place in the start chamber where the HUD offers nothing to do.
@@ -51,7 +52,6 @@ fn a_census_names_the_entities_that_differ() {
     let changes = prompted.changes_since(&aside);
     assert_eq!(prompted.totals[0], aside.totals[0] + 4, "{changes}");
     assert!(changes.contains("Enter the Citadel"), "{changes}");
-    println!("{changes}");
 }
 
 #[test]
@@ -63,6 +63,7 @@ fn a_room_is_redrawn_when_its_tiles_are_mended() {
             meshes.iter().filter_map(|(_, mesh)| mesh.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3()).flatten();
         corners.filter(|&&[x, y, z]| y > 0.5 && Vec2::new(x, z).distance(place) < 0.7).count()
     };
+    rig.until("the room to be in view", |rig| rig.stage().age > 1.0);
     let landing = Spot::new(6, 1);
     let place = rig.stage().room.tiles.centre(landing) + Vec2::Y * 0.3;
 
@@ -90,4 +91,22 @@ fn watching_a_whole_saga_leaves_nothing_behind() {
     let late = visit(&mut rig, |rig| rig.theatre().board().is_some_and(|board| board.number > 1));
 
     assert_eq!(late.totals, early.totals, "{}", late.changes_since(&early));
+}
+
+#[test]
+fn the_knight_holds_each_weapon_that_is_worn_and_then_his_sword_again() {
+    let mut rig = Rig::new(default());
+    let mut wear = |weapon: Option<Item>| {
+        rig.edit::<Stage>().status.kit.worn[Slot::Weapon as usize] = weapon;
+        rig.settle();
+        let held: Vec<Item> = rig.world_mut().query::<&Wielded>().iter(rig.world()).map(|held| held.0).collect();
+        let mut parts = rig.world_mut().query_filtered::<(&Name, &Visibility), With<Mesh3d>>();
+        let sword = parts.iter(rig.world()).any(|part| part.0.starts_with("sword") && part.1 != Visibility::Hidden);
+        (held, sword)
+    };
+
+    for weapon in Item::all().filter(|item| item.slot() == Some(Slot::Weapon)) {
+        assert_eq!(wear(Some(weapon)), (vec![weapon], false));
+    }
+    assert_eq!(wear(None), (Vec::new(), true));
 }

@@ -8,6 +8,7 @@ mod lesson;
 mod minimap;
 mod news;
 mod panels;
+mod reported;
 mod saga;
 mod talk;
 
@@ -24,7 +25,14 @@ use super::{
 use crate::{app::Screen, link::Link};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((diagnostics::plugin, floaters::plugin, lesson::plugin, news::plugin, talk::plugin));
+    app.add_plugins((
+        diagnostics::plugin,
+        floaters::plugin,
+        lesson::plugin,
+        news::plugin,
+        reported::plugin,
+        talk::plugin,
+    ));
     app.add_systems(OnEnter(Screen::Playing), |world: &mut World| {
         let root = || cover().with(DespawnOnExit(Screen::Playing));
         root()

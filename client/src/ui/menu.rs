@@ -75,6 +75,11 @@ impl Pages {
         self.stack.iter().any(|open| open.0 == page)
     }
 
+    /// Whether a recovery code may be on screen. A password never is.
+    pub fn shows_a_secret(&self) -> bool {
+        matches!(self.top(), Some(Page::Account | Page::Recover | Page::Keyboard(Field::Recovery)))
+    }
+
     /// Changes whenever the top page must be built again.
     pub fn revision(&self) -> u32 {
         self.revision

@@ -17,6 +17,7 @@ mod worlds;
 
 use bevy::prelude::*;
 pub use cards::card_facts;
+use hollow_shared::world::Cell;
 pub use trade::Tab;
 pub use trouble::failure_keys;
 
@@ -25,7 +26,7 @@ use super::{
     element::{El, cover},
     kit::Kit,
 };
-use crate::link;
+use crate::{app::Step, link, scene::Stage};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
@@ -38,12 +39,23 @@ pub fn plugin(app: &mut App) {
         social::plugin,
         worlds::plugin,
     ));
+    app.add_systems(Update, close_on_arrival.in_set(Step::Cast));
     app.add_systems(Startup, |world: &mut World| {
         let top = |kit: &Kit| (kit.get::<Pages>().top(), kit.get::<Pages>().revision(), kit.edition());
         cover()
             .showing(top, |kit, (page, ..)| page.map_or_else(El::default, |page| build(kit, page)))
             .mount(world, Layer::Pages);
     });
+}
+
+/// A hero who is moved, such as by an admin, may land in a fight. Only a line being typed, or a pause, stays open.
+fn close_on_arrival(stage: Res<Stage>, mut pages: ResMut<Pages>, mut cell: Local<Option<Cell>>) {
+    let moved = cell.replace(stage.room.cell).is_some_and(|last| last != stage.room.cell);
+    while let Some(page @ (Page::Cards | Page::Trade(_) | Page::Map | Page::Deepest | Page::Players | Page::Afresh)) =
+        pages.top().filter(|_| moved)
+    {
+        pages.close(page);
+    }
 }
 
 fn build(kit: &Kit, page: Page) -> El {

@@ -279,7 +279,9 @@ fn the_fullest_hud_and_the_cards_fit() {
 fn a_spectators_panels_the_end_screen_and_the_past_sagas_fit() {
     let mut rig = Rig::new(default());
     rig.watch(64);
-    rig.until("the end of a saga", |rig| rig.theatre().ending().is_some());
+    rig.until("the end of a saga", |rig| {
+        rig.theatre().ending().is_some() && rig.theatre().board().is_some_and(|board| board.winner.is_some())
+    });
     // With the line silent, the end screen stays.
     rig.world_mut().remove_resource::<bevy_renet::RenetClient>();
     rig.until("the camera to settle", |rig| rig.world().resource::<crate::scene::Director>().rise() == 0.0);
@@ -290,4 +292,19 @@ fn a_spectators_panels_the_end_screen_and_the_past_sagas_fit() {
         rig.settle();
         [faults(rig, Layer::Hud, window), page_faults(rig, Page::Sagas, window)].concat()
     });
+}
+
+#[test]
+fn a_hero_who_is_moved_finds_the_map_closed_and_the_chat_still_open() {
+    let mut rig = Rig::new(default());
+    rig.edit::<Pages>().only(Page::Chat);
+    rig.edit::<Pages>().open(Page::Map);
+    rig.edit::<Pages>().open(Page::Deepest);
+    rig.settle();
+    assert_eq!(rig.page(), Some(Page::Deepest));
+
+    rig.edit::<Stage>().room = Room::bare(Cell::try_from([0, 0, 4]).unwrap());
+    rig.settle();
+
+    assert_eq!(rig.page(), Some(Page::Chat));
 }

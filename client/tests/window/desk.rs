@@ -74,7 +74,7 @@ impl Desk {
 
     /// Runs the game until it exits by itself.
     pub fn run(&self, game: &mut Command) -> Output {
-        let mut game = Process(game.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+        let mut game = Process(game.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let mut pipe = game.0.stderr.take().unwrap();
         let (done, ended) = crossbeam_channel::bounded(1);
         thread::spawn(move || {
@@ -83,7 +83,9 @@ impl Desk {
             let _ = done.send(stderr);
         });
         let stderr = ended.recv_timeout(PATIENCE).expect("the game exits");
-        Output { status: game.0.wait().unwrap(), stdout: Vec::new(), stderr }
+        let mut stdout = Vec::new();
+        game.0.stdout.take().unwrap().read_to_end(&mut stdout).unwrap();
+        Output { status: game.0.wait().unwrap(), stdout, stderr }
     }
 
     pub fn start(&self, flags: &[&str]) -> Game<'_> {

@@ -110,3 +110,19 @@ fn an_old_solo_world_is_upgraded_with_a_notice_that_names_its_backup() {
     game.click("menu-continue");
     game.wait_for_play();
 }
+
+#[test]
+fn frame_times_name_the_adapter_and_a_fight_needs_no_new_pipeline_or_glyph() {
+    let desk = Desk::new();
+    for language in ["en", "ru"] {
+        let flags = ["--autoplay", "--route=north", "--seed=42", "--speed=2", "--frame-times", "--lang", language];
+
+        let output = desk.run(&mut desk.command(&flags));
+
+        let times: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        let frame = |key: &str| times["frame_ms"][key].as_f64().unwrap();
+        assert!(times["adapter"].is_string() && times["rooms"].as_u64() >= Some(2), "{times}");
+        assert!(frame("median") > 0.0 && frame("worst") >= frame("worst_entering").max(frame("worst_first_use")));
+        assert!(times["late_pipelines"] == 0 && times["late_glyphs"] == 0, "{times}");
+    }
+}

@@ -5,4 +5,5 @@ mod desk;
 mod joining;
 mod launching;
 mod playing;
+mod reporting;
 mod watching;

@@ -4,11 +4,11 @@ use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 
-use super::{
+use super::monsters::{biped, eyes, horns, orc, robed, skeleton};
+use crate::scene::{
     carving::{Hues, SIDES},
-    monsters::{biped, eyes, horns, orc, robed, skeleton},
+    shape::{Shape, dim},
 };
-use crate::scene::shape::{Shape, dim};
 
 pub fn gorrak(solid: &mut Shape, shining: &mut Shape, hues: &Hues) {
     orc(solid, shining, hues);

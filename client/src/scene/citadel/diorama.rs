@@ -7,11 +7,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::{mesh::MeshTag, prelude::*};
 use hollow_shared::saga::{FLOORS, Overlord, Plan, Side, Speaker};
 
-use super::{
-    carving::{Carving, Hues, SIDES},
-    director, furniture, overlords, section, stonework,
-    tower::plans,
-};
+use super::{director, furniture, overlords, section, stonework, tower::plans};
 use crate::{
     app::Step,
     link::Link,
@@ -19,6 +15,7 @@ use crate::{
     scene::{
         Stage, above,
         camera::FIELD_OF_VIEW,
+        carving::{Carving, Hues, SIDES},
         paint::{self, Finish},
         props::Props,
         shape::{Shape, dim},

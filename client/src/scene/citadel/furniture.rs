@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use hollow_shared::saga::PropKind;
 
-use super::carving::{Hues, SIDES};
 use crate::{
     palette::Palette,
     scene::{
+        carving::{Hues, SIDES},
         regions,
         shape::{Shape, around, dim},
     },

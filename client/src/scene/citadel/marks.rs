@@ -5,15 +5,12 @@ use std::{collections::HashMap, f32::consts::TAU};
 use bevy::{mesh::MeshTag, prelude::*};
 use hollow_shared::saga::{self, Class, Mark};
 
-use super::{
-    carving::{Carve, Carving, Hues, SIDES},
-    monsters::robed,
-    party::Undressed,
-};
+use super::{monsters::robed, party::Undressed};
 use crate::{
     app::Step,
     palette::Palette,
     scene::{
+        carving::{Carve, Carving, Hues, SIDES},
         figure::{Figure, on_floor},
         light::Lamp,
         paint,

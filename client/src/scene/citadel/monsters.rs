@@ -5,14 +5,14 @@ use std::{collections::HashMap, f32::consts::FRAC_PI_2};
 use bevy::prelude::*;
 use hollow_shared::combat::EnemyKind;
 
-use super::{
-    bosses,
-    carving::{Carve, Carving, Hues, SIDES},
-};
+use super::bosses;
 use crate::{
     app::Step,
     palette::Palette,
-    scene::shape::{Shape, dim},
+    scene::{
+        carving::{Carve, Carving, Hues, SIDES},
+        shape::{Shape, dim},
+    },
 };
 
 /// By the bestiary's key: the body, and the size of its wings.

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use hollow_shared::saga::Overlord;
 
-use super::{
+use super::monsters::{eyes, horns};
+use crate::scene::{
     carving::{Hues, SIDES},
-    monsters::{eyes, horns},
+    shape::{Shape, dim},
 };
-use crate::scene::shape::{Shape, dim};
 
 /// Where the arm that casts is joined on.
 pub const SHOULDER: Vec3 = Vec3::new(0.29, 1.18, 0.08);

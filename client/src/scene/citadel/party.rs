@@ -3,13 +3,14 @@
 use bevy::prelude::*;
 use hollow_shared::saga::Class;
 
-use super::carving::{Carve, Carving, Hues, SIDES};
 use crate::{
     app::Step,
     palette::Palette,
     scene::{
+        carving::{Carve, Carving, Hues, SIDES},
         paint::Paint,
         shape::{Shape, dim},
+        weapons::dagger,
     },
 };
 
@@ -161,11 +162,6 @@ fn bow(solid: &mut Shape, shining: &mut Shape, hues: &Hues) {
 fn staff(solid: &mut Shape, shining: &mut Shape, hues: &Hues) {
     solid.rod(&[[0.0, -0.15, 0.2, 0.02], [0.0, 0.36, -0.48, 0.03]], dim(hues.wood, 2.0));
     shining.ball([0.0, 0.42, -0.56], [0.08; 3], hues.aura.mix(&hues.gold, 0.5));
-}
-
-fn dagger(solid: &mut Shape, shining: &mut Shape, hues: &Hues) {
-    solid.rod(&[[-0.06, 0.0, -0.07, 0.02], [0.06, 0.0, -0.07, 0.02]], hues.gold);
-    shining.rod(&[[0.0, 0.0, -0.08, 0.04], [0.0, 0.0, -0.4, 0.0]], dim(hues.bone, 0.8));
 }
 
 fn lute(solid: &mut Shape, _: &mut Shape, hues: &Hues) {

@@ -9,11 +9,12 @@ use hollow_shared::{
     world::{Room, Spot, Tile},
 };
 
-use super::{carving::Hues, furniture, section};
+use super::{furniture, section};
 use crate::{
     palette::Palette,
     scene::{
         Dice, above,
+        carving::Hues,
         masonry::{COURSE, Mason, daylight},
         ornament, regions,
         shape::{Shape, dim, rectangle},

@@ -8,7 +8,7 @@ use crate::{
     input::{Action, Performs},
     link::Link,
     rig::Rig,
-    scene::{Stage, effects::Fleeting, paint::Paint},
+    scene::{Stage, paint::Paint, pool::Fleeting},
 };
 
 /// Longer than anything that passes by itself. The last to pass are the lines of the chat log.
@@ -42,8 +42,8 @@ impl Census {
     }
 
     fn count(world: &mut World) -> Census {
-        let embers: Vec<Entity> = world.query_filtered::<Entity, With<Fleeting>>().iter(world).collect();
-        assert!(embers.len() < 80, "{} effects are alive in a quiet room", embers.len());
+        let embers = world.query::<&Fleeting>().iter(world).filter(|effect| !effect.is_over()).count();
+        assert!(embers < 80, "{embers} effects are alive in a quiet room");
         // The minimap rightly shows more as more is explored, up to its 25 rooms.
         let (mut panels, mut family) = (world.query::<(Entity, &Performs)>(), world.query::<&Children>());
         let family = family.query(world);
@@ -52,7 +52,7 @@ impl Census {
         assert!(minimap.len() < 25 * 6 + 10, "the minimap has {} nodes", minimap.len());
 
         let mut all = world.query::<Entity>();
-        let counted = all.iter(world).filter(|entity| !embers.contains(entity) && !minimap.contains(entity));
+        let counted = all.iter(world).filter(|entity| !minimap.contains(entity));
         let entities: Vec<String> = counted.map(|entity| describe(world, entity)).collect();
         let materials = world.resource::<Assets<Paint>>().len() + world.resource::<Assets<StandardMaterial>>().len();
         Census { totals: [entities.len(), world.resource::<Assets<Mesh>>().len(), materials], entities }
@@ -77,6 +77,10 @@ fn describe(world: &World, entity: Entity) -> String {
     let registry = world.resource::<AppTypeRegistry>().read();
     let types = world.inspect_entity(entity).unwrap().filter_map(|component| registry.get(component.type_id()?));
     let mut components: Vec<&str> = types.map(|known| known.type_info().type_path_table().short_path()).collect();
+    // A node's many components are the same as every other node's.
+    if components.contains(&"Node") {
+        components.retain(|name| ["Node", "Text", "ImageNode"].contains(name));
+    }
     components.sort_unstable();
     let label = world.get::<Text>(entity).map(|text| text.as_str()).or(world.get::<Name>(entity).map(Name::as_str));
     let depth = std::iter::successors(world.get::<ChildOf>(entity), |child| world.get(child.parent())).count();

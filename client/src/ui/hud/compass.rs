@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 use hollow_shared::world::Direction;
 
-use crate::chart::Chart;
-use crate::ui::{
-    element::{El, column, row},
-    kit::{Face, Kit},
+use crate::{
+    chart::Chart,
+    ui::{
+        element::{El, column, row},
+        kit::{Face, Kit},
+    },
 };
 
 impl Kit<'_> {

@@ -155,7 +155,8 @@ pub fn title_card() -> El {
                 kit.title(kit.words.room(room), kit.fit(40.0, 30.0)).fading(palette.cream, opacity),
             ]);
             card.children(credit.map(|credit| kit.plain(credit, 13.0).fading(palette.cream, opacity)))
-                .style(|node| node.top = percent(23))
+                // In the start chamber it keeps clear of the portal.
+                .style(|node| node.top = percent(if room.portal().is_some() { 46 } else { 23 }))
         },
     )
 }

@@ -7,10 +7,12 @@ use hollow_shared::{
     world::RoomKind,
 };
 
-use crate::chart::Chart;
-use crate::ui::{
-    element::{El, column, row, spacer},
-    kit::{Face, Kit},
+use crate::{
+    chart::Chart,
+    ui::{
+        element::{El, column, row, spacer},
+        kit::{Face, Kit},
+    },
 };
 
 const MOST_FRIENDS: usize = 3;

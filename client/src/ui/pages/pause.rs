@@ -7,6 +7,7 @@ use crate::{
     app::{Screen, Step},
     citadel,
     link::{self, Link, Plan},
+    report,
     ui::{Canvas, Choice, Page, Pages, element::El, kit::Kit},
 };
 
@@ -67,6 +68,7 @@ pub fn page(kit: &Kit) -> El {
             None => resuming(kit, "saga-watch", |world| citadel::watch(world, true)),
         }),
         (kit.stage.room.kind == RoomKind::Start).then(|| kit.link_to("pause-afresh", Page::Afresh)),
+        Some(resuming(kit, "report-save", report::save)),
     ];
     let mut extras = extras.into_iter().flatten().peekable();
     let mut body =

@@ -91,9 +91,7 @@ fn submit_new(world: &mut World, hosting: bool) -> Option<()> {
         text => text.parse::<Name>().ok().map(|name| worlds.join(name.as_str().trim_matches('.'))),
     })?;
     fields::read(world, Field::World, "field-world-exists", |_| (!folder.exists()).then_some(()))?;
-    let seed = fields::read(world, Field::Seed, "field-bad-seed", |text| {
-        if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) }
-    })?;
+    let seed = fields::read(world, Field::Seed, "field-bad-seed", optional)?;
     enter(world, hosting, folder, seed);
     Some(())
 }

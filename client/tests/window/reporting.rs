@@ -1,0 +1,64 @@
+//! Bug reports, and playing back the fight in one.
+
+use std::{fs, path::PathBuf};
+
+use hollow_server::{Host, HostOptions};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, Game, look_at};
+
+/// Presses the key, and gives the folder that the toast names.
+fn report(game: &mut Game, besides: &[&PathBuf]) -> PathBuf {
+    let named = |frame: &Value| {
+        let mut texts = frame["texts"].as_array()?.iter().filter_map(Value::as_str).map(PathBuf::from);
+        texts.find(|path| path.is_absolute() && path.is_dir() && !besides.contains(&path))
+    };
+    game.press("F8");
+    game.wait("the report's folder", |frame| named(frame).is_some());
+    named(&game.frame).unwrap()
+}
+
+#[test]
+fn a_report_holds_the_screen_the_place_and_the_log_and_no_secret() {
+    let desk = Desk::new();
+    let mut options = HostOptions::new(desk.path("world"));
+    (options.listen, options.seed, options.password) = ("127.0.0.1:0".parse().ok(), Some(77), Some("sesame".into()));
+    let host = Host::start(options).unwrap();
+    fs::write(desk.path("password.txt"), "sesame").unwrap();
+    let mut game = desk.start(&["--connect", &host.address().to_string(), "--password-file", "password.txt"]);
+    game.focus();
+    game.wait_for_play();
+    game.write("tbetween us");
+    game.press("Return");
+    game.wait_for_text(": between us");
+
+    let folder = report(&mut game, &[]);
+
+    let read = |name| fs::read_to_string(folder.join(name)).unwrap();
+    let (facts, log) = (serde_json::from_str::<Value>(&read("report.json")).unwrap(), read("log.txt"));
+    assert_eq!(facts["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!((&facts["game"]["seed"], &facts["game"]["cell"]), (&json!(77), &json!([0, 0, 0])));
+    assert!(log.contains("joined a world of seed 77"), "{log}");
+    assert!(!["sesame", "between us"].iter().any(|secret| format!("{facts}{log}").contains(secret)));
+    assert_eq!(look_at(&folder.join("screenshot.png")).0, [844, 390]);
+
+    game.press("Escape");
+    game.click("account-title");
+    game.click("account-show");
+    let second = report(&mut game, &[&folder]);
+    assert!(second.join("report.json").exists() && !second.join("screenshot.png").exists());
+}
+
+#[test]
+fn a_report_that_cannot_be_saved_says_why() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("profile")).unwrap();
+    fs::write(desk.path("profile/reports"), "in the way").unwrap();
+    let mut game = desk.start(&[]);
+    game.focus();
+
+    game.press("F8");
+
+    game.wait_for_text("could not be saved");
+    game.wait_for_text("profile/reports: ");
+}
