@@ -20,6 +20,7 @@ mod revive;
 pub(crate) mod rules;
 mod scene;
 mod strike;
+pub(crate) mod tableau;
 #[cfg(test)]
 mod tests;
 

@@ -10,6 +10,7 @@ mod name;
 mod portal;
 pub mod progress;
 pub mod protocol;
+pub mod recording;
 #[cfg(test)]
 mod rehearsal;
 pub mod replica;

@@ -55,7 +55,7 @@ pub struct Arena {
     pub(super) tiles: Tiles,
     pub(super) now: Tick,
     pub(super) rng: ChaCha8Rng,
-    last_id: u32,
+    pub(super) last_id: u32,
     pub(super) heroes: Vec<Hero>,
     pub(super) enemies: Vec<Enemy>,
     pub(super) circles: Vec<Circle>,

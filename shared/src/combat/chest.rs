@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use rand::{RngExt, seq::IndexedRandom};
+use serde::{Deserialize, Serialize};
 
 use super::{Actor, ActorId, ActorKind, Arena, Cue, CueKind, Encounter, Outcome, Pose, rules::RULES};
 use crate::{
@@ -14,16 +15,16 @@ use crate::{
 const RICH: f32 = 0.5;
 
 /// What it takes to open a chest, besides walking up to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Lid {
     Plain,
     /// Standing on this hazardous ground.
-    Perilous(Tile),
+    Perilous(#[serde(with = "super::tableau::TilePage")] Tile),
     /// A key, once the fight is over. A key spent in a fight would be lost with the pay of one abandoned.
     Locked,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Chests {
     chests: Vec<(ActorId, Vec2, Lid)>,
     shards: Shards,
@@ -31,7 +32,7 @@ pub(super) struct Chests {
     claims: Vec<Claim>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Claim {
     name: Name,
     run: u32,

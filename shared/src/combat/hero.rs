@@ -1,6 +1,7 @@
 //! A hero in an arena: their sheet, their body and their part in the fight.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Actor, ActorId, ActorKind, Arena, Body, Cue, CueKind, Outcome, Pose, peril::Exposure, rules::RULES};
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 const HURT_POSE: Ticks = Ticks::from_seconds(0.25);
 
 /// A hero's part in the arena's fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Role {
     /// Passing through: not held, not targeted.
     Free,
