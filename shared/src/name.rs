@@ -1,6 +1,6 @@
 //! A player's name.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -14,7 +14,7 @@ const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'
 /// A normalised name of 1 to 24 letters, digits, spaces and `-_.'`, in any script. Safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Name(String);
+pub struct Name(Arc<String>);
 
 /// Why some text is not a [`Name`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,7 +70,7 @@ impl FromStr for Name {
         if name.chars().count() > MAX_CHARS {
             return Err(NameError::TooLong);
         }
-        Ok(Name(name))
+        Ok(Name(name.into()))
     }
 }
 
@@ -84,7 +84,7 @@ impl TryFrom<String> for Name {
 
 impl From<Name> for String {
     fn from(name: Name) -> String {
-        name.0
+        Arc::unwrap_or_clone(name.0)
     }
 }
 

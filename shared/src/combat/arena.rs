@@ -234,7 +234,8 @@ impl Arena {
     }
 
     pub(super) fn hero_index(&self, id: ActorId) -> Option<usize> {
-        self.heroes.iter().position(|hero| hero.id == id)
+        // Ids only rise, and heroes keep their order.
+        self.heroes.binary_search_by_key(&id, |hero| hero.id).ok()
     }
 
     /// Makes the hero at `index` a fighter for having struck.

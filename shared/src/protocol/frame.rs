@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::wire::{put, take};
+use super::wire::{put, put_prefixed, take};
 use crate::{
     Tick, Ticks,
     combat::{Actor, ActorId, ActorKind, EnemyKind, Pose, Scene},
@@ -20,7 +20,7 @@ pub(super) const PER_TILE: f32 = 128.0;
 pub(super) const PER_POINT: f32 = 100.0;
 const PER_TURN: f32 = 128.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Row {
     id: u32,
     /// Those that change most come first, so that the usual mask is one byte.
@@ -38,10 +38,10 @@ pub struct Frame {
 impl Frame {
     /// Quantises a scene, keeping as many of its first actors as fit.
     pub fn of(scene: &Scene) -> Frame {
-        let (mut rows, mut whole) = (Vec::with_capacity(scene.actors.len()), Vec::with_capacity(BUDGET));
+        let (mut rows, mut bytes) = (Vec::with_capacity(scene.actors.len().min(BUDGET / 8)), 0);
         for row in scene.actors.iter().map(Row::of) {
-            row.write(0, &Row::default(), &mut whole);
-            if whole.len() > BUDGET {
+            bytes += row.whole_bytes();
+            if bytes > BUDGET {
                 break;
             }
             rows.push(row);
@@ -64,8 +64,10 @@ impl Frame {
         let (start, baseline) = (bytes.len(), baseline.filter(|baseline| baseline.tick < self.tick));
         put(bytes, &(baseline.map_or(0, |baseline| self.tick.0 - baseline.tick.0), self.rows.len()));
         let (rows_start, mut previous) = (bytes.len(), 0);
+        let mut earlier = baseline.map_or(&[][..], |baseline| &baseline.rows).iter().peekable();
         for row in &self.rows {
-            row.write(previous, &Frame::row(baseline, row.id), bytes);
+            while earlier.next_if(|old| old.id < row.id).is_some() {}
+            row.write(previous, earlier.next_if(|old| old.id == row.id).unwrap_or(&Row::BLANK), bytes);
             previous = row.id;
         }
         if baseline.is_some() && bytes.len() - rows_start > BUDGET {
@@ -81,7 +83,7 @@ impl Frame {
     ) -> Option<Frame> {
         let (age, count): (u64, usize) = take(bytes)?;
         let baseline = if age == 0 { None } else { Some(find(Tick(tick.0.checked_sub(age)?))?) };
-        let (mut rows, mut id) = (Vec::new(), 0u32);
+        let (mut rows, mut id) = (Vec::with_capacity(count.min(bytes.len())), 0u32);
         for _ in 0..count {
             let (step, mut body): (u32, &[u8]) = take(bytes)?;
             id = id.checked_add(step).filter(|_| step > 0)?;
@@ -99,11 +101,13 @@ impl Frame {
     fn row(baseline: Option<&Frame>, id: u32) -> Row {
         let found =
             baseline.and_then(|frame| Some(frame.rows[frame.rows.binary_search_by_key(&id, |row| row.id).ok()?]));
-        found.unwrap_or(Row { id, ..Row::default() })
+        found.unwrap_or(Row { id, ..Row::BLANK })
     }
 }
 
 impl Row {
+    const BLANK: Row = Row { id: 0, fields: [0; FIELDS] };
+
     fn of(actor: &Actor) -> Row {
         let (kind, species) = match actor.kind {
             ActorKind::Unknown => (0, 0),
@@ -161,17 +165,27 @@ impl Row {
         }
     }
 
-    fn write(&self, previous_id: u32, baseline: &Row, bytes: &mut Vec<u8>) {
-        let changes = || {
-            (0..FIELDS)
-                .map(|bit| (bit, self.fields[bit].wrapping_sub(baseline.fields[bit])))
-                .filter(|change| change.1 != 0)
-        };
-        let mut body = Vec::new();
-        if self.fields != baseline.fields {
-            put(&mut body, &changes().fold(0u64, |mask, (bit, _)| mask | 1 << bit));
-            changes().for_each(|(_, difference)| put(&mut body, &difference));
+    /// The most that [`Row::write`] takes with no baseline.
+    fn whole_bytes(&self) -> usize {
+        let varint = |number: u64| (u64::BITS - (number | 1).leading_zeros()).div_ceil(7) as usize;
+        let (mut mask, mut body) = (0, 0);
+        for (bit, &field) in self.fields.iter().enumerate().filter(|(_, field)| **field != 0) {
+            mask |= 1 << bit;
+            body += varint((field << 1 ^ field >> 63) as u64);
         }
-        put(bytes, &(self.id - previous_id, body.as_slice()));
+        body += if mask == 0 { 0 } else { varint(mask) };
+        varint(self.id.into()) + varint(body as u64) + body
+    }
+
+    fn write(&self, previous_id: u32, baseline: &Row, bytes: &mut Vec<u8>) {
+        let changes: [i64; FIELDS] = std::array::from_fn(|bit| self.fields[bit].wrapping_sub(baseline.fields[bit]));
+        let mask = changes.iter().rev().fold(0u64, |mask, &change| mask << 1 | u64::from(change != 0));
+        put(bytes, &(self.id - previous_id));
+        put_prefixed(bytes, |body| {
+            if mask != 0 {
+                put(body, &mask);
+                changes.iter().filter(|&&change| change != 0).for_each(|change| put(body, change));
+            }
+        });
     }
 }

@@ -4,15 +4,18 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Frame, MAX_MESSAGE_BYTES, Visit, decode, encode,
+    Frame, MAX_MESSAGE_BYTES, Visit, decode,
     frame::{PER_POINT, PER_TILE},
     growable,
-    wire::{put, take},
+    wire::{put, put_prefixed, take},
 };
 use crate::{
     Tick,
     combat::{ActorId, Arena, Body, Cue, CueKind, Hero},
 };
+
+/// Only a crowd makes a snapshot longer.
+const USUAL_BYTES: usize = 512;
 
 /// The part of a snapshot that is for one player alone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +41,9 @@ impl Own {
         baseline: Option<&Frame>,
         cues: impl Iterator<Item = &'a Cue>,
     ) -> Vec<u8> {
-        let mut bytes = encode(&(frame.tick(), encode(self)));
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        put(&mut bytes, &frame.tick());
+        put_prefixed(&mut bytes, |bytes| put(bytes, self));
         write_view(frame, baseline, cues, &mut bytes);
         bytes
     }
@@ -97,7 +102,7 @@ pub(crate) fn write_view<'a>(
     frame.write(baseline, bytes);
     for cue in cues {
         let fits = bytes.len();
-        put(bytes, &encode(&WireCue::of(cue, frame.tick())));
+        put_prefixed(bytes, |bytes| put(bytes, &WireCue::of(cue, frame.tick())));
         if bytes.len() > MAX_MESSAGE_BYTES {
             bytes.truncate(fits);
             break;

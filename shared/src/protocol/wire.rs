@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Few messages are longer.
+const USUAL_BYTES: usize = 128;
+
 /// The bytes of a message.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
     put(&mut bytes, message);
     bytes
 }
@@ -15,7 +18,42 @@ pub fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Option<T> {
 }
 
 pub(super) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
-    postcard::to_io(value, bytes).expect("wire types have known lengths, and a Vec takes any write");
+    postcard::serialize_with_flavor(value, Append(bytes)).expect("wire types have known lengths");
+}
+
+/// Appends what `write` appends, behind its length, as postcard would a slice of bytes.
+pub(super) fn put_prefixed(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+    let start = bytes.len();
+    bytes.push(0);
+    write(bytes);
+    match bytes.len() - start - 1 {
+        length @ ..0x80 => bytes[start] = length as u8,
+        length => drop(bytes.splice(start..=start, encode(&length))),
+    }
+}
+
+struct Append<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Append<'_> {
+    type Output = ();
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        // Nearly all are numbers of a byte or two, for which a call to copy them costs more.
+        match bytes.len() {
+            ..4 => bytes.iter().for_each(|&byte| self.0.push(byte)),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {

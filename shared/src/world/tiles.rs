@@ -199,7 +199,9 @@ impl Tiles {
     /// The tile that a position lies in.
     pub fn spot_at(&self, position: Vec2) -> Spot {
         let at = position + self.middle() + 0.5;
-        Spot::new(at.x.floor() as i16, at.y.floor() as i16)
+        // `floor` is a library call on the baseline x86-64, and this is the hottest line of the game.
+        let floor = |part: f32| (part as i16).saturating_sub(i16::from(f32::from(part as i16) > part));
+        Spot::new(floor(at.x), floor(at.y))
     }
 
     /// The tile under a position.
@@ -217,7 +219,7 @@ impl Tiles {
         (Vec2::new(self.width.into(), self.height.into()) - 1.0) / 2.0
     }
 
-    fn index(&self, spot: Spot) -> Option<usize> {
+    pub(crate) fn index(&self, spot: Spot) -> Option<usize> {
         let inside = (0..self.width.into()).contains(&spot.column) && (0..self.height.into()).contains(&spot.row);
         inside.then(|| spot.row as usize * usize::from(self.width) + spot.column as usize)
     }
