@@ -2,6 +2,7 @@
 
 mod desk;
 mod engine;
+mod strain;
 
 use std::{
     net::{Ipv4Addr, SocketAddr, TcpListener},
@@ -127,7 +128,7 @@ impl Host {
         let metrics = metrics.transpose()?;
         let mut folder = claim.or_create(options.seed.map(Seed))?;
         let migrated = if options.migrate { migrate(&mut folder, false)?.and_then(|done| done.backup) } else { None };
-        let database = Arc::new(folder.open()?);
+        let (database, audit) = folder.open_to_serve()?;
         Config::install(folder.path())?;
         let identity = Identity::of(folder.path())?;
         let (pass, fingerprint) = (renetcode::generate_random_bytes(), identity.fingerprint.clone());
@@ -156,7 +157,7 @@ impl Host {
         tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
         let thread = thread::spawn(move || {
             let outcome = engine.run();
-            drop((logins, metrics, admin, schedule, folder));
+            drop((logins, metrics, admin, schedule, audit, folder));
             outcome
         });
         Ok(Host { address, metrics_address, fingerprint, migrated, pass, stop, online, thread: Some(thread) })

@@ -60,6 +60,10 @@ fn exposition(engine: &Engine) -> String {
     for (name, help, value) in [
         ("ticks", "Ticks run", realm.now().0),
         ("late_ticks", "Ticks that began more than a tick late", totals.late_ticks),
+        ("slow_ticks", "Ticks whose work took longer than a tick lasts", totals.slow_ticks),
+        ("strained_ticks", "Ticks on which snapshots were thinned and logins refused", totals.strained_ticks),
+        ("exits", "Doors and stairs taken", realm.exits),
+        ("exits_waited", "Doors and stairs that led to a room that was not ready", realm.exits_waited),
         ("rooms_created", "Rooms allocated", totals.rooms_created),
         ("commits", "Batches stored", totals.commits),
         ("logins", "Logins let in", totals.logins),
@@ -71,7 +75,11 @@ fn exposition(engine: &Engine) -> String {
     ] {
         registry.register(name, help, ConstCounter::new(value));
     }
-    registry.register("tick_seconds", "The work of one tick, sending included", engine.tick_seconds.clone());
+    registry.register(
+        "tick_seconds",
+        "The work of one tick, receiving and sending included",
+        engine.tick_seconds.clone(),
+    );
     let mut text = String::new();
     encode(&mut text, &registry).ok();
     text

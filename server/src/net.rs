@@ -11,10 +11,12 @@ pub mod fuzz;
 mod link;
 pub(crate) mod listener;
 pub(crate) mod login;
+mod peer;
 mod profile;
 pub(crate) mod rate;
 mod session;
 pub(crate) mod sockets;
+mod tickets;
 pub(crate) mod tls;
 pub(crate) mod transport;
 

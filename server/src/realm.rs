@@ -28,7 +28,7 @@ pub(crate) use annals::Annals;
 use citadel::Citadel;
 use hollow_shared::{
     Name, Seed, Tick, Ticks,
-    protocol::{DeepRun, Inputs, Notice, Reason},
+    protocol::{DeepRun, Inputs, Notice, Reason, SNAPSHOT_EVERY},
     world::{Cell, Room},
 };
 pub(crate) use ledger::{Batch, Found, Receipt};
@@ -44,8 +44,12 @@ use crate::net::rate::Rate;
 pub(crate) struct ConnectionId(pub u64);
 
 /// One stay of a hero in the realm, which can outlast a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PlayerId(u64);
+
+/// A map whose values lie side by side, for the passes that every tick makes, in an order that depends only on what
+/// was done to it. No player chooses a key.
+type Table<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 
 /// Something to send.
 #[derive(Clone, Debug)]
@@ -79,21 +83,28 @@ struct Site {
     room: Room,
     /// The commit that must be on disk before anything more is told of this room.
     gate: Commit,
+    /// The commit of its first clear, which is all that the rooms next door hear of.
+    first_clear: Commit,
 }
 
 #[derive(Debug)]
 pub(crate) struct Realm {
     pub terms: Terms,
+    /// Ticks from one snapshot to the next.
+    pub snapshot_every: u64,
+    /// Doors and stairs taken, and how many of them led to a room that was not ready.
+    pub exits: u64,
+    pub exits_waited: u64,
     /// The limit on what everyone together says to the world.
     world_chat: Rate,
     now: Tick,
     paused: bool,
-    sites: BTreeMap<Cell, Site>,
+    sites: Table<Cell, Site>,
     /// The sites that have heroes in them.
-    stages: BTreeMap<Cell, Stage>,
-    players: BTreeMap<PlayerId, Player>,
+    stages: Table<Cell, Stage>,
+    players: Table<PlayerId, Player>,
     by_name: BTreeMap<Name, PlayerId>,
-    by_connection: BTreeMap<ConnectionId, PlayerId>,
+    by_connection: Table<ConnectionId, PlayerId>,
     last_player: u64,
     citadel: Citadel,
     deepest: Vec<DeepRun>,
@@ -110,14 +121,17 @@ impl Realm {
             deepest: annals.deepest,
             deepest_changed: None,
             terms,
+            snapshot_every: SNAPSHOT_EVERY,
+            exits: 0,
+            exits_waited: 0,
             world_chat: chat::world_limit(),
             now: Tick(0),
             paused: false,
-            sites: BTreeMap::new(),
-            stages: BTreeMap::new(),
-            players: BTreeMap::new(),
+            sites: Table::default(),
+            stages: Table::default(),
+            players: Table::default(),
             by_name: BTreeMap::new(),
-            by_connection: BTreeMap::new(),
+            by_connection: Table::default(),
             last_player: 0,
             ledger: Ledger::default(),
             effects: Vec::new(),
@@ -147,9 +161,9 @@ impl Realm {
         }
         self.move_travellers();
         self.dismiss_absentees();
-        self.stages.retain(|_, stage| !stage.cast.is_empty());
+        self.strike_empty_stages();
         if !self.paused {
-            self.stages.values_mut().for_each(Stage::record);
+            self.stages.values_mut().for_each(|stage| stage.record(self.snapshot_every));
         }
         self.report_parties();
         self.report_deepest();

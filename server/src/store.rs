@@ -21,7 +21,7 @@ pub(crate) mod stream;
 mod tests;
 
 pub(crate) use damage::{Damage, SET_ASIDE_FILE, Subject};
-pub(crate) use database::{Change, Database};
+pub(crate) use database::{Audit, Change, Database};
 pub(crate) use folder::{Claim, Folder, Loss};
 pub(crate) use keeper::{Keeper, store};
 pub(crate) use manifest::Manifest;

@@ -18,11 +18,14 @@ pub(super) fn status(engine: &Engine, address: SocketAddr, fingerprint: &str) ->
         "uptime_seconds": uptime, "tick": realm.now(), "late_ticks": totals.late_ticks, "fights": fights,
         "rooms_loaded": realm.rooms_loaded(), "rooms_created": rooms, "commits": totals.commits,
         "datagrams_received": traffic.received, "datagrams_dropped": traffic.dropped,
+        "slow_ticks": totals.slow_ticks, "strained_ticks": totals.strained_ticks, "overloaded": engine.strain.is_felt(),
+        "busy_seconds": totals.busy.as_secs_f64(), "exits": realm.exits, "exits_waited": realm.exits_waited,
     });
     let (hours, minutes) = (uptime / 3600, uptime / 60 % 60);
+    let strain = if engine.strain.is_felt() { " Overloaded: snapshots are thinned and logins refused." } else { "" };
     let text = format!(
         "{name}, seed {seed}, on {address} for {hours} h {minutes:02} min\n\
-        Players: {players} of {max_players}. Fights: {fights}. Rooms made since the start: {rooms}.\n\
+        Players: {players} of {max_players}. Fights: {fights}. Rooms made since the start: {rooms}.{strain}\n\
         Certificate: {fingerprint}"
     );
     Reply::Line(record, text)

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use clap::value_parser;
+use hollow_migrations::format3::room_key;
 use hollow_shared::{Seed, world::Cell};
 use indicatif::ProgressBar;
 use serde_json::json;
@@ -13,7 +14,10 @@ use crate::{
     store::{Change, Claim},
 };
 
-const ROOMS_A_COMMIT: u64 = 512;
+const ROOMS_A_COMMIT: usize = 2048;
+/// The world grows by this many of the nearest cells at a time, made in the order of their keys so that sled writes each
+/// page once. A signal stops it between layers.
+const ROOMS_A_LAYER: u64 = 1 << 17;
 
 /// Grow a world to N rooms, nearest to the start first
 #[derive(clap::Args)]
@@ -37,9 +41,12 @@ impl Args {
         let (mut rooms, mut cells) = (before, (0..).flat_map(shell));
         let bar = ProgressBar::new(self.rooms);
         while rooms < self.rooms && !signalled.load(Ordering::Relaxed) {
-            let spare_rooms = cells.by_ref().take((self.rooms - rooms).min(ROOMS_A_COMMIT) as usize).collect();
-            rooms += database.commit(&Change { spare_rooms, ..Change::default() })?.created;
-            bar.set_position(rooms);
+            let mut layer: Vec<Cell> = cells.by_ref().take((self.rooms - rooms).min(ROOMS_A_LAYER) as usize).collect();
+            layer.sort_by_cached_key(|&cell| room_key(cell.into()));
+            for spare_rooms in layer.chunks(ROOMS_A_COMMIT).map(Vec::from) {
+                rooms += database.commit(&Change { spare_rooms, ..Change::default() })?.created;
+                bar.set_position(rooms);
+            }
         }
         bar.finish_and_clear();
         let created = rooms - before;

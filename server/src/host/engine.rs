@@ -14,7 +14,7 @@ use crossbeam_channel::{Receiver, never};
 use hollow_shared::{Name, TICKS_PER_SECOND, protocol::Reason};
 use prometheus_client::metrics::histogram::Histogram;
 
-use super::{Desk, desk::Task};
+use super::{Desk, desk::Task, strain::Strain};
 use crate::{
     Error,
     net::transport::{Arrival, DATAGRAMS_AT_ONCE, Transport},
@@ -37,6 +37,12 @@ pub(crate) struct Totals {
     pub refusals: u64,
     /// Ticks that began more than a tick late.
     pub late_ticks: u64,
+    /// Ticks whose work, with the listening before it, took longer than a tick lasts.
+    pub slow_ticks: u64,
+    /// Ticks on which snapshots were thinned out and logins refused.
+    pub strained_ticks: u64,
+    /// The work of all ticks.
+    pub busy: Duration,
 }
 
 #[derive(Debug)]
@@ -49,6 +55,7 @@ pub(crate) struct Engine {
     pub started: Instant,
     pub stop: Arc<AtomicBool>,
     pub(super) online: Arc<AtomicUsize>,
+    pub strain: Strain,
     keeper: Keeper,
     tasks: Receiver<Task>,
     flushed: Instant,
@@ -72,6 +79,7 @@ impl Engine {
             started: Instant::now(),
             stop: Arc::default(),
             online: Arc::default(),
+            strain: Strain::default(),
             keeper: Keeper::start(database),
             tasks,
             flushed: Instant::now(),
@@ -81,6 +89,9 @@ impl Engine {
 
     /// A connect token for a name, if there is room. A player who is in already takes no second place.
     pub fn admit(&mut self, name: Name) -> Result<Vec<u8>, Reason> {
+        if self.strain.is_felt() && !self.realm.holds(&name) {
+            return Err(Reason::Busy);
+        }
         let expected =
             self.transport.expected().filter(|&other| *other != name && !self.realm.is_online(other)).count();
         if !self.realm.is_online(&name) && self.realm.online() + expected >= self.max_players {
@@ -109,7 +120,7 @@ impl Engine {
         let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.realm.terms.speed);
         let mut due = Instant::now();
         while !self.stop.load(Ordering::Relaxed) {
-            self.listen_until(due);
+            let listening = self.listen_until(due);
             let began = Instant::now();
             let overdue = began - due;
             self.totals.late_ticks += u64::from(overdue > period);
@@ -126,13 +137,31 @@ impl Engine {
                 self.keeper.submit(batch);
             }
             self.send();
-            self.tick_seconds.observe(began.elapsed().as_secs_f64());
+            self.account_for(listening + began.elapsed(), period);
         }
         Ok(())
     }
 
-    fn listen_until(&mut self, due: Instant) {
+    fn account_for(&mut self, work: Duration, period: Duration) {
+        self.tick_seconds.observe(work.as_secs_f64());
+        self.totals.busy += work;
+        self.totals.slow_ticks += u64::from(work > period);
+        self.totals.strained_ticks += u64::from(self.strain.is_felt());
+        if let Some(ticks) = self.strain.note(work) {
+            self.realm.snapshot_every = ticks;
+            self.transport.expect_snapshots_every(ticks);
+            match self.strain.is_felt() {
+                true => tracing::warn!(players = self.realm.online(), ticks_a_snapshot = ticks, "overloaded"),
+                false => tracing::info!(players = self.realm.online(), "no longer overloaded"),
+            }
+        }
+    }
+
+    /// Gives the time that it spent at work.
+    fn listen_until(&mut self, due: Instant) -> Duration {
+        let mut work = Duration::ZERO;
         loop {
+            let woke = Instant::now();
             let flooded = self.transport.receive() == DATAGRAMS_AT_ONCE;
             for arrival in self.transport.drain_arrivals() {
                 match arrival {
@@ -142,8 +171,9 @@ impl Engine {
                     Arrival::Left(connection) => self.realm.leave(connection),
                 }
             }
+            work += woke.elapsed();
             match due.checked_duration_since(Instant::now()) {
-                None => return,
+                None => return work,
                 Some(_) if flooded => {}
                 Some(left) => thread::sleep(if self.realm.online() == 0 { left } else { left.min(LISTEN_EVERY) }),
             }
@@ -172,5 +202,37 @@ impl Engine {
             let Some(batch) = self.realm.take_batch() else { return Ok(()) };
             self.keeper.submit(batch);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hollow_shared::Seed;
+
+    use super::*;
+    use crate::{realm::ConnectionId, store::Claim};
+
+    #[test]
+    fn an_overloaded_server_thins_snapshots_and_takes_back_only_those_whose_heroes_it_holds() {
+        let temp = tempfile::tempdir().unwrap();
+        let folder = Claim::at(temp.path()).unwrap().or_create(None).unwrap();
+        let (name, motd) = Default::default();
+        let terms = Terms { name, motd, seed: Seed(1), speed: 1, peaceful: false, solo: false };
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let (mut engine, _) = Engine::new(terms, Annals::default(), 8, udp, Arc::new(folder.open().unwrap()));
+        let [ada, bram] = ["Ada", "Bram"].map(|name| name.parse::<Name>().unwrap());
+        engine.realm.join(ConnectionId(1), ada.clone());
+        let work = |engine: &mut Engine, ticks, ms| {
+            (0..ticks).for_each(|_| engine.account_for(Duration::from_millis(ms), Duration::from_micros(16_667)));
+        };
+
+        work(&mut engine, 30, 14);
+        assert_eq!((engine.realm.snapshot_every, engine.totals.slow_ticks), (6, 0));
+        assert_eq!(engine.admit(bram.clone()), Err(Reason::Busy));
+        assert!(engine.admit(ada).is_ok());
+
+        work(&mut engine, 120, 5);
+        assert_eq!(engine.realm.snapshot_every, 3);
+        assert!(engine.admit(bram).is_ok());
     }
 }

@@ -42,7 +42,10 @@ impl Failure {
     pub(super) fn may_pass(&self) -> bool {
         match self {
             Failure::Refused(reason) => {
-                matches!(reason, Reason::ShuttingDown | Reason::StorageFailed | Reason::Full | Reason::TooManyLogins)
+                matches!(
+                    reason,
+                    Reason::ShuttingDown | Reason::StorageFailed | Reason::Full | Reason::Busy | Reason::TooManyLogins
+                )
             }
             Failure::CertificateChanged { .. } | Failure::Profile(_) => false,
             Failure::BadAddress | Failure::Unreachable | Failure::NoUdp | Failure::Lost => true,

@@ -1,5 +1,7 @@
 //! Checks made on packets before renetcode or renet see them, because both can be made to panic or to grow without end.
 
+use super::tickets::Stub;
+
 /// netcode's packet types.
 const REQUEST: u8 = 0;
 const DENIED: u8 = 1;
@@ -8,6 +10,8 @@ const RESPONSE: u8 = 3;
 const KEEP_ALIVE: u8 = 4;
 const DISCONNECT: u8 = 6;
 const REQUEST_BYTES: usize = 1078;
+/// A request begins with its type, a version, the protocol id and an expiry.
+const BEFORE_STUB: usize = 1 + 13 + 8 + 8;
 const MAC_BYTES: usize = 16;
 /// netcode adds this to a sequence number without a check.
 const REPLAY_WINDOW: u64 = 256;
@@ -29,19 +33,28 @@ pub(super) enum Sender {
 
 /// Whether netcode can be given this datagram.
 pub(super) fn is_sound_datagram(datagram: &[u8], sender: Sender) -> bool {
-    let Some((&prefix, rest)) = datagram.split_first() else { return false };
+    let Some(&prefix) = datagram.first() else { return false };
     match (prefix & 0xf, sender) {
         (REQUEST, Sender::Stranger) => return datagram.len() == REQUEST_BYTES,
         (RESPONSE, Sender::Stranger) | (DENIED | CHALLENGE, Sender::Server) => {}
         (KEEP_ALIVE..=DISCONNECT, Sender::Client | Sender::Server) => {}
         _ => return false,
     }
-    let (length, mut sequence) = (usize::from(prefix >> 4), [0; 8]);
-    if length > sequence.len() || rest.len() < length + MAC_BYTES {
-        return false;
-    }
-    sequence[..length].copy_from_slice(&rest[..length]);
-    u64::from_le_bytes(sequence) <= u64::MAX - REPLAY_WINDOW
+    sequence(datagram).is_some_and(|number| number <= u64::MAX - REPLAY_WINDOW)
+}
+
+/// The number of a sealed datagram, which is also its nonce, if it is long enough to have one.
+pub(super) fn sequence(datagram: &[u8]) -> Option<u64> {
+    let (prefix, rest) = datagram.split_first()?;
+    let (length, mut number) = (usize::from(prefix >> 4), [0; 8]);
+    number.get_mut(..length)?.copy_from_slice(rest.get(..length + MAC_BYTES)?.split_at(length).0);
+    Some(u64::from_le_bytes(number))
+}
+
+/// What a connection request shows of its token. None for any other datagram.
+pub(super) fn request_stub(datagram: &[u8]) -> Option<Stub> {
+    (datagram.first()? & 0xf == REQUEST).then_some(())?;
+    datagram.get(BEFORE_STUB..)?.first_chunk().copied()
 }
 
 /// Whether renet can be given this packet. It keeps a reliable message until all before it have come and limits only

@@ -6,17 +6,23 @@ use std::{
 };
 
 use hollow_shared::{
-    Name,
+    Name, Tick,
     progress::Sheet,
-    protocol::{Charted, Reason},
+    protocol::{Charted, Reason, SNAPSHOT_EVERY},
     saga::Record,
     world::{Cell, Room},
 };
+
+use rustc_hash::FxHashSet;
 
 use super::{ConnectionId, PlayerId, Realm, Site, travel::Passage};
 
 /// Ticks at normal speed between saves of what need not be durable at once. With a commit's time, under a second.
 const SWEEP_EVERY: u64 = 30;
+
+/// A batch looks at every hero and costs an fsync, so each of these many players adds a tick between batches, up to
+/// the ticks between snapshots.
+const PLAYERS_A_TICK_BETWEEN_BATCHES: usize = 128;
 
 /// The number of a batch. Zero is on disk from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +67,8 @@ pub(crate) enum Found {
 pub(super) struct Ledger {
     sent: Commit,
     durable: Commit,
+    /// When the last batch was taken.
+    taken_at: Tick,
     /// Whether someone waits on the next batch.
     urgent: bool,
     /// Whether the next batch saves even heroes who have only walked.
@@ -118,10 +126,11 @@ impl Realm {
         self.sites.entry(cell).and_modify(|site| site.gate = gate);
     }
 
-    /// Saves a room that has changed, and holds back news of it until then.
+    /// Saves a room that has been cleared for the first time, and holds back news of it until then.
     pub(super) fn save_room(&mut self, cell: Cell) {
         self.ledger.changed_rooms.insert(cell);
         self.make_durable(cell);
+        self.sites.entry(cell).and_modify(|site| site.first_clear = site.gate);
     }
 
     /// Whether a room is in memory. One that is not is asked for.
@@ -138,9 +147,12 @@ impl Realm {
 
     /// The next batch, if one is due and the last has its receipt.
     pub fn take_batch(&mut self) -> Option<Batch> {
-        if self.is_storing() || !(self.ledger.urgent || self.ledger.sweep) {
+        let rest = ((self.players.len() / PLAYERS_A_TICK_BETWEEN_BATCHES) as u64).min(SNAPSHOT_EVERY);
+        let is_rested = self.now.0 >= self.ledger.taken_at.0 + rest;
+        if self.is_storing() || !is_rested || !(self.ledger.urgent || self.ledger.sweep) {
             return None;
         }
+        self.ledger.taken_at = self.now;
         let ledger = &mut self.ledger;
         let (urgent, sweep) = (take(&mut ledger.urgent), take(&mut ledger.sweep));
         let mut heroes: Vec<Sheet> = take(&mut ledger.departed).into_values().collect();
@@ -166,7 +178,11 @@ impl Realm {
         self.ledger.durable = self.ledger.sent;
         receipt.mended.into_iter().for_each(|room| self.mended(room));
         for room in receipt.rooms {
-            self.sites.entry(room.cell).or_insert(Site { room, gate: Commit::default() });
+            self.sites.entry(room.cell).or_insert(Site {
+                room,
+                gate: Commit::default(),
+                first_clear: Commit::default(),
+            });
         }
         for (connection, chart) in receipt.charts {
             let player = self.by_connection.get(&connection).and_then(|id| self.players.get_mut(id));
@@ -196,7 +212,7 @@ impl Realm {
         }
         self.ledger.sweep = true;
         let rooms = self.stages.keys().filter_map(|cell| self.sites.get(cell)).map(|site| &site.room);
-        let near: BTreeSet<Cell> = rooms
+        let near: FxHashSet<Cell> = rooms
             .flat_map(|room| room.sockets.iter().filter_map(|way| room.cell.step(way)).chain([room.cell]))
             .collect();
         self.sites.retain(|cell, site| near.contains(cell) || !self.ledger.is_durable(site.gate));

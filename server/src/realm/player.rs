@@ -1,7 +1,5 @@
 //! A hero in the realm, connected or not, and what is saved of them.
 
-use std::collections::BTreeMap;
-
 use hollow_shared::{
     Name, Tick,
     combat::{ActorId, Hero},
@@ -9,7 +7,7 @@ use hollow_shared::{
     world::{Cell, Direction},
 };
 
-use super::{Stage, chat::Limits, citadel::Guest, line::Line, travel::Passage};
+use super::{Stage, Table, chat::Limits, citadel::Guest, line::Line, travel::Passage};
 
 #[derive(Debug)]
 pub(super) struct Player {
@@ -51,18 +49,18 @@ impl Player {
         }
     }
 
-    pub fn hero<'a>(&self, stages: &'a BTreeMap<Cell, Stage>) -> Option<&'a Hero> {
+    pub fn hero<'a>(&self, stages: &'a Table<Cell, Stage>) -> Option<&'a Hero> {
         let (cell, actor) = self.place?;
         stages.get(&cell)?.arena.hero(actor)
     }
 
     /// Their own sheet, once it has been read.
-    pub fn sheet<'a>(&'a self, stages: &'a BTreeMap<Cell, Stage>) -> Option<&'a Sheet> {
+    pub fn sheet<'a>(&'a self, stages: &'a Table<Cell, Stage>) -> Option<&'a Sheet> {
         self.hero(stages).map(Hero::sheet).or(self.saved.as_ref().map(|_| &self.safe))
     }
 
     /// Applies this tick's inputs.
-    pub fn act(&mut self, stages: &mut BTreeMap<Cell, Stage>) {
+    pub fn act(&mut self, stages: &mut Table<Cell, Stage>) {
         let (Some(line), Some((cell, actor))) = (&mut self.line, self.place) else { return };
         let Some(Stage { arena, .. }) = stages.get_mut(&cell) else { return };
         // A bystander's next strike would bind them to the fight.
@@ -81,7 +79,7 @@ impl Player {
     }
 
     /// Their record, if it needs saving. A change of position alone waits for a `sweep`.
-    pub fn take_unsaved(&mut self, stages: &BTreeMap<Cell, Stage>, sweep: bool) -> Option<Sheet> {
+    pub fn take_unsaved(&mut self, stages: &Table<Cell, Stage>, sweep: bool) -> Option<Sheet> {
         let mut record = self.hero(stages).map(|hero| self.record(hero)).or_else(|| self.sheet(stages).cloned())?;
         let position = record.position;
         if let (Some(saved), false) = (&self.saved, sweep) {

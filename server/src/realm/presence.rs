@@ -79,6 +79,11 @@ impl Realm {
         self.by_connection.len()
     }
 
+    /// Whether a hero is in the world, if only as a body that waits for its player.
+    pub fn holds(&self, name: &Name) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     pub fn is_online(&self, name: &Name) -> bool {
         self.connection(name).is_some()
     }
@@ -95,7 +100,7 @@ impl Realm {
         let Some(line) = player.line.take() else { return };
         player.absent_since = self.now;
         tracing::info!(player = %player.name, reason = reason.map(tracing::field::debug), "left");
-        self.by_connection.remove(&line.connection);
+        self.by_connection.swap_remove(&line.connection);
         self.effects.extend(reason.map(|reason| Effect::Close(line.connection, reason)));
         if !matches!(reason, Some(Reason::Replaced | Reason::ShuttingDown | Reason::StorageFailed)) {
             let left = Notice::Left(player.name.clone());
@@ -118,7 +123,7 @@ impl Realm {
     fn dismiss(&mut self, id: PlayerId) {
         self.leave_citadel(id);
         let hero = self.step_out(id);
-        let Some(player) = self.players.remove(&id) else { return };
+        let Some(player) = self.players.swap_remove(&id) else { return };
         self.by_name.remove(&player.name);
         if let Some(record) = hero.map(|hero| player.record(&hero)).or_else(|| player.sheet(&self.stages).cloned()) {
             self.ledger.save_departed(record);

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use hollow_shared::{
     Seed, Tick,
     combat::{ActorId, Arena, Cue, Hero},
-    protocol::{Frame, Own, SNAPSHOT_EVERY},
+    protocol::{Frame, Own},
     saga::Meddler,
     world::Room,
 };
 
-use super::{PlayerId, line::Line};
+use super::{PlayerId, Realm, line::Line};
 
 /// A second of frames. A client further behind than that gets a whole frame, not a difference.
 const FRAMES_KEPT: usize = 20;
@@ -26,6 +26,17 @@ pub(super) struct Stage {
     pub cues: VecDeque<Cue>,
 }
 
+impl Realm {
+    /// Ends what goes on in the rooms that everyone has left.
+    pub(super) fn strike_empty_stages(&mut self) {
+        for index in (0..self.stages.len()).rev() {
+            if self.stages[index].cast.is_empty() {
+                self.stages.swap_remove_index(index);
+            }
+        }
+    }
+}
+
 impl Stage {
     pub fn new(room: &Room, seed: Seed) -> Stage {
         let arena = Arena::of(room, seed);
@@ -37,9 +48,9 @@ impl Stage {
     }
 
     /// Keeps this tick's cues, and its frame if one is due. Each room has its own clock, which spreads the sends.
-    pub fn record(&mut self) {
+    pub fn record(&mut self, snapshot_every: u64) {
         self.cues.extend(self.arena.drain_cues());
-        if self.frames.is_empty() || self.arena.now().since(self.newest()).0 as u64 >= SNAPSHOT_EVERY {
+        if self.frames.is_empty() || self.arena.now().since(self.newest()).0 as u64 >= snapshot_every {
             if self.frames.len() == FRAMES_KEPT {
                 self.frames.pop_front();
             }

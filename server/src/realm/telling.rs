@@ -3,15 +3,13 @@
 //! A momentous event closes its room's gate until the next commit. Notices queue behind the gate in order, and
 //! snapshots, which would give the event away, wait for it too.
 
-use std::collections::BTreeMap;
-
 use hollow_shared::{
     combat::{Arena, Hero},
     protocol::{Entered, Notice, Status},
-    world::{Cell, Direction},
+    world::{Cell, Direction, Room},
 };
 
-use super::{Commit, Effect, PlayerId, Realm, Site, line::Line};
+use super::{Commit, Effect, Ledger, PlayerId, Realm, Site, Table, line::Line};
 
 impl Realm {
     /// Tells a player something, once all that has happened in their room is on disk.
@@ -40,10 +38,11 @@ impl Realm {
         let Some((cell, actor)) = self.players.get(&id).and_then(|player| player.place) else { return };
         self.make_durable(cell);
         let line = self.players.get_mut(&id).and_then(|player| player.line.as_mut());
-        if let (Some(line), Some(stage)) = (line, self.stages.get(&cell))
+        let around = Surroundings { sites: &self.sites, ledger: &self.ledger, peaceful: self.terms.peaceful };
+        if let (Some(line), Some(stage), Some(site)) = (line, self.stages.get(&cell), self.sites.get(&cell))
             && let Some(hero) = stage.arena.hero(actor)
         {
-            update_status(line, hero, &stage.arena, &self.sites, self.terms.peaceful);
+            around.update_status(line, hero, &stage.arena, site);
         }
         self.tell(id, notice);
     }
@@ -55,7 +54,8 @@ impl Realm {
         let hero = stage.arena.hero(actor)?;
         let line = self.players.get_mut(&id)?.line.as_mut()?;
         line.arrive(stage.arena.now(), stage.newest());
-        let (status, gate) = status(hero, &stage.arena, &self.sites, self.terms.peaceful);
+        let around = Surroundings { sites: &self.sites, ledger: &self.ledger, peaceful: self.terms.peaceful };
+        let (status, gate) = (around.status(hero, &stage.arena, site), site.gate);
         let mut entered = Entered::new(line.visit, hero, &stage.arena, site.room.clone());
         (entered.via, entered.last_input, entered.status) = (via, line.last_input, status.clone());
         line.told = status;
@@ -68,6 +68,7 @@ impl Realm {
 
     /// Lets out the notices whose gates have opened, and a snapshot for each player who is due one.
     pub(super) fn tell_everyone(&mut self) {
+        let around = Surroundings { sites: &self.sites, ledger: &self.ledger, peaceful: self.terms.peaceful };
         for player in self.players.values_mut() {
             let Some(line) = &mut player.line else { continue };
             let due = player.place.and_then(|(cell, actor)| {
@@ -79,7 +80,7 @@ impl Realm {
                 if line.outbox.is_empty() && stage.newest() > line.last_frame {
                     line.tell_chart();
                 }
-                update_status(line, hero, &stage.arena, &self.sites, self.terms.peaceful);
+                around.update_status(line, hero, &stage.arena, site);
             }
             while let Some((_, notice)) = line.outbox.pop_front_if(|(gate, _)| self.ledger.is_durable(*gate)) {
                 self.effects.push(Effect::Notice(line.connection, notice));
@@ -92,28 +93,36 @@ impl Realm {
     }
 }
 
-fn update_status(line: &mut Line, hero: &Hero, arena: &Arena, sites: &BTreeMap<Cell, Site>, peaceful: bool) {
-    let (status, gate) = status(hero, arena, sites, peaceful);
-    if status != line.told {
-        line.told = status.clone();
-        line.tell(gate, Notice::Status(status));
-    }
+/// What a hero's status says of the rooms next door.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    sites: &'a Table<Cell, Site>,
+    ledger: &'a Ledger,
+    peaceful: bool,
 }
 
-/// A hero's numbers, and the gate of all the rooms that they speak of.
-fn status(hero: &Hero, arena: &Arena, sites: &BTreeMap<Cell, Site>, peaceful: bool) -> (Status, Commit) {
-    let (mut status, sheet) = (Status::of(hero, arena), hero.sheet());
-    let Some(here) = sites.get(&sheet.cell) else { return (status, Commit::default()) };
-    let mut gate = here.gate;
-    for way in here.room.sockets.iter() {
-        let beyond = sheet.cell.step(way).and_then(|cell| sites.get(&cell));
-        gate = gate.max(beyond.map(|site| site.gate).unwrap_or_default());
-        if beyond.is_some_and(|site| site.room.is_cleared()) {
-            status.explored.insert(way);
-        }
-        if !peaceful && beyond.is_none_or(|site| sheet.owes(&site.room)) {
-            status.dangerous.insert(way);
+impl Surroundings<'_> {
+    fn update_status(self, line: &mut Line, hero: &Hero, arena: &Arena, here: &Site) {
+        let status = self.status(hero, arena, here);
+        if status != line.told {
+            line.told = status.clone();
+            line.tell(here.gate, Notice::Status(status));
         }
     }
-    (status, gate)
+
+    /// A room next door counts as cleared only once that is on disk, so nobody waits on a fight that is not their own.
+    fn status(self, hero: &Hero, arena: &Arena, here: &Site) -> Status {
+        let (mut status, sheet) = (Status::of(hero, arena), hero.sheet());
+        for way in here.room.sockets.iter() {
+            let beyond = sheet.cell.step(way).and_then(|cell| self.sites.get(&cell));
+            let beyond = beyond.filter(|site| self.ledger.is_durable(site.first_clear)).map(|site| &site.room);
+            if beyond.is_some_and(Room::is_cleared) {
+                status.explored.insert(way);
+            }
+            if !self.peaceful && beyond.is_none_or(|room| sheet.owes(room)) {
+                status.dangerous.insert(way);
+            }
+        }
+        status
+    }
 }

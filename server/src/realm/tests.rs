@@ -6,4 +6,5 @@ mod company;
 mod durability;
 mod presence;
 mod rig;
+mod strain;
 mod talking;

@@ -47,7 +47,12 @@ impl Realm {
     /// Sets a hero on their way, unless they are bound elsewhere already.
     pub(super) fn send(&mut self, id: PlayerId, passage: Passage) {
         if let Some(player) = self.players.get_mut(&id).filter(|player| player.place.is_some()) {
+            let is_new_exit = player.bound.is_none();
             player.bound.get_or_insert(passage);
+            if let (Passage::Exit(way), Some((cell, _)), true) = (passage, player.place, is_new_exit) {
+                self.exits += 1;
+                self.exits_waited += u64::from(cell.step(way).is_some_and(|next| !self.sites.contains_key(&next)));
+            }
         }
     }
 

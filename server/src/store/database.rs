@@ -1,5 +1,7 @@
 //! The sled database, and its atomic, durable commits.
 
+mod audit;
+
 use std::{
     collections::BTreeSet,
     net::IpAddr,
@@ -7,6 +9,7 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
+pub(crate) use audit::Audit;
 use hollow_migrations::{
     Pair, Record,
     format2::{ACCOUNT, COMMITS, Commits, HERO, ROOM},
@@ -179,31 +182,6 @@ impl Database {
         let mut writer = locked(&self.writer);
         self.sum_up(&mut writer.digest)?;
         self.make_durable(&mut writer, 1)
-    }
-
-    /// Reads every record, and says whether they are those that the last commit left. It must come before any commit to
-    /// a database that was not empty.
-    ///
-    /// A record that cannot be read explains a difference, and is `check`'s to report, so that it stops no server.
-    pub(super) fn is_whole(&self, format: u32) -> Result<bool, Error> {
-        let digest = &mut locked(&self.writer).digest;
-        self.sum_up(digest)?;
-        let is_unreadable = |pair: Pair| pair.0 != COMMITS && Entry::read(format, &pair).is_err();
-        Ok(!digest.is_contradicted(self.commits()?) || self.with_prefix(&[]).flatten().any(is_unreadable))
-    }
-
-    /// Fails if any record is out of sled's reach.
-    pub(super) fn read_through(&self) -> Result<(), Error> {
-        self.sum_up(&mut locked(&self.writer).digest)
-    }
-
-    fn sum_up(&self, digest: &mut Digest) -> Result<(), Error> {
-        digest.clear();
-        let mut add =
-            |(key, value): (sled::IVec, sled::IVec)| digest.replace(&key, None, (key != COMMITS).then_some(&value));
-        opening::guarded(|| self.tree.iter().try_for_each(|pair| pair.map(&mut add)))
-            .map_err(advised)
-            .cannot("read", &self.path)
     }
 
     fn try_commit(&self, writer: &mut Writer, change: &Change) -> Result<Committed, Error> {

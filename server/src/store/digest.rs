@@ -10,11 +10,12 @@ use std::{
 };
 
 const FILE: &str = "digest";
+const DOUBTED: &str = "doubted";
 
 #[derive(Debug)]
 pub(super) struct Digest {
     path: PathBuf,
-    sum: u64,
+    pub sum: u64,
 }
 
 impl Digest {
@@ -23,18 +24,10 @@ impl Digest {
         Digest { path: folder.join(FILE), sum: 0 }
     }
 
-    pub fn clear(&mut self) {
-        self.sum = 0;
-    }
-
     /// Takes in a key's change from one value to another.
     pub fn replace(&mut self, key: &[u8], old: Option<&[u8]>, new: Option<&[u8]>) {
-        let term = |value: &[u8]| {
-            let mut bytes = [0; 8];
-            blake3::Hasher::new().update(key).update(value).finalize_xof().fill(&mut bytes);
-            u64::from_le_bytes(bytes)
-        };
-        self.sum = self.sum.wrapping_sub(old.map_or(0, term)).wrapping_add(new.map_or(0, term));
+        let term = |value: Option<&[u8]>| value.map_or(0, |value| term(key, value));
+        self.sum = self.sum.wrapping_sub(term(old)).wrapping_add(term(new));
     }
 
     /// Notes the sum as of a commit that is on disk. Like the counter, it is one short line, overwritten in place.
@@ -43,10 +36,29 @@ impl Digest {
         file.write_all(format!("{commits:020} {:016x}\n", self.sum).as_bytes())
     }
 
-    /// Whether the file gives another sum for that commit. One that is missing or of another commit says nothing.
-    pub fn is_contradicted(&self, commits: u64) -> bool {
-        let line = fs::read_to_string(&self.path).unwrap_or_default();
-        let noted = line.trim_end().strip_prefix(&format!("{commits:020} "));
-        noted.and_then(|sum| u64::from_str_radix(sum, 16).ok()).is_some_and(|sum| sum != self.sum)
+    /// The sum that the file gives for that commit. One that is missing or of another commit says nothing.
+    pub fn noted(&self, commits: u64) -> Option<u64> {
+        let line = fs::read_to_string(&self.path).ok()?;
+        u64::from_str_radix(line.trim_end().strip_prefix(&format!("{commits:020} "))?, 16).ok()
     }
+
+    /// Has the next server check every record before it lets anyone in.
+    pub fn doubt(&self) {
+        File::create(self.path.with_extension(DOUBTED)).ok();
+    }
+
+    pub fn is_doubted(&self) -> bool {
+        self.path.with_extension(DOUBTED).exists()
+    }
+
+    pub fn clear_doubt(&self) {
+        fs::remove_file(self.path.with_extension(DOUBTED)).ok();
+    }
+}
+
+/// One record's part of the sum.
+pub(super) fn term(key: &[u8], value: &[u8]) -> u64 {
+    let mut bytes = [0; 8];
+    blake3::Hasher::new().update(key).update(value).finalize_xof().fill(&mut bytes);
+    u64::from_le_bytes(bytes)
 }

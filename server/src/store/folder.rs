@@ -4,11 +4,18 @@ use std::{
     fs::{self, File, TryLockError},
     io::ErrorKind,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use hollow_shared::{Seed, world::Cell};
 
-use super::{Change, Database, Manifest, Staging, counter::Counter, opening::LOSS_ADVICE, salvage::salvage, staging};
+use super::{
+    Audit, Change, Database, Manifest, Staging,
+    counter::Counter,
+    opening::{LOSS_ADVICE, records_lost},
+    salvage::salvage,
+    staging,
+};
 use crate::{Error, backups::shell_word, error::OnFile, files};
 
 pub(super) const MANIFEST: &str = "world.toml";
@@ -17,6 +24,8 @@ const DRAFT: &str = "world.toml.new";
 pub(super) const LOCK: &str = "lock";
 pub(super) const DATABASE: &str = "database";
 pub(super) const COUNTER: &str = "commits";
+/// About 30,000 rooms, which are read through in a twentieth of a second.
+const LARGE_LOG_BYTES: u64 = 8 << 20;
 
 /// What is at a path. Finding out changes nothing, unless it finishes a swap that a kill cut short.
 #[derive(Debug)]
@@ -142,6 +151,23 @@ impl Folder {
 
     /// Opens the database to play or change the world.
     pub fn open(&self) -> Result<Database, Error> {
+        let (database, commits) = self.open_unverified()?;
+        self.verified(database, commits)
+    }
+
+    /// The same for a server, which reads a large world's records through while it serves, and not before.
+    pub fn open_to_serve(&self) -> Result<(Arc<Database>, Option<Audit>), Error> {
+        let (database, commits) = self.open_unverified()?;
+        let is_large = fs::metadata(self.path.join(DATABASE).join("db")).is_ok_and(|log| log.len() > LARGE_LOG_BYTES);
+        if is_large && database.trust()? && database.commits()? >= commits {
+            let database = Arc::new(database);
+            return Ok((database.clone(), Some(Audit::start(database))));
+        }
+        Ok((Arc::new(self.verified(database, commits)?), None))
+    }
+
+    /// Gives the commits that it should hold, too.
+    fn open_unverified(&self) -> Result<(Database, u64), Error> {
         if self.manifest.format < hollow_migrations::CURRENT {
             let (path, word, format) = (self.path.display(), shell_word(&self.path), self.manifest.format);
             return Err(Error::world(format!(
@@ -151,7 +177,7 @@ impl Folder {
         let commits = self.expected_commits()?;
         staging::sweep(&self.path);
         let counter = Counter::open(&self.path.join(COUNTER))?;
-        self.verified(Database::open(&self.path.join(DATABASE), self.manifest.seed, Some(counter))?, commits)
+        Ok((Database::open(&self.path.join(DATABASE), self.manifest.seed, Some(counter))?, commits))
     }
 
     /// Copies the database to `copy` and opens that, since sled rewrites whatever it opens.
@@ -213,10 +239,7 @@ impl Folder {
                 "{} has lost its latest changes (it holds {commits} of {expected} commits); {LOSS_ADVICE}",
                 self.path.display()
             ))),
-            _ if !whole => Err(Error::world(format!(
-                "{} has lost some of its records to damage; {LOSS_ADVICE}",
-                self.path.display()
-            ))),
+            _ if !whole => Err(records_lost(&self.path)),
             _ => Ok(database),
         }
     }

@@ -51,6 +51,11 @@ pub(super) fn copy(path: &Path, copy: &Path, log_bytes: Option<u64>) -> Result<(
     File::options().write(true).open(copy.join("db")).and_then(cut).cannot(&verb, path)
 }
 
+/// The refusal of a world whose records do not add up to its digest.
+pub(super) fn records_lost(world: &Path) -> Error {
+    Error::world(format!("{} has lost some of its records to damage; {LOSS_ADVICE}", world.display()))
+}
+
 /// One of sled's errors, with the next step if it means that the files are damaged.
 pub(super) fn advised(error: sled::Error) -> String {
     match &error {

@@ -215,3 +215,23 @@ fn a_record_that_has_vanished_from_the_middle_is_noticed_though_the_commit_count
     world.run(&["repair", "--accept-loss"]).ok();
     assert_eq!(world.json(&["export"]).len(), 1 + 49);
 }
+
+#[test]
+fn a_large_world_is_read_through_while_served_and_a_loss_stops_that_server_and_the_next() {
+    let world = grown(60_000);
+    let mut server = world.serve(&[]);
+    let mut ada = world.join(&server, "Ada");
+    ada.until("the records to be read", |_| world.log().contains("every record is accounted for"));
+    assert_eq!(server.signal("TERM"), Some(0));
+    let database = world.sled();
+    database.remove(hollow_migrations::format1::room_key([9, 9, 9])).unwrap().unwrap();
+    database.flush().unwrap();
+    drop(database);
+
+    let listened = world.run(&["serve", "--listen", "127.0.0.1:0", "--json"]);
+    let refused = world.run(&["serve", "--listen", "127.0.0.1:0", "--json"]);
+
+    assert!(listened.out.contains("listening") && listened.err.contains("lost some of its records"), "{listened:?}");
+    assert_eq!((listened.status, refused.out.as_str()), (3, ""));
+    refused.refused(3, "lost some of its records");
+}

@@ -48,6 +48,9 @@ pub enum Reason {
     /// The recovery code or one-use code is not this name's.
     #[error("that code does not belong to this name, or has been used")]
     WrongCode,
+    /// The server has all the work that it can do.
+    #[error("the server is too busy to take more players; try again in a minute")]
+    Busy,
     /// A reason that only a later version knows.
     #[error("the server gave a reason that this client does not know")]
     #[serde(other)]
