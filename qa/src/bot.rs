@@ -59,6 +59,10 @@ pub struct Bot {
     pub output: Option<Output>,
     /// How long it waits to get back in after losing its connection.
     pub patience: Duration,
+    /// Whether it decides once a frame, as a person at a keyboard does, in place of once a tick.
+    pub holds_keys: bool,
+    /// Whether its server was started for it.
+    pub is_local: bool,
     /// Kept until it is its turn to log in.
     dial: Option<Dial>,
     session: Option<Session>,
@@ -79,6 +83,8 @@ impl Bot {
             journal: Journal::default(),
             output: None,
             patience: Duration::ZERO,
+            holds_keys: false,
+            is_local: dial.local,
             dial: Some(dial),
             session: None,
             end: RenetClient::new(connection_config()),
@@ -107,8 +113,10 @@ impl Bot {
         let Some(session) = &mut self.session else { return Ok(()) };
         self.end.update(elapsed);
         let pilot = &mut self.pilot.as_mut().filter(|_| self.journal.joins > 0 && !self.restarting);
+        let mut held = None;
         let controls = |view: &View| {
-            pilot.as_mut().map(|pilot| pilot.input(view)).or(self.steering.map(|steer| steer(view))).unwrap_or_default()
+            held = held.filter(|_| self.holds_keys).or_else(|| pilot.as_mut().map(|pilot| pilot.input(view)));
+            held.or(self.steering.map(|steer| steer(view))).unwrap_or_default()
         };
         let notices = session.update(&mut self.end, elapsed, controls);
         if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request) {

@@ -1,5 +1,6 @@
 //! The command line of `hollow-qa`: one file a subcommand.
 
+mod bench;
 mod bot;
 mod drill;
 mod gate;
@@ -51,6 +52,9 @@ enum Command {
     Runs(runs::Args),
     Soak(soak::Args),
     Gate(gate::Args),
+    Bench(bench::Args),
+    #[command(subcommand, hide = true)]
+    Baseline(bench::Baseline),
 }
 
 /// A failure that is no scenario's fault, with its own exit status.
@@ -91,6 +95,8 @@ pub fn main() -> ExitCode {
     };
     // From here on a signal ends the command in good order, so that its server does not outlive it.
     hollow_server::stop_on_signal();
+    // Each bot has a socket.
+    rlimit::increase_nofile_limit(8192).ok();
     let output = Output::new(cli.json);
     let outcome = match cli.command {
         Command::Bot(args) => args.run(output),
@@ -103,6 +109,8 @@ pub fn main() -> ExitCode {
         Command::Runs(args) => args.run(output),
         Command::Soak(args) => args.run(output),
         Command::Gate(args) => args.run(output),
+        Command::Bench(args) => args.run(output),
+        Command::Baseline(baseline) => baseline.run(),
     };
     outcome.map_or_else(
         |error| {

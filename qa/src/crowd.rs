@@ -13,6 +13,8 @@ use crate::bot::Bot;
 
 /// Logins under way at once, which stays inside a server's limit for one address.
 const LOGINS_AT_ONCE: usize = 6;
+/// The same for a server of our own, which exempts this machine.
+const LOCAL_LOGINS_AT_ONCE: usize = 16;
 /// A frame at normal speed, and at the fastest.
 const FRAME: Duration = Duration::from_micros(16_667);
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
@@ -21,28 +23,44 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Crowd {
     pub bots: Vec<Bot>,
-    updated: Instant,
+    /// The bots take turns in this many groups, one a frame.
+    groups: usize,
+    frames: usize,
+    /// When the last frame began, and each group's last turn.
+    began: Instant,
+    turns: [Instant; 2],
     /// The bots before this one have finished their first login.
     admitted: usize,
 }
 
 impl Crowd {
     pub fn new(bots: impl IntoIterator<Item = Bot>) -> Crowd {
-        Crowd { bots: bots.into_iter().collect(), updated: Instant::now(), admitted: 0 }
+        let now = Instant::now();
+        Crowd { bots: bots.into_iter().collect(), groups: 1, frames: 0, began: now, turns: [now; 2], admitted: 0 }
     }
 
-    /// Runs one frame for every bot, and gives the failures of those that cannot go on.
+    /// A crowd that costs half as much: each bot plays at 30 frames a second, which sends the server just as much.
+    pub fn light(bots: impl IntoIterator<Item = Bot>) -> Crowd {
+        let mut crowd = Crowd { groups: 2, ..Crowd::new(bots) };
+        crowd.bots.iter_mut().for_each(|bot| bot.holds_keys = true);
+        crowd
+    }
+
+    /// Runs one frame, and gives the failures of those that cannot go on.
     pub fn frame(&mut self) -> Vec<anyhow::Error> {
-        thread::sleep(FRAME.div_f32(self.speed()).max(SHORTEST_FRAME).saturating_sub(self.updated.elapsed()));
-        let last = std::mem::replace(&mut self.updated, Instant::now());
+        thread::sleep(FRAME.div_f32(self.speed()).max(SHORTEST_FRAME).saturating_sub(self.began.elapsed()));
+        (self.began, self.frames) = (Instant::now(), self.frames + 1);
+        let group = self.frames % self.groups;
+        let elapsed = self.began - std::mem::replace(&mut self.turns[group], self.began);
         let mut connecting = 0;
         for (index, bot) in self.bots.iter_mut().enumerate().skip(self.admitted) {
-            connecting += usize::from(connecting < LOGINS_AT_ONCE && bot.connect());
+            let most = if bot.is_local { LOCAL_LOGINS_AT_ONCE } else { LOGINS_AT_ONCE };
+            connecting += usize::from(connecting < most && bot.connect());
             if connecting == 0 {
                 self.admitted = index + 1;
             }
         }
-        self.bots.iter_mut().filter_map(|bot| bot.update(self.updated - last).err()).collect()
+        self.bots.iter_mut().skip(group).step_by(self.groups).filter_map(|bot| bot.update(elapsed).err()).collect()
     }
 
     /// Whether every bot has had its answer to its first login.

@@ -18,6 +18,7 @@ use hollow_shared::Seed;
 use rand::RngExt;
 
 const POLL: Duration = Duration::from_micros(500);
+const HEADER_BYTES: u64 = 8 + 40;
 const SAMPLES_KEPT: usize = 64;
 
 /// What the line does to each datagram.
@@ -43,10 +44,19 @@ pub struct Tap {
     pub samples: Vec<Vec<u8>>,
 }
 
+/// What has gone out to players, with UDP's header and IPv6's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Delivered {
+    pub datagrams: u64,
+    pub bytes: u64,
+    pub largest: u64,
+}
+
 /// Dropping it stops it.
 pub struct Relay {
     pub address: SocketAddr,
     tap: Arc<Mutex<Option<Tap>>>,
+    delivered: Arc<Mutex<Delivered>>,
     stop: Arc<AtomicBool>,
 }
 
@@ -62,9 +72,11 @@ impl Relay {
         };
         let (udp, tcp) = (0..32).find_map(bind).context("there is no free port for the relay")?;
         udp.set_nonblocking(true).and_then(|()| tcp.set_nonblocking(true))?;
-        let relay = Relay { address: udp.local_addr()?, tap: Arc::default(), stop: Arc::default() };
-        let (tap, stop) = (relay.tap.clone(), relay.stop.clone());
-        let mut pump = Pump { server, line, front: udp.into(), backs: HashMap::new(), delayed: BinaryHeap::new(), tap };
+        let (address, (tap, delivered, stop)) = (udp.local_addr()?, Default::default());
+        let relay = Relay { address, tap, delivered, stop };
+        let (tap, delivered, stop) = (relay.tap.clone(), relay.delivered.clone(), relay.stop.clone());
+        let (front, backs, delayed) = (udp.into(), HashMap::new(), BinaryHeap::new());
+        let mut pump = Pump { server, line, front, backs, delayed, tap, delivered };
         thread::spawn(move || {
             let mut rng = seed.rng();
             while !stop.load(Ordering::Relaxed) {
@@ -76,6 +88,11 @@ impl Relay {
             }
         });
         Ok(relay)
+    }
+
+    /// What has gone out since the last call.
+    pub fn take_delivered(&self) -> Delivered {
+        std::mem::take(&mut self.delivered.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn tap(&self) -> Option<Tap> {
@@ -96,6 +113,7 @@ struct Pump {
     /// A socket towards the server for each player, as a router keeps.
     backs: HashMap<SocketAddr, Arc<UdpSocket>>,
     delayed: BinaryHeap<Delayed>,
+    delivered: Arc<Mutex<Delivered>>,
     tap: Arc<Mutex<Option<Tap>>>,
 }
 
@@ -127,6 +145,15 @@ impl Pump {
         while self.delayed.peek().is_some_and(|next| next.0.0 <= Instant::now())
             && let Some(Reverse((_, player, inward, bytes))) = self.delayed.pop()
         {
+            if !inward {
+                let (mut all, length) =
+                    (self.delivered.lock().unwrap_or_else(PoisonError::into_inner), bytes.len() as u64 + HEADER_BYTES);
+                *all = Delivered {
+                    datagrams: all.datagrams + 1,
+                    bytes: all.bytes + length,
+                    largest: all.largest.max(length),
+                };
+            }
             if inward { self.backs[&player].send(&bytes) } else { self.front.send_to(&bytes, player) }.ok();
         }
     }

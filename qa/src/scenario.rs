@@ -18,6 +18,7 @@ mod repair;
 mod restart;
 mod soak;
 pub mod split;
+pub mod throng;
 pub mod upgrade;
 mod vertical;
 
@@ -107,6 +108,9 @@ pub const GATE: &[Scenario] = &[
     }),
     Scenario::on_any_world("flood", "A million bad datagrams stop nobody's game", |venue| {
         flood::play(venue, 1_000_000)
+    }),
+    Scenario::on_new_world("throng", "With 200 players in one room, each snapshot still fits one packet", |venue| {
+        throng::play(venue, 200)
     }),
     Scenario::on_any_world("live-backup", "A backup taken while players make rooms is of one moment", |venue| {
         backup::play(venue, 12)

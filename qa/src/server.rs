@@ -7,15 +7,22 @@ use std::{
     net::SocketAddr,
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::cli::Fatal;
 
 /// The argument that makes this program act as `hollow-server`, for when it is installed alone.
 pub const EMBEDDED: &str = "server";
+
+/// A server that takes longer than this has hung.
+const LONGEST_START: Duration = Duration::from_secs(600);
+const LONGEST_STOP: Duration = Duration::from_secs(120);
 
 /// `hollow-server`, pointed at one world.
 #[derive(Clone, Debug)]
@@ -68,8 +75,14 @@ impl Tool {
         let mut command = self.command(&["serve"])?;
         command.args(flags).stdout(Stdio::piped()).stderr(log_file);
         let mut child = command.spawn().context("cannot run hollow-server")?;
-        let mut first = String::new();
-        BufReader::new(child.stdout.take().context("no pipe to the server")?).read_line(&mut first)?;
+        let (said, (sender, line)) = (child.stdout.take().context("no pipe to the server")?, mpsc::channel());
+        thread::spawn(move || {
+            sender.send(BufReader::new(said).lines().next().and_then(Result::ok).unwrap_or_default())
+        });
+        let Ok(first) = line.recv_timeout(LONGEST_START) else {
+            child.kill().and_then(|()| child.wait())?;
+            bail!("the server was not listening after {} s", LONGEST_START.as_secs());
+        };
         let address =
             serde_json::from_str::<Value>(&first).ok().and_then(|line| line["address"].as_str()?.parse().ok());
         let Some(address) = address else {
@@ -81,12 +94,21 @@ impl Tool {
 }
 
 impl Server {
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Has it save and stop, as an admin would.
     pub fn stop(mut self) -> Result<()> {
         let asked = self.tool.run(&["admin", "stop"]);
         // Ctrl-C reaches the server as well, and then it is already on its way out.
         if asked.is_err() && !hollow_server::stop_on_signal().load(std::sync::atomic::Ordering::Relaxed) {
             return asked.map(drop);
+        }
+        let asked_at = Instant::now();
+        while self.child.try_wait()?.is_none() {
+            ensure!(asked_at.elapsed() < LONGEST_STOP, "the server had not stopped after {} s", LONGEST_STOP.as_secs());
+            thread::sleep(Duration::from_millis(5));
         }
         let status = self.child.wait()?;
         ensure!(status.success(), "the server ended with {status}");

@@ -119,6 +119,11 @@ impl Venue {
         Ok(())
     }
 
+    /// The process of its own server.
+    pub fn pid(&self) -> Result<u32> {
+        self.server.as_ref().map(Server::pid).context("the server is not running")
+    }
+
     /// Has its own server save and stop.
     pub fn stop(&mut self) -> Result<()> {
         self.server.take().map_or(Ok(()), Server::stop)

@@ -1,19 +1,15 @@
 //! `swarm`.
 
-use std::{
-    sync::atomic::Ordering,
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use hollow_server::{console::Output, stop_on_signal};
-use hollow_shared::{Seed, brain::Pilot};
+use hollow_server::console::Output;
+use hollow_shared::Name;
 use serde_json::json;
 
 use crate::{
-    bot::{Bot, Journal},
-    crowd::Crowd,
+    swarm::Swarm,
     venue::{Setup, Venue},
 };
 
@@ -36,37 +32,25 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
-        let name = |number| format!("{}-{number}", self.prefix).parse();
-        let names: Result<Vec<_>, _> = (1..=self.players).map(name).collect();
-        let names = names.map_err(|cause| super::Fatal::usage(format!("--prefix: {cause}")))?;
         let mut venue = Venue::new(self.setup)?;
+        format!("{}-{}", self.prefix, self.players)
+            .parse::<Name>()
+            .map_err(|cause| super::Fatal::usage(format!("--prefix: {cause}")))?;
         venue.start_with(&["--max-players", &self.players.to_string()])?;
-        let explorer = |(number, name)| {
-            let mut bot = Bot::new(venue.dial(name)?, Some(Pilot::exploring(Seed(number))));
-            bot.output = output.is_json().then_some(output);
-            Ok(bot)
-        };
-        let mut crowd = Crowd::new((1..).zip(names).map(explorer).collect::<Result<Vec<_>>>()?);
+        let mut swarm = Swarm::explorers(&venue, &self.prefix, self.players)?;
+        swarm.crowd.bots.iter_mut().for_each(|bot| bot.output = output.is_json().then_some(output));
+        swarm.admit();
+        swarm.play(Duration::from_secs(self.seconds.into()));
 
-        let (interrupted, mut failures, mut ends) = (stop_on_signal(), Vec::new(), None);
-        while ends.is_none_or(|ends| Instant::now() < ends) && failures.len() < crowd.bots.len() {
-            failures.extend(crowd.frame());
-            if interrupted.load(Ordering::Relaxed) {
-                break;
-            }
-            if crowd.is_admitted() {
-                ends.get_or_insert_with(|| Instant::now() + Duration::from_secs(self.seconds.into()));
-            }
-        }
-
-        let total = |count: fn(&Journal) -> usize| crowd.bots.iter().map(|bot| count(&bot.journal)).sum::<usize>();
-        let (rooms, clears) = (total(|journal| journal.rooms.len()), total(|journal| journal.cleared.len()));
-        let (players, deaths, dropped) = (self.players, total(|journal| journal.deaths as usize), failures.len());
+        let (rooms, clears) =
+            (swarm.total(|journal| journal.rooms.len()), swarm.total(|journal| journal.cleared.len()));
+        let (players, deaths) = (self.players, swarm.total(|journal| journal.deaths as usize));
+        let (dropped, failures) = (swarm.failures.len(), std::mem::take(&mut swarm.failures));
         output.emit(
             &json!({"event": "summary", "players": players, "rooms": rooms, "clears": clears, "deaths": deaths, "dropped": dropped}),
             format_args!("{players} players saw {rooms} rooms, cleared {clears} and died {deaths} times; {dropped} dropped."),
         );
-        drop(crowd);
+        drop(swarm);
         let stopped = venue.stop();
         ensure!(failures.is_empty(), "{dropped} of {players} players dropped out, first {}", failures[0]);
         stopped
