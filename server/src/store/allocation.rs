@@ -10,7 +10,7 @@ use sled::{
     transaction::{TransactionalTree, UnabortableTransactionError},
 };
 
-use super::{Change, Damage, Entry, records};
+use super::{Change, Damage, Entry, digest, records};
 
 type Attempt<T> = Result<T, UnabortableTransactionError>;
 
@@ -35,11 +35,20 @@ pub(super) struct Transaction<'a> {
     pub committed: Committed,
     /// Each key written, in order, with the value that it had.
     pub overwritten: Vec<(Vec<u8>, Option<IVec>)>,
+    /// What those writes add to the database's digest.
+    pub digest_change: u64,
 }
 
 impl<'a> Transaction<'a> {
     pub fn new(tree: &'a TransactionalTree, seed: Seed, generator: &'a Generator) -> Transaction<'a> {
-        Transaction { tree, seed, generator, committed: Committed::default(), overwritten: Vec::new() }
+        Transaction {
+            tree,
+            seed,
+            generator,
+            committed: Committed::default(),
+            overwritten: Vec::new(),
+            digest_change: 0,
+        }
     }
 
     pub fn apply(&mut self, change: &Change) -> Attempt<()> {
@@ -130,14 +139,20 @@ impl<'a> Transaction<'a> {
     }
 
     fn put(&mut self, (key, value): Pair) -> Attempt<Option<IVec>> {
+        self.digest_change = self.digest_change.wrapping_add(digest::term(&key, &value));
         let old = self.tree.insert(key.as_slice(), value)?;
-        self.overwritten.push((key, old.clone()));
+        self.note_overwritten(key, old.clone());
         Ok(old)
     }
 
     fn remove(&mut self, key: Vec<u8>) -> Attempt<()> {
         let old = self.tree.remove(key.as_slice())?;
-        self.overwritten.push((key, old));
+        self.note_overwritten(key, old);
         Ok(())
+    }
+
+    fn note_overwritten(&mut self, key: Vec<u8>, old: Option<IVec>) {
+        self.digest_change = self.digest_change.wrapping_sub(old.as_ref().map_or(0, |old| digest::term(&key, old)));
+        self.overwritten.push((key, old));
     }
 }

@@ -3,7 +3,6 @@
 mod audit;
 
 use std::{
-    collections::BTreeSet,
     net::IpAddr,
     path::{Path, PathBuf},
     sync::{Mutex, OnceLock},
@@ -189,7 +188,7 @@ impl Database {
         let outcome = self.tree.transaction(|tree| {
             let mut transaction = Transaction::new(tree, self.seed, &self.generator);
             transaction.apply(change)?;
-            let Transaction { committed, overwritten, .. } = transaction;
+            let Transaction { committed, overwritten, digest_change, .. } = transaction;
             if !committed.set_aside.is_empty() {
                 damage::set_aside(files::folder_of(&self.path), &committed.set_aside).map_err(Abort)?;
             }
@@ -197,20 +196,17 @@ impl Database {
                 tree.insert(COMMITS, Commits(number).seal(COMMITS))?;
                 self.scans.remember(&overwritten);
             }
-            Ok((committed, overwritten))
+            Ok((committed, !overwritten.is_empty(), digest_change))
         });
-        let (committed, overwritten) = outcome.map_err(|cause| match cause {
+        let (committed, wrote, digest_change) = outcome.map_err(|cause| match cause {
             TransactionError::Storage(cause) if is_damage(&cause) => {
                 Error::world(format!("cannot read {}: {}", self.path.display(), advised(cause)))
             }
             TransactionError::Storage(cause) => self.unwritable(advised(cause)),
             TransactionError::Abort(cause) => self.unwritable(cause),
         })?;
-        let mut counted = BTreeSet::new();
-        for (key, old) in overwritten.iter().filter(|(key, _)| counted.insert(key)) {
-            writer.digest.replace(key, old.as_deref(), self.value(key)?.as_deref());
-        }
-        if !overwritten.is_empty() {
+        if wrote {
+            writer.digest.add(digest_change);
             self.make_durable(writer, number)?;
         }
         Ok(committed)

@@ -24,10 +24,8 @@ impl Digest {
         Digest { path: folder.join(FILE), sum: 0 }
     }
 
-    /// Takes in a key's change from one value to another.
-    pub fn replace(&mut self, key: &[u8], old: Option<&[u8]>, new: Option<&[u8]>) {
-        let term = |value: Option<&[u8]>| value.map_or(0, |value| term(key, value));
-        self.sum = self.sum.wrapping_sub(term(old)).wrapping_add(term(new));
+    pub fn add(&mut self, change: u64) {
+        self.sum = self.sum.wrapping_add(change);
     }
 
     /// Notes the sum as of a commit that is on disk. Like the counter, it is one short line, overwritten in place.

@@ -115,9 +115,11 @@ pub struct Tiles {
 impl Tiles {
     /// Bare floor inside a ring of wall.
     pub fn walled(width: u8, height: u8) -> Tiles {
-        let inside = |at: u8, size: u8| at > 0 && at + 1 < size;
-        let tile = |column, row| if inside(column, width) && inside(row, height) { Tile::Floor } else { Tile::Wall };
-        let tiles = (0..height).flat_map(|row| (0..width).map(move |column| tile(column, row))).collect();
+        let (columns, rows) = (usize::from(width), usize::from(height));
+        let mut tiles = vec![Tile::Wall; columns * rows];
+        for row in (1..rows.saturating_sub(1)).filter(|_| columns > 2) {
+            tiles[row * columns + 1..(row + 1) * columns - 1].fill(Tile::Floor);
+        }
         Tiles { width, height, tiles }
     }
 
@@ -147,9 +149,12 @@ impl Tiles {
         if count == 0 || bytes.len() != count.div_ceil(2) {
             return Err(TilesError::Shape);
         }
-        let codes = bytes.iter().flat_map(|byte| [byte & 0xf, byte >> 4]).take(count);
-        let read = |code: u8| LEGEND.get(usize::from(code)).map(|entry| entry.0).ok_or(TilesError::Code(code));
-        Ok(Tiles { width, height, tiles: codes.map(read).collect::<Result<_, _>>()? })
+        let mut tiles = vec![Tile::Floor; count];
+        for (index, tile) in tiles.iter_mut().enumerate() {
+            let code = bytes[index / 2] >> (index % 2 * 4) & 0xf;
+            *tile = LEGEND.get(usize::from(code)).ok_or(TilesError::Code(code))?.0;
+        }
+        Ok(Tiles { width, height, tiles })
     }
 
     /// Row after row at two tiles a byte, the first in the low half.
@@ -181,9 +186,12 @@ impl Tiles {
 
     /// Every tile, row after row.
     pub fn iter(&self) -> impl Iterator<Item = (Spot, Tile)> + '_ {
-        let spots =
-            (0..self.height).flat_map(|row| (0..self.width).map(move |column| Spot::new(column.into(), row.into())));
-        spots.zip(self.tiles.iter().copied())
+        let mut next = Spot::new(0, 0);
+        self.tiles.iter().map(move |&tile| {
+            let after =
+                if next.column + 1 < self.width.into() { next.offset(1, 0) } else { Spot::new(0, next.row + 1) };
+            (std::mem::replace(&mut next, after), tile)
+        })
     }
 
     /// The first spot that holds `wanted`.

@@ -88,7 +88,7 @@ impl Database {
     pub(super) fn sum_up(&self, digest: &mut Digest) -> Result<(), Error> {
         digest.sum = 0;
         let mut add =
-            |(key, value): (sled::IVec, sled::IVec)| digest.replace(&key, None, (key != COMMITS).then_some(&value));
+            |(key, value): (sled::IVec, sled::IVec)| digest.add(if key == COMMITS { 0 } else { term(&key, &value) });
         opening::guarded(|| self.tree.iter().try_for_each(|pair| pair.map(&mut add)))
             .map_err(advised)
             .cannot("read", &self.path)
@@ -108,8 +108,7 @@ impl Database {
         if found != expected && !self.has_unreadable_record(CURRENT) {
             return Err(records_lost(crate::files::folder_of(&self.path)));
         }
-        let digest = &mut locked(&self.writer).digest;
-        digest.sum = digest.sum.wrapping_add(found.wrapping_sub(expected));
+        locked(&self.writer).digest.add(found.wrapping_sub(expected));
         tracing::info!("every record is accounted for");
         Ok(())
     }
