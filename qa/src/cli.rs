@@ -6,6 +6,7 @@ mod drill;
 mod gate;
 mod lag;
 mod race;
+mod replay;
 mod runs;
 mod soak;
 mod split;
@@ -50,6 +51,7 @@ enum Command {
     Crash(drill::Crash),
     Backup(drill::Backup),
     Runs(runs::Args),
+    Replay(replay::Args),
     Soak(soak::Args),
     Gate(gate::Args),
     Bench(bench::Args),
@@ -107,6 +109,7 @@ pub fn main() -> ExitCode {
         Command::Crash(args) => args.run(output),
         Command::Backup(args) => args.run(output),
         Command::Runs(args) => args.run(output),
+        Command::Replay(args) => args.run(output),
         Command::Soak(args) => args.run(output),
         Command::Gate(args) => args.run(output),
         Command::Bench(args) => args.run(output),
@@ -119,4 +122,13 @@ pub fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+#[cfg(test)]
+#[path = "../../promises/flags.rs"]
+mod promises;
+
+#[test]
+fn every_released_command_line_still_means_the_same() {
+    promises::assert_kept::<Cli>(include_str!("../../promises/hollow-qa.txt"));
 }

@@ -135,3 +135,12 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         |()| ExitCode::SUCCESS,
     )
 }
+
+#[cfg(test)]
+#[path = "../../promises/flags.rs"]
+mod promises;
+
+#[test]
+fn every_released_command_line_still_means_the_same() {
+    promises::assert_kept::<Cli>(include_str!("../../promises/hollow-server.txt"));
+}
