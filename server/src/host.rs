@@ -186,7 +186,7 @@ impl Host {
     }
 
     /// The address that a player on this machine dials.
-    pub fn local_address(&self) -> SocketAddr {
+    pub(crate) fn local_address(&self) -> SocketAddr {
         reachable(self.address)
     }
 

@@ -26,4 +26,4 @@ pub use failure::Failure;
 pub use session::{Session, SessionState};
 
 /// The port, both TCP and UDP, of a server that names none.
-pub const DEFAULT_PORT: u16 = 27460;
+pub(crate) const DEFAULT_PORT: u16 = 27460;

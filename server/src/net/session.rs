@@ -111,11 +111,6 @@ impl Session {
         &self.atlas
     }
 
-    /// The same, to decline an invitation.
-    pub fn atlas_mut(&mut self) -> &mut Atlas {
-        &mut self.atlas
-    }
-
     /// The Citadel, as last seen by watching it or fighting in it.
     pub fn theatre(&self) -> &Theatre {
         &self.theatre

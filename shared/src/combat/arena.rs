@@ -80,7 +80,7 @@ impl Arena {
     }
 
     /// An empty arena whose fights are those of the ember halls. Every random draw in it comes from `seed`.
-    pub fn new(tiles: Tiles, seed: Seed) -> Arena {
+    pub(crate) fn new(tiles: Tiles, seed: Seed) -> Arena {
         Arena {
             tiles,
             now: Tick(1),

@@ -83,11 +83,11 @@ impl EnemyKind {
     /// The small red chaser.
     pub const GRUNT: EnemyKind = EnemyKind(0);
     /// The purple chaser of boss rooms.
-    pub const ELITE: EnemyKind = EnemyKind(1);
+    pub(crate) const ELITE: EnemyKind = EnemyKind(1);
     /// The boss.
     pub const ASH_KEEPER: EnemyKind = EnemyKind(2);
     /// What must be broken in a room of nests.
-    pub const NEST: EnemyKind = EnemyKind(14);
+    pub(crate) const NEST: EnemyKind = EnemyKind(14);
 
     /// Every kind that this build knows.
     pub fn all() -> impl Iterator<Item = EnemyKind> {

@@ -69,7 +69,7 @@ impl Body {
     }
 
     /// Whether a web slows it.
-    pub fn is_snared(&self) -> bool {
+    pub(crate) fn is_snared(&self) -> bool {
         self.snared > Ticks::ZERO
     }
 

@@ -129,7 +129,7 @@ impl Sheet {
     }
 
     /// Eats a ration. False, and no change, if there is none or no need.
-    pub fn eat(&mut self) -> bool {
+    pub(crate) fn eat(&mut self) -> bool {
         self.consume(Item::RATION).is_ok()
     }
 
@@ -158,7 +158,7 @@ impl Sheet {
     }
 
     /// Whether they stand near enough to the room's brazier to light it.
-    pub fn reaches_brazier(room: &Room, position: Vec2) -> bool {
+    pub(crate) fn reaches_brazier(room: &Room, position: Vec2) -> bool {
         room.brazier().is_some_and(|brazier| brazier.distance(position) <= ARMS_REACH)
     }
 

@@ -84,7 +84,7 @@ impl Progress {
     }
 
     /// Upgrades held, of all kinds.
-    pub fn upgrades(&self) -> u32 {
+    pub(crate) fn upgrades(&self) -> u32 {
         self.blades.saturating_add(self.vitality).saturating_add(self.strides)
     }
 

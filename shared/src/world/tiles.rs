@@ -57,7 +57,7 @@ impl Tile {
     }
 
     /// Its character in an export.
-    pub fn symbol(self) -> char {
+    pub(crate) fn symbol(self) -> char {
         LEGEND[self as usize].1
     }
 }
@@ -83,7 +83,7 @@ impl Spot {
     }
 
     /// Steps to `other` for a king on a chessboard.
-    pub fn king_distance(self, other: Spot) -> u16 {
+    pub(crate) fn king_distance(self, other: Spot) -> u16 {
         self.column.abs_diff(other.column).max(self.row.abs_diff(other.row))
     }
 }
@@ -114,7 +114,7 @@ pub struct Tiles {
 
 impl Tiles {
     /// Bare floor inside a ring of wall.
-    pub fn walled(width: u8, height: u8) -> Tiles {
+    pub(crate) fn walled(width: u8, height: u8) -> Tiles {
         let (columns, rows) = (usize::from(width), usize::from(height));
         let mut tiles = vec![Tile::Wall; columns * rows];
         for row in (1..rows.saturating_sub(1)).filter(|_| columns > 2) {
