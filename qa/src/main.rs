@@ -6,6 +6,7 @@ mod cli;
 mod copy;
 mod crowd;
 mod export;
+mod recording;
 mod relay;
 mod scenario;
 mod server;

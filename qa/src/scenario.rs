@@ -15,6 +15,7 @@ pub mod race;
 mod recovery;
 mod reload;
 mod repair;
+mod replay;
 mod restart;
 mod soak;
 pub mod split;
@@ -120,5 +121,6 @@ pub const GATE: &[Scenario] = &[
     }),
     Scenario::on_new_world("party", "A party, its maps and its records outlast a restart", party::play),
     Scenario::on_any_world("citadel", "Spectators see one saga, and a guest comes home whole", citadel::play),
+    Scenario::on_new_world("replay", "Every fight of real play is recorded, and runs again the same", replay::play),
     Scenario::on_new_world("soak", "Simulated hours of faults lose nothing told, and pay nothing twice", soak::play),
 ];

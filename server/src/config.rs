@@ -35,6 +35,8 @@ pub(crate) struct Config {
     pub metrics: Option<SocketAddr>,
     pub backup_every_minutes: u32,
     pub backups_kept: u32,
+    pub record: bool,
+    pub recordings_megabytes: u32,
 }
 
 impl Default for Config {
@@ -51,6 +53,8 @@ impl Default for Config {
             metrics: None,
             backup_every_minutes: 360,
             backups_kept: 8,
+            record: false,
+            recordings_megabytes: 64,
         }
     }
 }
@@ -148,6 +152,8 @@ impl Config {
             "limit_loopback" => self.limit_loopback = switch()?,
             "backup_every_minutes" => self.backup_every_minutes = number(0..=525_600)?,
             "backups_kept" => self.backups_kept = number(1..=10_000)?,
+            "record" => self.record = switch()?,
+            "recordings_megabytes" => self.recordings_megabytes = number(1..=100_000)?,
             "metrics" if value.as_str() == Some("") => self.metrics = None,
             "metrics" => self.metrics = Some(address(DEFAULT_PORT + 1)?),
             _ => {

@@ -16,7 +16,7 @@ use std::{
 
 pub(crate) use desk::Desk;
 pub(crate) use engine::Engine;
-use hollow_shared::{Name, Seed};
+use hollow_shared::{Name, Seed, recording::Recording};
 
 use crate::{
     Error,
@@ -34,6 +34,7 @@ use crate::{
         tls::Identity,
     },
     realm::Terms,
+    recordings::Scribe,
     store::Claim,
 };
 
@@ -64,6 +65,8 @@ pub struct HostOptions {
     pub solo: bool,
     /// Backs up and migrates a world of an older format, in place of refusing it.
     pub migrate: bool,
+    /// Keeps each fight in the world's `recordings` folder, whatever `server.toml` says.
+    pub record: bool,
 }
 
 impl HostOptions {
@@ -79,6 +82,7 @@ impl HostOptions {
             peaceful: false,
             solo: false,
             migrate: false,
+            record: false,
         }
     }
 
@@ -89,6 +93,7 @@ impl HostOptions {
             config.password = data_encoding::HEXLOWER.encode(&renetcode::generate_random_bytes::<16>());
             (config.listen, config.max_players, config.metrics) = ((Ipv4Addr::LOCALHOST, 0).into(), 8, None);
         }
+        config.record |= self.record;
         config.listen = self.listen.unwrap_or(config.listen);
         config.max_players = self.max_players.unwrap_or(config.max_players).clamp(1, MOST_PLAYERS);
         config.password = self.password.clone().unwrap_or(config.password);
@@ -108,6 +113,7 @@ pub struct Host {
     pass: [u8; 32],
     stop: Arc<AtomicBool>,
     online: Arc<AtomicUsize>,
+    desk: Desk,
     thread: Option<thread::JoinHandle<Result<(), Error>>>,
 }
 
@@ -138,7 +144,14 @@ impl Host {
         let (name, motd, seed) = (config.name.clone(), config.motd.clone(), folder.manifest().seed);
         let terms = Terms { name, motd, seed, speed, peaceful, solo };
         let schedule = Schedule::start(&folder, database.clone(), &config, speed);
-        let (engine, desk) = Engine::new(terms, database.annals()?, config.max_players as usize, udp, database.clone());
+        let (mut engine, desk) =
+            Engine::new(terms, database.annals()?, config.max_players as usize, udp, database.clone());
+        if config.record {
+            engine.scribe = Scribe::start(folder.path(), config.recordings_megabytes)?;
+        }
+        if config.record || solo {
+            engine.realm.start_recording();
+        }
         let (stop, online) = (engine.stop.clone(), engine.online.clone());
         let office = Office {
             desk: desk.clone(),
@@ -151,7 +164,8 @@ impl Host {
         let door = Door::new(identity, folder.manifest().id, accounts, desk.clone(), &config);
         let cannot_listen = |cause| Error::failed(format!("cannot accept connections: {cause}"));
         let logins = Listener::start(tcp, move |stream, peer| door.serve(stream, peer)).map_err(cannot_listen)?;
-        let metrics = metrics.map(|tcp| Listener::start(tcp, move |stream, _| drop(metrics::serve(stream, &desk))));
+        let own = desk.clone();
+        let metrics = metrics.map(|tcp| Listener::start(tcp, move |stream, _| drop(metrics::serve(stream, &own))));
         let metrics = metrics.transpose().map_err(cannot_listen)?;
         let metrics_address = metrics.as_ref().map(Listener::address);
         tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
@@ -160,7 +174,7 @@ impl Host {
             drop((logins, metrics, admin, schedule, audit, folder));
             outcome
         });
-        Ok(Host { address, metrics_address, fingerprint, migrated, pass, stop, online, thread: Some(thread) })
+        Ok(Host { address, metrics_address, fingerprint, migrated, pass, stop, online, desk, thread: Some(thread) })
     }
 
     /// How this program's own player logs in: past the password and the allow list, and as any hero of the world.
@@ -193,6 +207,13 @@ impl Host {
     /// How many players are connected.
     pub fn players(&self) -> usize {
         self.online.load(Ordering::Relaxed)
+    }
+
+    /// The fight that began last, so far, or else the last to end. Only a solo or recording server has any.
+    ///
+    /// It waits for the next tick.
+    pub fn latest_recording(&self) -> Option<Recording> {
+        self.desk.call(|engine| engine.realm.recording_so_far().or_else(|| engine.scribe.latest()))?
     }
 
     /// Whether it has stopped by itself, on an admin's order or a failure. [`Host::stop`] then says which.

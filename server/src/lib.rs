@@ -22,6 +22,7 @@ pub mod net;
 mod progress;
 mod reading;
 mod realm;
+mod recordings;
 mod repair;
 mod soak;
 mod store;

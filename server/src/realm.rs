@@ -15,6 +15,7 @@ mod party;
 mod player;
 mod presence;
 mod probe;
+mod recordings;
 mod requests;
 mod stage;
 mod telling;
@@ -29,6 +30,7 @@ use citadel::Citadel;
 use hollow_shared::{
     Name, Seed, Tick, Ticks,
     protocol::{DeepRun, Inputs, Notice, Reason, SNAPSHOT_EVERY},
+    recording::Recording,
     world::{Cell, Room},
 };
 pub(crate) use ledger::{Batch, Found, Receipt};
@@ -112,6 +114,8 @@ pub(crate) struct Realm {
     deepest_changed: Option<Commit>,
     ledger: Ledger,
     effects: Vec<Effect>,
+    /// The fights that have ended and not been taken, if fights are recorded.
+    recordings: Option<Vec<Recording>>,
 }
 
 impl Realm {
@@ -135,6 +139,7 @@ impl Realm {
             last_player: 0,
             ledger: Ledger::default(),
             effects: Vec::new(),
+            recordings: None,
         }
     }
 
@@ -150,12 +155,14 @@ impl Realm {
     pub fn tick(&mut self) {
         self.now = self.now + Ticks(1);
         if !self.paused {
+            self.begin_recorded_tick();
             self.meddle();
             // Heroes act after the step, so that their cues bear a tick that no snapshot has shown yet.
             self.stages.values_mut().for_each(|stage| stage.arena.step());
             for player in self.players.values_mut() {
                 player.act(&mut self.stages);
             }
+            self.end_recorded_tick();
             self.settle_outcomes();
             self.step_citadel();
         }

@@ -39,14 +39,18 @@ pub(super) struct Args {
     /// Back up and migrate a world of an older format first
     #[arg(long)]
     migrate: bool,
+    /// Keep each fight in the world's recordings folder, for `hollow-qa replay`
+    #[arg(long)]
+    record: bool,
 }
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
         let signalled = stop_on_signal();
-        let Args { listen, seed, max_players, peaceful, speed, migrate } = self;
+        let Args { listen, seed, max_players, peaceful, speed, migrate, record } = self;
         let options = HostOptions::new(context.world.into());
-        let host = Host::start(HostOptions { listen, seed, max_players, peaceful, speed, migrate, ..options })?;
+        let options = HostOptions { listen, seed, max_players, peaceful, speed, migrate, record, ..options };
+        let host = Host::start(options)?;
         let (address, world, fingerprint) = (host.address(), context.world.display(), host.fingerprint());
         let (local, port) = (host.local_address(), address.port());
         let mut text = format!("Serving {world} on {address}. Ctrl-C saves and stops.\n");

@@ -19,6 +19,7 @@ use crate::{
     Error,
     net::transport::{Arrival, DATAGRAMS_AT_ONCE, Transport},
     realm::{Annals, Realm, Receipt, Terms},
+    recordings::Scribe,
     store::{Database, Keeper},
 };
 
@@ -56,6 +57,7 @@ pub(crate) struct Engine {
     pub stop: Arc<AtomicBool>,
     pub(super) online: Arc<AtomicUsize>,
     pub strain: Strain,
+    pub scribe: Scribe,
     keeper: Keeper,
     tasks: Receiver<Task>,
     flushed: Instant,
@@ -80,6 +82,7 @@ impl Engine {
             stop: Arc::default(),
             online: Arc::default(),
             strain: Strain::default(),
+            scribe: Scribe::default(),
             keeper: Keeper::start(database),
             tasks,
             flushed: Instant::now(),
@@ -182,6 +185,7 @@ impl Engine {
 
     fn send(&mut self) {
         self.online.store(self.realm.online(), Ordering::Relaxed);
+        self.realm.take_recordings().into_iter().for_each(|recording| self.scribe.file(recording));
         self.realm.drain_effects().for_each(|effect| self.transport.send(effect));
         let last = std::mem::replace(&mut self.flushed, Instant::now());
         self.transport.flush(self.flushed - last);

@@ -66,9 +66,9 @@ mod tests {
     fn snapshots_thin_out_while_ticks_still_fit_and_come_back_when_the_load_has_gone() {
         let mut strain = Strain::default();
 
-        assert_eq!(run(&mut strain, 10, &[12]), []);
+        assert_eq!(run(&mut strain, 10, &[12]), [0u64; 0]);
         assert_eq!(run(&mut strain, 10, &[13]), [6, 9, 12]);
-        assert_eq!(run(&mut strain, 10, &[10]), []);
+        assert_eq!(run(&mut strain, 10, &[10]), [0u64; 0]);
         assert!(strain.is_felt());
         assert_eq!(run(&mut strain, 10, &[5]), [9, 6, 3]);
         assert!(!strain.is_felt());
@@ -76,6 +76,6 @@ mod tests {
 
     #[test]
     fn stalls_among_light_ticks_are_no_strain() {
-        assert_eq!(run(&mut Strain::default(), 60, &[1, 1, 900]), []);
+        assert_eq!(run(&mut Strain::default(), 60, &[1, 1, 900]), [0u64; 0]);
     }
 }

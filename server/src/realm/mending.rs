@@ -15,7 +15,7 @@ impl Realm {
         room.cleared_by = std::mem::take(&mut site.room.cleared_by);
         site.room = room.clone();
         let Some(stage) = self.stages.get_mut(&cell) else { return };
-        stage.arena.set_tiles(room.tiles.clone());
+        stage.mend(&room);
         self.tell_room(cell, &Notice::Mended(Box::new(room)));
         for next in exits.iter().filter_map(|way| cell.step(way)) {
             self.fetch(next);

@@ -62,12 +62,12 @@ impl Player {
     /// Applies this tick's inputs.
     pub fn act(&mut self, stages: &mut Table<Cell, Stage>) {
         let (Some(line), Some((cell, actor))) = (&mut self.line, self.place) else { return };
-        let Some(Stage { arena, .. }) = stages.get_mut(&cell) else { return };
+        let Some(stage) = stages.get_mut(&cell) else { return };
         // A bystander's next strike would bind them to the fight.
-        if let Some(hero) = arena.hero(actor).filter(|hero| arena.is_fighting() && !hero.is_held()) {
+        if let Some(hero) = stage.arena.hero(actor).filter(|hero| stage.arena.is_fighting() && !hero.is_held()) {
             self.safe.clone_from(hero.sheet());
         }
-        line.due().for_each(|input| arena.act(actor, input));
+        line.due().for_each(|input| stage.act(actor, input));
     }
 
     /// The sheet that `hero` would come back with after leaving now: out of an unfinished fight, without its pay.

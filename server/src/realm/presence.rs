@@ -72,6 +72,7 @@ impl Realm {
             self.hang_up(id, Some(reason));
             self.dismiss(id);
         }
+        self.strike_empty_stages();
     }
 
     /// How many players are connected.

@@ -6,6 +6,7 @@ use hollow_shared::{
     Seed, Tick,
     combat::{ActorId, Arena, Cue, Hero},
     protocol::{Frame, Own},
+    recording::Recorder,
     saga::Meddler,
     world::Room,
 };
@@ -21,6 +22,7 @@ pub(super) struct Stage {
     pub arena: Arena,
     pub cast: Vec<(ActorId, PlayerId)>,
     pub meddler: Meddler,
+    pub recorder: Option<Box<Recorder>>,
     /// Oldest first, as are the cues.
     frames: VecDeque<Frame>,
     pub cues: VecDeque<Cue>,
@@ -30,8 +32,10 @@ impl Realm {
     /// Ends what goes on in the rooms that everyone has left.
     pub(super) fn strike_empty_stages(&mut self) {
         for index in (0..self.stages.len()).rev() {
-            if self.stages[index].cast.is_empty() {
-                self.stages.swap_remove_index(index);
+            if self.stages[index].cast.is_empty()
+                && let Some((_, stage)) = self.stages.swap_remove_index(index)
+            {
+                self.finish_recording(stage);
             }
         }
     }
@@ -40,7 +44,14 @@ impl Realm {
 impl Stage {
     pub fn new(room: &Room, seed: Seed) -> Stage {
         let arena = Arena::of(room, seed);
-        Stage { arena, cast: Vec::new(), meddler: Meddler::default(), frames: VecDeque::new(), cues: VecDeque::new() }
+        Stage {
+            arena,
+            cast: Vec::new(),
+            meddler: Meddler::default(),
+            recorder: None,
+            frames: VecDeque::new(),
+            cues: VecDeque::new(),
+        }
     }
 
     pub fn player(&self, actor: ActorId) -> Option<PlayerId> {

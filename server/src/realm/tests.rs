@@ -5,6 +5,7 @@ mod citadel;
 mod company;
 mod durability;
 mod presence;
+mod recording;
 mod rig;
 mod strain;
 mod talking;

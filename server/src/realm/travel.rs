@@ -73,7 +73,7 @@ impl Realm {
         let (cell, actor) = self.players.get_mut(&id)?.place.take()?;
         let stage = self.stages.get_mut(&cell)?;
         stage.cast.retain(|entry| entry.1 != id);
-        let hero = stage.arena.leave(actor);
+        let hero = stage.leave(actor);
         self.tell_room(cell, &Notice::Parted(actor));
         hero
     }
@@ -133,7 +133,7 @@ impl Realm {
         let stage = self.stages.entry(cell).or_insert_with(|| Stage::new(room, seed));
         let actor = stage.arena.enter(hero, position, facing);
         if let Some(encounter) = encounter {
-            stage.arena.engage(actor, encounter);
+            stage.engage(actor, encounter, room, self.recordings.is_some().then_some(self.terms.seed));
         }
         let (name, exits) = (player.name.clone(), room.sockets);
         (player.place, player.via) = (Some((cell, actor)), via);

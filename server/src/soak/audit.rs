@@ -1,11 +1,12 @@
 //! Follows everything that goes into and comes out of a realm, and holds it to the game's promises.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt::Display};
 
 use hollow_shared::{
     Name,
     progress::Sheet,
     protocol::{Notice, Request},
+    recording::Recording,
     world::Cell,
 };
 
@@ -84,6 +85,13 @@ impl Audit {
         }
         let (name, book) = &mut self.books[player];
         book.check_told(notice).map_err(|what| format!("{name} was told {what}"))
+    }
+
+    /// Checks that a fight runs again from its file as it did.
+    pub fn recorded(&mut self, recording: &Recording) -> Verdict {
+        let refuse = |cause: &dyn Display| format!("the recording of a fight in {}: {cause}", recording.cell());
+        self.tally.add("replays", 1);
+        Recording::from_bytes(&recording.to_bytes()).map_err(|it| refuse(&it))?.rerun().map_err(|it| refuse(&it))
     }
 
     /// Starts again from what is on disk, as the next realm will.

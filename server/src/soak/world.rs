@@ -145,7 +145,13 @@ impl World {
     fn start(&mut self) -> Verdict {
         let (seed, name, motd) = (self.gossip.world, "Soak".into(), String::new());
         let terms = Terms { name, motd, seed, speed: 1, peaceful: false, solo: false };
-        self.realm = Some(Realm::new(terms, self.database.annals().map_err(|error| error.to_string())?));
+        let mut realm = Realm::new(terms, self.database.annals().map_err(|error| error.to_string())?);
+        // As a server under strain would.
+        realm.snapshot_every *= self.dice.one_of(&[1, 1, 1, 1, 2, 4]);
+        if self.dice.chance(0.25) {
+            realm.start_recording();
+        }
+        self.realm = Some(realm);
         self.next_outage = self.now + self.dice.within(SECOND..=self.longest_uptime);
         Ok(())
     }
@@ -241,6 +247,7 @@ impl World {
     }
 
     fn send(&mut self, realm: &mut Realm) -> Verdict {
+        realm.take_recordings().iter().try_for_each(|recording| self.audit.recorded(recording))?;
         for effect in realm.drain_effects() {
             let player = |id: ConnectionId| (id.0 % self.players.len() as u64) as usize;
             let (id, channel, bytes, closes) = match effect {

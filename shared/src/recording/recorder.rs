@@ -45,6 +45,11 @@ impl Recorder {
         Recorder { recording: Recording { head, events: Vec::new() }, overlord: None, heroes: Vec::new() }
     }
 
+    /// How long the fight has lasted.
+    pub fn length(&self) -> Ticks {
+        self.recording.length()
+    }
+
     /// Does [`Arena::engage`].
     pub fn engage(&mut self, arena: &mut Arena, hero: ActorId, encounter: Encounter) {
         self.catch_up(arena);
