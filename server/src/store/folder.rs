@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::ErrorKind,
+    io::{ErrorKind, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -127,7 +127,8 @@ impl Folder {
             return Err(Error::world(format!("{} was filled by another program just now", path.display())));
         }
         let draft = path.join(DRAFT);
-        fs::write(&draft, manifest.text()).and_then(|()| File::open(&draft)?.sync_all()).cannot("write", &draft)?;
+        let write = |mut file: File| file.write_all(manifest.text().as_bytes()).and_then(|()| file.sync_all());
+        File::create(&draft).and_then(write).cannot("write", &draft)?;
         fs::remove_dir_all(path.join(DATABASE)).ok();
         let mut counter = Counter::open(&path.join(COUNTER))?;
         counter.set(0)?;
