@@ -230,7 +230,7 @@ mod tests {
             (0..ticks).for_each(|_| engine.account_for(Duration::from_millis(ms), Duration::from_micros(16_667)));
         };
 
-        work(&mut engine, 30, 14);
+        work(&mut engine, 30, 15);
         assert_eq!((engine.realm.snapshot_every, engine.totals.slow_ticks), (6, 0));
         assert_eq!(engine.admit(bram.clone()), Err(Reason::Busy));
         assert!(engine.admit(ada).is_ok());

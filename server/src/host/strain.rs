@@ -9,9 +9,9 @@ use hollow_shared::protocol::SNAPSHOT_EVERY;
 
 /// Ticks in one verdict.
 const WINDOW: u32 = 30;
-/// Three quarters of a tick, and a half. Thinning by a step saves less than the difference, so it does not swing.
-const HEAVY: Duration = Duration::from_micros(12_500);
-const LIGHT: Duration = Duration::from_micros(8_300);
+/// A tick lasts 16.7 ms. Thinning by a step saves less than the difference between these, so it does not swing.
+const HEAVY: Duration = Duration::from_millis(14);
+const LIGHT: Duration = Duration::from_millis(10);
 /// Light windows in a row before a step is taken back.
 const RECOVERY: u32 = 4;
 /// The last step leaves five snapshots a second.
@@ -66,9 +66,9 @@ mod tests {
     fn snapshots_thin_out_while_ticks_still_fit_and_come_back_when_the_load_has_gone() {
         let mut strain = Strain::default();
 
-        assert_eq!(run(&mut strain, 10, &[12]), [0u64; 0]);
-        assert_eq!(run(&mut strain, 10, &[13]), [6, 9, 12]);
-        assert_eq!(run(&mut strain, 10, &[10]), [0u64; 0]);
+        assert_eq!(run(&mut strain, 10, &[14]), [0u64; 0]);
+        assert_eq!(run(&mut strain, 10, &[15]), [6, 9, 12]);
+        assert_eq!(run(&mut strain, 10, &[11]), [0u64; 0]);
         assert!(strain.is_felt());
         assert_eq!(run(&mut strain, 10, &[5]), [9, 6, 3]);
         assert!(!strain.is_felt());

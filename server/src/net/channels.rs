@@ -27,34 +27,37 @@ const TO_CLIENT_BYTES: usize = 256 << 10;
 const BYTES_A_SEND: u64 = 16 << 10;
 /// With netcode's, UDP's and IPv6's headers, this stays within the 1280 bytes that every path carries.
 const DATAGRAM_BYTES: usize = 1200;
+const ROOM_FOR_ACKS: usize = 32;
 
 /// The configuration for the [`RenetClient`] that a [`Session`](super::Session) drives.
 pub fn connection_config() -> ConnectionConfig {
-    config(TO_SERVER_BYTES, TO_CLIENT_BYTES)
+    config(to_server(), to_client())
 }
 
 /// The server's end of one connection.
 pub(crate) fn server_end() -> RenetClient {
-    let mut end = RenetClient::new(config(TO_CLIENT_BYTES, TO_SERVER_BYTES));
+    let mut end = RenetClient::new(config(to_client(), to_server()));
     end.set_connected();
     end
 }
 
-fn config(sending: usize, receiving: usize) -> ConnectionConfig {
-    let channels = |max_memory_usage_bytes| {
-        [
-            (RELIABLE, SendType::ReliableOrdered { resend_time: RESEND }),
-            (UNRELIABLE, SendType::Unreliable),
-            (SPECTACLE, SendType::Unreliable),
-        ]
-        .map(|(channel_id, send_type)| ChannelConfig { channel_id, max_memory_usage_bytes, send_type })
-        .into()
-    };
-    ConnectionConfig {
-        available_bytes_per_tick: BYTES_A_SEND,
-        client_channels_config: channels(sending),
-        server_channels_config: channels(receiving),
-    }
+fn to_server() -> Vec<ChannelConfig> {
+    channels(&[RELIABLE, UNRELIABLE], TO_SERVER_BYTES)
+}
+
+fn to_client() -> Vec<ChannelConfig> {
+    channels(&[RELIABLE, UNRELIABLE, SPECTACLE], TO_CLIENT_BYTES)
+}
+
+fn channels(ids: &[u8], max_memory_usage_bytes: usize) -> Vec<ChannelConfig> {
+    let kind =
+        |id| if id == RELIABLE { SendType::ReliableOrdered { resend_time: RESEND } } else { SendType::Unreliable };
+    ids.iter().map(|&id| ChannelConfig { channel_id: id, max_memory_usage_bytes, send_type: kind(id) }).collect()
+}
+
+/// A [`RenetClient`] sends on the client's channels, whichever end it is.
+fn config(client_channels_config: Vec<ChannelConfig>, server_channels_config: Vec<ChannelConfig>) -> ConnectionConfig {
+    ConnectionConfig { available_bytes_per_tick: BYTES_A_SEND, client_channels_config, server_channels_config }
 }
 
 /// The time on the wire. renet's figure includes an acknowledgement's wait for the peer's next send, which comes every
@@ -80,10 +83,13 @@ pub(crate) fn bundle(end: &mut RenetClient) -> Vec<Vec<u8>> {
     let mut payloads: Vec<Vec<u8>> = Vec::new();
     for packet in end.get_packets_to_send().iter().filter(|packet| packet.len() + 2 <= NETCODE_MAX_PAYLOAD_BYTES) {
         let length = (packet.len() as u16).to_be_bytes();
-        match payloads.last_mut().filter(|last| last.len() + length.len() + packet.len() <= DATAGRAM_BYTES) {
-            Some(last) => last.extend(length.iter().chain(packet)),
-            None => payloads.push([&length, packet.as_slice()].concat()),
-        }
+        let payload =
+            match payloads.last_mut().filter(|last| last.len() + length.len() + packet.len() <= DATAGRAM_BYTES) {
+                Some(last) => last,
+                None => payloads.push_mut(Vec::with_capacity(packet.len() + ROOM_FOR_ACKS)),
+            };
+        payload.extend_from_slice(&length);
+        payload.extend_from_slice(packet);
     }
     payloads
 }

@@ -81,7 +81,6 @@ impl Peer {
         }
         self.catch_up(now);
         channels::unbundle(&mut self.end, payload);
-        while self.end.receive_message(channels::SPECTACLE).is_some() {}
         for channel in [RELIABLE, UNRELIABLE] {
             while let Some(bytes) = self.end.receive_message(channel) {
                 if bytes.len() <= MAX_MESSAGE_BYTES && self.messages.allows(now) {

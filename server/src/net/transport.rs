@@ -41,7 +41,7 @@ const LINGER: Duration = Duration::from_millis(1500);
 const SNAPSHOT_GRACE: Duration = Duration::from_millis(25);
 const INPUT_PERIOD: Duration = Duration::from_millis(33);
 /// netcode finds a client by linear scan, so addresses are spread over tables of about this many.
-const CLIENTS_A_TABLE: usize = 64;
+const CLIENTS_A_TABLE: usize = 32;
 /// Datagrams read in one call, which keeps a flood from holding up the tick.
 pub(crate) const DATAGRAMS_AT_ONCE: usize = 512;
 
@@ -94,7 +94,7 @@ impl Transport {
             NetcodeServer::new(ServerConfig {
                 current_time: Duration::ZERO,
                 // Room for an uneven spread, and for connections that are being replaced.
-                max_clients: CLIENTS_A_TABLE * 3,
+                max_clients: CLIENTS_A_TABLE * 4,
                 protocol_id: PROTOCOL_ID,
                 public_addresses: vec![SEALED_ADDRESS],
                 authentication: ServerAuthentication::Secure { private_key: key },
@@ -246,9 +246,10 @@ impl Transport {
 
     /// Acts on one datagram, or drops it.
     fn hear(&mut self, from: SocketAddr, datagram: &mut [u8]) -> Option<()> {
-        let sender = if self.addresses.contains_key(&from) { Sender::Client } else { Sender::Stranger };
+        let known = self.addresses.get(&from).and_then(|id| self.peers.get(id)).map(|peer| peer.table);
+        let sender = if known.is_some() { Sender::Client } else { Sender::Stranger };
         is_sound_datagram(datagram, sender).then_some(())?;
-        let table = self.spread.hash_one(from) as usize % self.tables.len();
+        let table = known.unwrap_or_else(|| self.spread.hash_one(from) as usize % self.tables.len());
         if let Some(stub) = request_stub(datagram) {
             return self.challenge(table, from, &stub, datagram);
         }

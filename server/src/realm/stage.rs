@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use hollow_shared::{
     Seed, Tick,
-    combat::{ActorId, Arena, Cue, Hero},
+    combat::{ActorId, Arena, Cue, CueKind, Hero},
     protocol::{Frame, Own},
     recording::Recorder,
     saga::Meddler,
@@ -84,6 +84,12 @@ impl Stage {
         let baseline = self.frames.iter().rev().find(|old| old.tick() == line.acknowledged);
         let since = line.acknowledged.max(line.arrived);
         let cues = self.cues.iter().rev().filter(|cue| cue.tick <= frame.tick()).take_while(|cue| cue.tick > since);
+        let cues = cues.filter(|cue| match cue.kind {
+            // A client has predicted its own moves, and shows nobody else's pay.
+            CueKind::Swing | CueKind::Dash => cue.actor != hero.id(),
+            CueKind::Shards => cue.actor == hero.id(),
+            _ => true,
+        });
         Some(Own::of(hero, &self.arena, line.visit, line.last_input).snapshot(frame, baseline, cues))
     }
 }

@@ -310,8 +310,9 @@ impl Arena {
         for split in 1..self.enemies.len() {
             let (earlier, rest) = self.enemies.split_at_mut(split);
             let one = &mut rest[0];
+            let mine = one.kind.row().radius;
             for other in earlier {
-                let (mine, theirs) = (one.kind.row().radius, other.kind.row().radius);
+                let theirs = other.kind.row().radius;
                 let apart = one.position - other.position;
                 let overlap = mine + theirs - apart.length();
                 if overlap > 0.0 {

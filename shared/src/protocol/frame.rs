@@ -1,13 +1,14 @@
 //! A scene in whole numbers, and its encoding as a difference from an earlier one.
 //!
-//! Each actor is the step from the previous id, then a length-prefixed body: empty if nothing changed, or else a mask
-//! of the changed fields and the difference of each. A reader skips fields past those it knows.
+//! Each actor starts with twice the length of its body, plus one if the step from the previous id follows, which is
+//! otherwise one. The body is empty if nothing changed, or else a mask of the changed fields and the difference of each.
+//! A reader skips fields past those it knows.
 
 use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::wire::{put, put_prefixed, take};
+use super::wire::{fill_in, put, take};
 use crate::{
     Tick, Ticks,
     combat::{Actor, ActorId, ActorKind, EnemyKind, Pose, Scene},
@@ -24,7 +25,7 @@ const PER_TURN: f32 = 128.0;
 struct Row {
     id: u32,
     /// Those that change most come first, so that the usual mask is one byte.
-    fields: [i64; FIELDS],
+    fields: [i32; FIELDS],
 }
 
 /// A scene as the wire carries it, cut short if need be to fit one packet.
@@ -85,7 +86,9 @@ impl Frame {
         let baseline = if age == 0 { None } else { Some(find(Tick(tick.0.checked_sub(age)?))?) };
         let (mut rows, mut id) = (Vec::with_capacity(count.min(bytes.len())), 0u32);
         for _ in 0..count {
-            let (step, mut body): (u32, &[u8]) = take(bytes)?;
+            let head: usize = take(bytes)?;
+            let step = if head % 2 == 1 { take(bytes)? } else { 1 };
+            let mut body = bytes.split_off(..head / 2)?;
             id = id.checked_add(step).filter(|_| step > 0)?;
             let mut row = Frame::row(baseline, id);
             let mask: u64 = if body.is_empty() { 0 } else { take(&mut body)? };
@@ -120,26 +123,26 @@ impl Row {
             ActorKind::Beacon => (7, 0),
         };
         let fields = [
-            (actor.position.x * PER_TILE).round() as i64,
-            (actor.position.y * PER_TILE).round() as i64,
-            (actor.facing.to_angle() / TAU * PER_TURN).round() as i64,
-            actor.pose as i64,
-            actor.since.0 as i64,
-            actor.span.0.into(),
-            (actor.hp * PER_POINT).round() as i64,
+            (actor.position.x * PER_TILE).round() as i32,
+            (actor.position.y * PER_TILE).round() as i32,
+            (actor.facing.to_angle() / TAU * PER_TURN).round() as i32,
+            actor.pose as i32,
+            actor.since.0 as i32,
+            actor.span.0 as i32,
+            (actor.hp * PER_POINT).round() as i32,
             actor.variant.into(),
             actor.shielded.into(),
             kind,
             species.into(),
-            (actor.radius * PER_TILE).round() as i64,
-            (actor.max_hp * PER_POINT).round() as i64,
+            (actor.radius * PER_TILE).round() as i32,
+            (actor.max_hp * PER_POINT).round() as i32,
         ];
         Row { id: actor.id.0, fields }
     }
 
     fn actor(&self) -> Actor {
         let [x, z, turn, pose, since, span, hp, variant, shielded, kind, species, radius, max_hp] = self.fields;
-        let tiles = |steps: i64| f32::from(steps as i16) / PER_TILE;
+        let tiles = |steps: i32| f32::from(steps as i16) / PER_TILE;
         Actor {
             id: ActorId(self.id),
             kind: match kind {
@@ -158,7 +161,7 @@ impl Row {
             hp: hp as f32 / PER_POINT,
             max_hp: max_hp as f32 / PER_POINT,
             pose: Pose::ALL.get(pose as usize).copied().unwrap_or_default(),
-            since: Tick(since as u64),
+            since: Tick(since.cast_unsigned().into()),
             span: Ticks(span as u32),
             variant: variant as u8,
             shielded: shielded != 0,
@@ -171,21 +174,25 @@ impl Row {
         let (mut mask, mut body) = (0, 0);
         for (bit, &field) in self.fields.iter().enumerate().filter(|(_, field)| **field != 0) {
             mask |= 1 << bit;
-            body += varint((field << 1 ^ field >> 63) as u64);
+            body += varint((field << 1 ^ field >> 31).cast_unsigned().into());
         }
         body += if mask == 0 { 0 } else { varint(mask) };
-        varint(self.id.into()) + varint(body as u64) + body
+        varint(2 * body as u64 + 1) + varint(self.id.into()) + body
     }
 
     fn write(&self, previous_id: u32, baseline: &Row, bytes: &mut Vec<u8>) {
-        let changes: [i64; FIELDS] = std::array::from_fn(|bit| self.fields[bit].wrapping_sub(baseline.fields[bit]));
+        let changes: [i32; FIELDS] = std::array::from_fn(|bit| self.fields[bit].wrapping_sub(baseline.fields[bit]));
         let mask = changes.iter().rev().fold(0u64, |mask, &change| mask << 1 | u64::from(change != 0));
-        put(bytes, &(self.id - previous_id));
-        put_prefixed(bytes, |body| {
-            if mask != 0 {
-                put(body, &mask);
-                changes.iter().filter(|&&change| change != 0).for_each(|change| put(body, change));
-            }
-        });
+        let (head, step) = (bytes.len(), self.id - previous_id);
+        bytes.push(0);
+        if step != 1 {
+            put(bytes, &step);
+        }
+        let body = bytes.len();
+        if mask != 0 {
+            put(bytes, &mask);
+            changes.iter().filter(|&&change| change != 0).for_each(|change| put(bytes, change));
+        }
+        fill_in(bytes, head, 2 * (bytes.len() - body) + usize::from(step != 1));
     }
 }

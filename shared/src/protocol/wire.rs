@@ -26,9 +26,14 @@ pub(super) fn put_prefixed(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)
     let start = bytes.len();
     bytes.push(0);
     write(bytes);
-    match bytes.len() - start - 1 {
-        length @ ..0x80 => bytes[start] = length as u8,
-        length => drop(bytes.splice(start..=start, encode(&length))),
+    fill_in(bytes, start, bytes.len() - start - 1);
+}
+
+/// Puts a number in place of the one byte that was left for it, which is nearly always enough.
+pub(super) fn fill_in(bytes: &mut Vec<u8>, at: usize, number: usize) {
+    match number {
+        ..0x80 => bytes[at] = number as u8,
+        _ => drop(bytes.splice(at..=at, encode(&number))),
     }
 }
 

@@ -154,7 +154,8 @@ fn actor_with_a_later_versions_kind_pose_and_fields_is_still_read() {
     // Fields 0 (x), 3 (pose), 9 (kind) and 20, which no version has yet.
     let later = encode(&(1u64 | 1 << 3 | 1 << 9 | 1 << 20, 128i64, 99i64, 99i64, 12_345i64));
     let known = encode(&(1u64 << 9, 3i64));
-    let bytes = encode(&(Tick(9), encode(&own()), 0u64, 2usize, (1u32, later), (1u32, known)));
+    let start = encode(&(Tick(9), encode(&own()), 0u64, 2usize));
+    let bytes = [start, encode(&(2 * later.len())), later, encode(&(2 * known.len() + 1, 1u32)), known].concat();
 
     let actors = read(&bytes, None).unwrap().frame.scene().actors;
 
