@@ -21,7 +21,8 @@ pub fn assert_kept<T: CommandFactory>(recorded: &str) {
 
 /// The value of each flag, at each level of subcommand.
 fn values(matches: &ArgMatches) -> BTreeMap<String, Vec<OsString>> {
-    let raw = |id: &clap::Id| (id.to_string(), matches.get_raw(id.as_str()).into_iter().flatten().map(Into::into).collect());
+    let raw =
+        |id: &clap::Id| (id.to_string(), matches.get_raw(id.as_str()).into_iter().flatten().map(Into::into).collect());
     // A struct's flags are also listed as a group, under its capitalised name.
     let flags = matches.ids().filter(|id| !id.as_str().starts_with(char::is_uppercase)).map(raw);
     flags.chain(matches.subcommand().into_iter().flat_map(|(_, inner)| values(inner))).collect()

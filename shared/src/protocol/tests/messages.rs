@@ -68,13 +68,6 @@ fn every_message_reads_back_the_same() {
 }
 
 #[test]
-fn released_messages_keep_their_numbers_and_bytes() {
-    assert!(notices().iter().map(|notice| encode(notice)[0]).eq(0..12));
-    assert_eq!(requests().iter().flat_map(encode).collect::<Vec<_>>(), [0, 1, 1, 5, 1, 1, 2, 3, 4, 1]);
-    assert_eq!(encode(&inputs(1)), [1, 0xac, 2, 9, 1, 0x81, 0, 5, 5]);
-}
-
-#[test]
 fn unknown_message_is_skipped() {
     assert_eq!(decode::<Notice>(&[120, 1, 2, 3]), None);
     assert_eq!(decode::<Request>(&[120, 1, 2, 3]), None);

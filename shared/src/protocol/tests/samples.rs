@@ -1,0 +1,279 @@
+//! One of every message, for the recordings. No two fields of a type are alike, so that a swap shows, and nothing comes
+//! from the game's tuning, which may change.
+
+use glam::Vec2;
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Name, Seed, Tick, Ticks,
+    combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, EnemyKind, Input, Pose, Scene},
+    progress::{Card, Deal, Item, Refusal, Shards, Slot},
+    protocol::{
+        Charted, Companion, DeepRun, Denial, Entered, Frame, Inputs, Notice, Own, PartyRequest, Reason, Request, Scope,
+        Status, Visit, Welcome, encode,
+        login::{Answer, Claim, Hello, WorldId},
+        write_view,
+    },
+    saga::{Entry, News},
+    world::{Biome, Cell, Depth, Direction, Room, RoomKind, Spot, Tiles},
+};
+
+pub const SAGA: u64 = 300;
+
+/// A value by the names of its fields, which may be private.
+fn value<T: DeserializeOwned>(fields: &str) -> T {
+    toml::from_str(&fields.replace("; ", "\n")).unwrap()
+}
+
+fn ada() -> Name {
+    "Ада".parse().unwrap()
+}
+
+fn bram() -> Name {
+    "Bram".parse().unwrap()
+}
+
+fn cell(x: i32) -> Cell {
+    [x, -2, 300].try_into().unwrap()
+}
+
+fn visit() -> Visit {
+    Visit::default().next().next()
+}
+
+fn item(number: u8) -> Item {
+    Item::from_number(number).unwrap()
+}
+
+pub fn hello() -> Hello {
+    Hello { version: 1 }
+}
+
+pub fn claim() -> Claim {
+    let (password, reset_code, host_pass) = (Some("sesame".into()), Some(vec![5, 6]), Some([7; 32]));
+    Claim { name: ada(), public_key: [1; 32], signature: vec![2, 3, 4], password, reset_code, host_pass }
+}
+
+pub fn answers() -> Vec<Answer> {
+    vec![Answer::Refused(Reason::Banned), Answer::Proceed(WorldId([9; 16])), Answer::Ticket(vec![1, 2, 3])]
+}
+
+pub fn inputs() -> Inputs {
+    let west = Input::moving(Vec2::NEG_X).attack(true).seeing(Tick(0x105));
+    let inputs = vec![west, Input::moving(Vec2::Y).dash(true), Input::default().interact(true)];
+    Inputs { visit: visit(), snapshot: Tick(300), first: 9, inputs }
+}
+
+pub fn requests() -> Vec<Request> {
+    vec![
+        Request::Pick { card: Card::Purse, exit: Some(Direction::North), visit: visit() },
+        Request::Restart,
+        Request::BeginAfresh,
+        Request::Eat,
+        Request::Pause(true),
+        Request::Say { scope: Scope::World, text: "Привет".into() },
+        Request::Who,
+        Request::Unstuck,
+        Request::Deal(Deal::Buy(item(3))),
+        Request::Party(PartyRequest::Leave),
+        Request::Watch(true),
+    ]
+}
+
+pub fn deals() -> Vec<Deal> {
+    use Deal::*;
+    let [a, b, c, d, e] = [1, 2, 3, 4, 5].map(item);
+    let (many, few) = (Shards(300), Shards(7));
+    vec![
+        Buy(a),
+        Sell(b),
+        Deposit(many),
+        Withdraw(few),
+        Equip(c),
+        Unequip(Slot::Charm),
+        Drop(d),
+        Eat(e),
+        Travel(cell(1)),
+    ]
+}
+
+pub fn party_requests() -> Vec<PartyRequest> {
+    use PartyRequest::*;
+    vec![Invite(ada()), Accept(bram()), Leave, TravelTo(ada())]
+}
+
+pub fn notices() -> Vec<Notice> {
+    let motion = value(
+        "radius = 0.5; attack_cooldown = 1.0; attack_animation = 1.5; dash_distance = 2.0; dash_time = 2.5; \
+        water_pace = 3.0; deep_water_pace = 3.5; snared_pace = 4.0",
+    );
+    // Four flags cannot all differ in one status, so they are set another way in this one.
+    let other = Status { fighting: true, held: true, revivable: false, trading: false, ..status() };
+    let (hero, via, body) = (ActorId(7), Some(Direction::Down), body());
+    let entered = Entered {
+        visit: visit(),
+        tick: Tick(300),
+        hero,
+        via,
+        last_input: 9,
+        body,
+        status: other,
+        room: room(),
+        citadel: true,
+    };
+    let Room { kind, biome, sockets, .. } = room();
+    vec![
+        Notice::Welcome(Welcome { name: ada(), seed: Seed(u64::MAX), speed: 8.0, motion, server: "Embers".into() }),
+        Notice::Entered(entered.into()),
+        Notice::Status(status()),
+        Notice::Met(hero, ada()),
+        Notice::Parted(hero),
+        Notice::Cleared(cell(1), vec![ada(), bram()]),
+        Notice::Picked(Card::Stride),
+        Notice::Fell(cell(2)),
+        Notice::Lit(cell(3)),
+        Notice::Recovered(Shards(300)),
+        Notice::Paused(true),
+        Notice::Goodbye(Reason::ShuttingDown),
+        Notice::Said { from: Some(ada()), scope: Scope::Room, text: "Привет".into() },
+        Notice::Joined(ada()),
+        Notice::Left(bram()),
+        Notice::Players { total: 300, players: vec![(ada(), cell(4))] },
+        Notice::Denied(Denial::PartyFull),
+        Notice::Mended(room().into()),
+        Notice::Dealt(Deal::Deposit(Shards(7))),
+        Notice::DealRefused(Refusal::TooPoor),
+        Notice::Looted(item(5)),
+        Notice::Party(vec![Companion { name: bram(), cell: cell(5), health: 60, checkpoint: cell(6), via }]),
+        Notice::Invited(ada()),
+        Notice::Charted(vec![Charted { cell: cell(7), kind, biome, sockets, cleared_by: Some(bram()) }]),
+        Notice::Deepest(vec![DeepRun { name: ada(), run: 3, depth: Depth(17) }]),
+        Notice::Saga(News::Began(SAGA)),
+        Notice::Meddled(entry("{ Overlord = 'skarn' }")),
+        Notice::Prize(Shards(500)),
+    ]
+}
+
+pub fn news() -> Vec<News> {
+    let plan = "floor = 2; theme = 'flesh'; revision = 5; tiles = [2, 1, [16]]; torches = [{ column = 8, row = 9 }]; \
+        halls = [{ kind = 'lair', middle = { column = 1, row = 2 }, reach = [3, 4] }]; \
+        props = [['hoard', { column = 6, row = 7 }]]";
+    let board = "number = 300; overlord = 'nyx'; floor = 2; wave = 3; waves = 4; seconds_left = 5; gold = 6; \
+        party = [{ actor = 7, class = 'bard', name = 'Lute', hp = 1.5, max_hp = 2.5, cursed = true }]; \
+        boss = { kind = 8, hp = 3.5, max_hp = 4.5 }; winner = 'heroes'; guests = [[9, 'Bram']]";
+    let record = "number = 300; overlord = 'hex'; winner = 'overlord'; waves = 9; seconds = 770; floor = 4; \
+        heroes_lost = 5; monsters_slain = 6; longest_stall = 4.5; guests = ['Bram']";
+    let entry = News::Entry(entry("'Chronicle'"));
+    vec![News::Began(SAGA), News::Plan(value(plan)), News::Board(value(board)), entry, News::Record(value(record))]
+}
+
+fn entry(speaker: &str) -> Entry {
+    let words = "[['a', { Number = 3 }], ['b', { Term = 'ghoul' }], ['c', { Player = 'Bram' }]]";
+    value(&format!("second = 61; speaker = {speaker}; line = 'taunt'; words = {words}"))
+}
+
+fn body() -> Body {
+    value(
+        "position = [1.5, -2.5]; heading = [3, -4]; attack_wait = 5; swing_left = 6; dash_wait = 7; dash_left = 8; \
+        combo = 2; queued = true; running = false; recoil = [0.25, -0.75]; snared = 9; wary = 10",
+    )
+}
+
+fn status() -> Status {
+    let stats =
+        "max_hp = 9.0; damage = 3.0; speed = 4.0; dash_cooldown = 50; attack_time = 0.5; armour = 0.25; ward = 'lava'";
+    let mut kit: crate::progress::Kit =
+        value("hunger = 36; keys = 2; bank = 900; worn = [5, 9, 12]; pack = [3, 4]; lit = [[3, 0, -3]]");
+    kit.worn[1] = None;
+    Status {
+        run: 3,
+        hp: 4.5,
+        stats: value(stats),
+        shards: Shards(130),
+        rations: 4,
+        best_depth: Depth(17),
+        fighting: true,
+        held: false,
+        revivable: true,
+        offer: Some(value("depth = 16; cards = ['blade', 'mend', 'ration']")),
+        owed: 5,
+        pile: Some(value("cell = [1, 2, 3]; position = [0.5, -1.5]; shards = 205")),
+        checkpoint: cell(8),
+        explored: [Direction::East, Direction::Down].into_iter().collect(),
+        dangerous: [Direction::North].into_iter().collect(),
+        kit,
+        trading: false,
+        objective: Some(value("goal = 'Nests'; done = 1; total = 3")),
+        breath: 80,
+        pressure: 120,
+        base_damage: 2.0,
+    }
+}
+
+fn room() -> Room {
+    let mut rows = vec!["#...........#"; 11];
+    (rows[0], rows[3], rows[10]) = ("######D######", "#.O<>~WL_...#", "#############");
+    Room {
+        cell: cell(9),
+        kind: RoomKind::Treasury,
+        biome: Biome::Magma,
+        revision: 2,
+        sockets: [Direction::Up, Direction::Down, Direction::North].into_iter().collect(),
+        tiles: Tiles::from_rows(&rows).unwrap(),
+        torches: vec![Spot::new(5, 1)],
+        cleared_by: vec![bram()],
+    }
+}
+
+/// An actor of every kind, and the same a little later, when one has changed, one has gone and one has come.
+pub fn scenes() -> [Scene; 2] {
+    use ActorKind::*;
+    let kinds = [Hero, Enemy(EnemyKind::ASH_KEEPER), Chest, Circle, Citadel(65), Missile, Beacon];
+    // A new kind fails to compile here until it has a place in the list above.
+    let (Unknown | Hero | Enemy(_) | Chest | Circle | Citadel(_) | Missile | Beacon) = kinds[0];
+    let full = Actor {
+        id: ActorId(1),
+        kind: Hero,
+        position: Vec2::new(1.5, -2.25),
+        facing: Vec2::Y,
+        radius: 0.375,
+        hp: 4.5,
+        max_hp: 7.0,
+        pose: Pose::Kick,
+        since: Tick(290),
+        span: Ticks(18),
+        variant: 3,
+        shielded: true,
+    };
+    let plain = |(id, kind): (u32, _)| Actor { id: ActorId(2 * id), kind, facing: Vec2::X, ..Actor::default() };
+    let earlier: Vec<Actor> = [full].into_iter().chain((2..).zip(kinds).skip(1).map(plain)).collect();
+    let mut later = earlier.clone();
+    later[0] = Actor { position: Vec2::new(1.25, -2.25), hp: 3.5, pose: Pose::Hurt, ..full };
+    later.remove(2);
+    later.push(plain((100, Missile)));
+    [Scene { tick: Tick(300), actors: earlier }, Scene { tick: Tick(303), actors: later }]
+}
+
+/// Newest first.
+pub fn cues() -> [Cue; 2] {
+    let cue = |tick, kind| Cue::new(Tick(tick), kind, ActorId(1), Vec2::new(0.5, -3.0), 1.25).by(ActorId(6));
+    [cue(302, CueKind::Hurt), cue(301, CueKind::Citadel(4))]
+}
+
+/// A player's snapshot, whole and then as a difference.
+pub fn snapshots() -> [Vec<u8>; 2] {
+    let ([earlier, later], cues) = (scenes().each_ref().map(Frame::of), cues());
+    let own = Own { visit: visit(), last_input: 9, unopened_chests: 0b101, body: body() };
+    [own.snapshot(&earlier, None, [].iter()), own.snapshot(&later, Some(&earlier), cues.iter())]
+}
+
+/// A spectator's snapshots: floor 2, the front, whole and then as a difference, and floor 4.
+pub fn spectacles() -> [Vec<u8>; 3] {
+    let ([earlier, later], cues) = (scenes().each_ref().map(Frame::of), cues());
+    let shot = |floor: u8, frame: &Frame, baseline: Option<&Frame>| {
+        let mut bytes = encode(&(SAGA, floor, floor == 2, frame.tick()));
+        write_view(frame, baseline, cues.iter().filter(|_| baseline.is_some()), &mut bytes);
+        bytes
+    };
+    [shot(2, &earlier, None), shot(2, &later, Some(&earlier)), shot(4, &earlier, None)]
+}
