@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 
 use crate::server::Tool;
 
-/// A world's archives, the files of a running server, and its private key. A copy needs none of them.
-const LEFT_OUT: [&str; 5] = ["backups", "swap.draft", "lock", "admin.json", "identity.pem"];
+/// A world's archives and recordings, the files of a running server, and its private key. A copy needs none of them.
+const LEFT_OUT: [&str; 6] = ["backups", "recordings", "swap.draft", "lock", "admin.json", "identity.pem"];
 
 /// Copies a world of any format to a new folder. One that is being served is asked for a backup, which is restored.
 pub fn copy_any_world(original: &Tool, to: &Path) -> Result<()> {

@@ -48,3 +48,18 @@ fn the_page_holds_the_whole_world_fetches_nothing_and_keeps_text_as_text() {
     assert!(!page.contains("<img") && !page.contains("://") && !page.contains("innerHTML"));
     world.run(&["map", "--out", &world.file("index.html", "mine")]).refused(2, "not a map");
 }
+
+#[test]
+fn trails_are_read_from_bots_events_as_an_editor_saved_them_and_a_bad_line_is_named() {
+    let world = small_world();
+    let step = |event: &str, x: i32| json!({"event": event, "player": "Ада", "cell": [x, 0, 0]}).to_string();
+    let events = [step("joined", 0), step("entered", 1), step("cleared", 1), step("died", 1), step("entered", 0)];
+    let draw =
+        |text: &str| world.run(&["map", "--out", &world.named("m.html"), "--trails", &world.file("events", text)]);
+
+    draw(&format!("\u{feff}{}\r\n{{\"event\":\"summary\"}}", events.join("\r\n\r\n"))).ok();
+
+    let page = fs::read_to_string(world.beside("m.html")).unwrap();
+    assert!(page.contains(r#""cells":[[0,0,0],[1,0,0],[0,0,0]]"#) && page.contains(r#""deaths":[1]"#));
+    draw(&format!("{}\nAda entered [1, 0, 0]", events[0])).refused(2, "line 2: expected an event");
+}
