@@ -8,8 +8,8 @@ use std::sync::{
 use bevy::prelude::*;
 
 use crate::{
-    autoplay, chart, citadel, frame_times, input, journal, link, palette, scene, screenshot, settings, sound, trace,
-    ui, words,
+    autoplay, chart, citadel, frame_times, input, journal, link, palette, replay, scene, screenshot, settings, sound,
+    trace, ui, words,
 };
 
 /// What fills the window. Pages such as the settings open on top of a screen.
@@ -53,7 +53,7 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(Update, (Read, Act, Link, Stage, Cast, React, Animate, Show).chain());
     app.add_plugins((settings::plugin, words::plugin, palette::plugin, input::plugin, link::plugin, autoplay::plugin));
     app.add_plugins((chart::plugin, scene::plugin, ui::plugin, sound::plugin, screenshot::plugin, trace::plugin));
-    app.add_plugins((citadel::plugin, frame_times::plugin, journal::plugin));
+    app.add_plugins((citadel::plugin, frame_times::plugin, journal::plugin, replay::plugin));
     app.add_systems(Update, exit_on_interrupt.run_if(resource_exists::<Interrupt>));
 }
 

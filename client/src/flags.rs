@@ -9,6 +9,8 @@ use hollow_shared::world::Direction;
 use crate::{screenshot::Moment, settings::Quality, words::Language};
 
 const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
+/// The flags that need a world.
+const LIVE: [&str; 7] = ["world", "seed", "speed", "connect", "watch", "autoplay", "screenshot"];
 
 /// Hollow Spiral: a persistent co-op dungeon. With no flags it opens the title screen.
 #[derive(Parser, Resource, Clone, Debug, Default)]
@@ -18,6 +20,7 @@ const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
   hollow-spiral --world saves/mine --seed 42
   hollow-spiral --connect example.org --name Ada
   hollow-spiral --watch --connect example.org
+  hollow-spiral --replay latest.fight
   hollow-spiral --autoplay --route=north,north,up
   hollow-spiral --screenshot boss.png --when boss --lang ru --size 1920x1080"
 )]
@@ -58,6 +61,9 @@ pub struct Flags {
     /// Watch the Citadel instead of playing, in a solo world or with --connect
     #[arg(long, conflicts_with = "autoplay")]
     pub watch: bool,
+    /// Play back a recorded fight, from a bug report or from hollow-server serve --record
+    #[arg(long, value_name = "FILE", conflicts_with_all = LIVE)]
+    pub replay: Option<PathBuf>,
     /// Let the hero AI play
     #[arg(long)]
     pub autoplay: bool,
@@ -70,7 +76,7 @@ pub struct Flags {
     /// The moment to save; the hero AI plays until it comes
     #[arg(long, value_enum, value_name = "MOMENT", requires = "screenshot")]
     pub when: Option<Moment>,
-    /// Print how long the frames took, as JSON, on leaving; with --route, leave at its end
+    /// Print how long the frames took, as JSON, on leaving; with --route or --replay, leave at its end
     #[arg(long)]
     pub frame_times: bool,
     /// Print what is on screen on every frame, for this crate's tests
@@ -97,4 +103,13 @@ fn size(text: &str) -> Result<UVec2, String> {
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or(format!("a size is two numbers from {} to {}, such as 1280x720", SIDES.start(), SIDES.end()))
+}
+
+#[cfg(test)]
+#[path = "../../promises/flags.rs"]
+mod promises;
+
+#[test]
+fn every_released_command_line_still_means_the_same() {
+    promises::assert_kept::<Flags>(include_str!("../../promises/hollow-spiral.txt"));
 }

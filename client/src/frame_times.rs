@@ -14,7 +14,9 @@ use bevy::{
 use hollow_shared::combat::{ActorKind, CueKind};
 use serde_json::{Value, json};
 
-use crate::{app::Screen, autoplay::Autoplay, flags::Flags, link::Cued, scene::Stage, settings::Settings};
+use crate::{
+    app::Screen, autoplay::Autoplay, flags::Flags, link::Cued, replay::Replay, scene::Stage, settings::Settings,
+};
 
 /// Half an hour at 60 a second. Older frames are forgotten.
 const MOST_FRAMES: usize = 108_000;
@@ -65,7 +67,8 @@ pub fn plugin(app: &mut App) {
         });
     }
     if app.world().resource::<Flags>().frame_times {
-        app.add_systems(PostUpdate, end_with_route).add_systems(Last, print.after(note).run_if(on_message::<AppExit>));
+        app.add_systems(PostUpdate, leave_at_the_end)
+            .add_systems(Last, print.after(note).run_if(on_message::<AppExit>));
     }
 }
 
@@ -94,8 +97,8 @@ fn note(mut times: ResMut<FrameTimes>, stage: Res<Stage>, mut cues: MessageReade
     });
 }
 
-fn end_with_route(autoplay: If<Res<Autoplay>>, mut exit: MessageWriter<AppExit>) {
-    if autoplay.is_finished() {
+fn leave_at_the_end(autoplay: Option<Res<Autoplay>>, replay: Option<Res<Replay>>, mut exit: MessageWriter<AppExit>) {
+    if autoplay.is_some_and(|ai| ai.is_finished()) || replay.is_some_and(|replay| replay.is_over()) {
         exit.write(AppExit::Success);
     }
 }
@@ -146,7 +149,7 @@ mod tests {
 
     #[test]
     fn percentiles_are_by_rank_and_each_worst_is_among_its_own_frames() {
-        let frame = |ms: u8| Frame { whole: ms.into(), update: 0.0, entering: ms % 70 == 0, first_use: false };
+        let frame = |ms: u8| Frame { whole: ms.into(), update: 0.0, entering: ms.is_multiple_of(70), first_use: false };
 
         let spread = spread(&(1..=200).rev().map(frame).collect(), |frame| frame.whole);
 

@@ -16,7 +16,9 @@ pub use pointer::{Joystick, Performs};
 
 use crate::{
     app::{Screen, Step},
-    link, report,
+    link,
+    replay::Replay,
+    report,
     scene::{Director, Stage, Zoom},
     ui::{self, Canvas, Page, Pages, Tab},
 };
@@ -137,6 +139,9 @@ fn dispatch(world: &mut World) {
 }
 
 fn perform(world: &mut World, action: Action) {
+    if world.get_resource_mut::<Replay>().is_some_and(|mut replay| replay.obey(action)) {
+        return;
+    }
     let storey = world.resource::<Stage>().storey;
     if storey.is_some_and(|storey| world.resource_mut::<Director>().obey(action, storey.watched)) {
         return;

@@ -11,6 +11,7 @@ use crate::{
     graphics,
     link::{self, Login, Plan},
     pack::Pack,
+    replay::Replay,
     screenshot::Moment,
     settings::{Quality, Settings},
 };
@@ -38,7 +39,10 @@ impl From<hollow_server::Error> for Refusal {
 
 /// The game that the flags asked for, to join as soon as loading ends.
 #[derive(Resource)]
-pub struct Direct(pub Plan, pub Option<Host>);
+pub enum Direct {
+    World(Plan, Option<Box<Host>>),
+    Replay(Box<Replay>),
+}
 
 /// Runs the game until its window closes.
 pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
@@ -46,6 +50,7 @@ pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     if flags.watch && flags.when.is_some_and(|moment| !moment.is_of_the_citadel()) {
         return Err(Refusal::bad_input("with --watch, the moment for --when is saga, king or ending".into()));
     }
+    let replay = flags.replay.as_deref().map(Replay::open).transpose().map_err(Refusal::bad_input)?;
     let password = flags.password_file.as_deref().map(read_password).transpose()?.flatten();
     if let Some(file) = &flags.screenshot
         && (file.is_dir() || file.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()))
@@ -79,10 +84,10 @@ pub fn run(flags: Flags) -> Result<AppExit, Refusal> {
     // The engine comes first, so that a machine with no display is refused before a world is made.
     let mut app = App::new();
     app.add_plugins(graphics::engine(&flags, &settings));
-    let host = plan.as_ref().and_then(link::host_options).map(Host::start).transpose()?;
+    let host = plan.as_ref().and_then(link::host_options).map(Host::start).transpose()?.map(Box::new);
     app.insert_resource(app::Interrupt(hollow_server::stop_on_signal()));
-    if let Some(plan) = plan {
-        app.insert_resource(Direct(plan, host));
+    if let Some(direct) = replay.map(Box::new).map(Direct::Replay).or(plan.map(|plan| Direct::World(plan, host))) {
+        app.insert_resource(direct);
     }
     app.insert_resource(flags).insert_resource(settings).insert_resource(pack).add_plugins(app::plugin);
     Ok(app.run())

@@ -16,7 +16,7 @@ use hollow_server::{
 use hollow_shared::{
     combat::{Cue, Input},
     protocol::{Notice, Request},
-    replica::View,
+    replica::{Replica, View},
 };
 
 use crate::{
@@ -26,6 +26,7 @@ use crate::{
     flags::Flags,
     input::Intent,
     journal::Journal,
+    replay::Replay,
     scene::Director,
     settings::Settings,
     ui::{Page, Pages},
@@ -163,6 +164,12 @@ pub fn join(world: &mut World, plan: Plan, host: Option<Host>) {
     world.resource_mut::<Pages>().open(Page::Connecting);
 }
 
+/// The game on show, whether it is live or recorded.
+pub fn replica(world: &World) -> Option<&Replica> {
+    let live = world.get_resource::<Link>().map(|link| link.session.replica());
+    live.or_else(|| world.get_resource().map(Replay::replica))
+}
+
 /// Asks the server for something, if there is one to ask.
 pub fn request(world: &mut World, request: Request) {
     if let Some(mut link) = world.get_resource_mut::<Link>() {
@@ -185,6 +192,7 @@ pub fn leave(world: &mut World) {
 
 fn hang_up(world: &mut World) -> Result<(), hollow_server::Error> {
     world.remove_resource::<Opening>();
+    world.remove_resource::<Replay>();
     world.remove_resource::<RenetClient>();
     let Some(Link { session, host }) = world.remove_resource::<Link>() else { return Ok(()) };
     drop(session);

@@ -16,6 +16,7 @@ mod launch;
 mod link;
 mod pack;
 mod palette;
+mod replay;
 mod report;
 #[cfg(test)]
 mod rig;
@@ -30,10 +31,13 @@ mod words;
 use std::process::ExitCode;
 
 use bevy::app::AppExit;
-use clap::Parser;
 
 fn main() -> ExitCode {
-    match launch::run(flags::Flags::parse()) {
+    let flags = match hollow_server::console::parse(std::env::args_os()) {
+        Ok(flags) => flags,
+        Err(status) => return status,
+    };
+    match launch::run(flags) {
         Ok(AppExit::Success) => ExitCode::SUCCESS,
         Ok(AppExit::Error(status)) => ExitCode::from(status.get()),
         Err(launch::Refusal { status, reason }) => {

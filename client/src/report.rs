@@ -1,4 +1,4 @@
-//! A bug report: one new folder in the profile, with the screen, the game's facts and the recent log.
+//! A bug report: one new folder in the profile, with the screen, the game's facts, the recent log and the latest fight.
 
 use std::{
     fs, io,
@@ -9,12 +9,14 @@ use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
+use hollow_server::Host;
+use hollow_shared::recording::Recording;
 use serde_json::{Value, json};
 
 use crate::{
     frame_times,
     journal::{self, Journal},
-    link::{Link, Plan},
+    link::{self, Link, Plan},
     pack::Pack,
     scene::Stage,
     screenshot,
@@ -60,6 +62,10 @@ fn write(world: &World, reports: &Path) -> io::Result<PathBuf> {
     let folder = new_folder(reports)?;
     fs::write(folder.join("report.json"), format!("{:#}\n", facts(world)))?;
     fs::write(folder.join("log.txt"), world.resource::<Journal>().text())?;
+    let host = world.get_resource::<Link>().and_then(|link| link.host.as_ref());
+    if let Some(recording) = host.and_then(Host::latest_recording) {
+        fs::write(folder.join("latest").with_extension(Recording::EXTENSION), recording.to_bytes())?;
+    }
     std::path::absolute(folder)
 }
 
@@ -82,21 +88,22 @@ fn new_folder(reports: &Path) -> io::Result<PathBuf> {
 
 fn facts(world: &World) -> Value {
     let (stage, link) = (world.resource::<Stage>(), world.get_resource::<Link>());
-    let game = link.and_then(|link| {
+    let game = link::replica(world).and_then(|replica| {
         Some(json!({
-            "mode": match world.get_resource::<Plan>()? {
-                Plan::Solo { .. } => "solo",
-                Plan::Host { .. } => "host",
-                Plan::Join(_) => "guest",
+            "mode": match world.get_resource::<Plan>() {
+                Some(Plan::Solo { .. }) => "solo",
+                Some(Plan::Host { .. }) => "host",
+                Some(Plan::Join(_)) => "guest",
+                None => "replay",
             },
-            "seed": link.session.replica().welcome()?.seed.0,
+            "seed": replica.welcome()?.seed.0,
             "cell": stage.room.cell,
             "citadel_floor": stage.storey.map(|storey| storey.floor),
             "tick": stage.time as u64,
             "position": stage.hero().position,
             "run": stage.status.run,
             "hp": stage.status.hp,
-            "ping_ms": link.session.ping().as_millis() as u64,
+            "ping_ms": link.map(|link| link.session.ping().as_millis() as u64),
         }))
     });
     json!({

@@ -38,7 +38,7 @@ hud-cards = Take a card
 hud-eat = Ration × { $count }
 hud-exit-new = new
 hud-exit-known = known
-hint-controls = Left half — move · { $attack } — strike · { $dash } — dash
+hint-controls = WASD or left half — move · { $attack } — strike · { $dash } — dash
 hint-gamepad = Left stick — move · { $attack } — strike · { $dash } — dash
 room-number = Room { $depth }
 room-start = The Hearth
@@ -91,6 +91,7 @@ clear-owed = picks left: { $count }
 clear-exit = Then go
 clear-no-exit = No exit chosen: you will stay here
 clear-stay = Look around first
+clear-chests = Chests left: { $count }
 way-north = North
 way-south = South
 way-east = East
@@ -132,6 +133,22 @@ pause-stop = Close the world
 report-save = Save a bug report
 report-saved = The bug report is saved in this folder
 report-failed = The bug report could not be saved
+
+## A recorded fight
+
+replay-title = Replay
+replay-place = Cell { $cell } · seed { $seed }
+replay-play = Play
+replay-pause = Pause
+replay-slower = Slower
+replay-faster = Faster
+replay-again = Restart
+replay-won = The fight was won
+replay-lost = The fight was lost
+replay-abandoned = Everyone left the room
+replay-unfinished = The recording stops here
+replay-differs = The fight no longer goes as recorded
+replay-other-version = The rest needs the rules of version { $version }
 
 ## Worlds, hosting and joining
 
@@ -203,6 +220,7 @@ account-text = With this code, { $name } can join this world from another comput
 account-show = Show
 party-invite = Invite
 party-travel = Travel
+party-way = Travel leads to a friend's checkpoint
 party-accept = Join them
 party-decline = Decline
 party-leave = Leave party
@@ -248,6 +266,7 @@ goal-hold-out = Hold out: { $left } s
 goal-nests = Break the nests: { $done } / { $total }
 goal-beacons = Stand by each brazier: { $done } / { $total }
 goal-locked = The barred chest takes a key
+goal-unlock = Your key opens the barred chest
 hud-trade = Shop and bank
 hud-breath = Breath
 hud-pressure = Breath · pressure { $pressure }%
@@ -398,6 +417,8 @@ trouble-too-old = Your game is out of date
 trouble-too-old-text = The server needs a newer version of the game. Upgrade, then join again.
 trouble-full = The server is full
 trouble-full-text = Every place is taken. Try again when someone has left.
+trouble-busy = The server is busy
+trouble-busy-text = It has all the work that it can do just now. Try again in a minute.
 trouble-stopping = The server is shutting down
 trouble-stopping-text = Your hero is saved. Join again when the server is back.
 trouble-replaced = You joined from elsewhere

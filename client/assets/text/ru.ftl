@@ -91,6 +91,7 @@ clear-owed = осталось наград: { $count }
 clear-exit = Куда дальше
 clear-no-exit = Выход не выбран: вы останетесь здесь
 clear-stay = Сначала осмотреться
+clear-chests = Осталось сундуков: { $count }
 way-north = Север
 way-south = Юг
 way-east = Восток
@@ -132,6 +133,22 @@ pause-stop = Закрыть мир
 report-save = Отчёт об ошибке
 report-saved = Отчёт об ошибке сохранён в этой папке
 report-failed = Не удалось сохранить отчёт об ошибке
+
+## A recorded fight
+
+replay-title = Запись
+replay-place = Клетка { $cell } · сид { $seed }
+replay-play = Пуск
+replay-pause = Пауза
+replay-slower = Медленнее
+replay-faster = Быстрее
+replay-again = Сначала
+replay-won = Бой выигран
+replay-lost = Бой проигран
+replay-abandoned = Все покинули комнату
+replay-unfinished = Здесь запись обрывается
+replay-differs = Бой разошёлся с записью
+replay-other-version = Дальше нужны правила версии { $version }
 
 ## Worlds, hosting and joining
 
@@ -203,6 +220,7 @@ account-text = С этим кодом { $name } войдёт в этот мир 
 account-show = Показать
 party-invite = Позвать
 party-travel = Перейти
+party-way = Переход ведёт к жаровне друга
 party-accept = Вступить
 party-decline = Отказаться
 party-leave = Выйти из отряда
@@ -248,6 +266,7 @@ goal-hold-out = Продержитесь: { $left } с
 goal-nests = Разбейте гнёзда: { $done } / { $total }
 goal-beacons = Постойте у жаровен: { $done } / { $total }
 goal-locked = Сундук за решёткой откроет ключ
+goal-unlock = Откройте ключом сундук за решёткой
 hud-trade = Лавка и банк
 hud-breath = Воздух
 hud-pressure = Воздух · давление { $pressure }%
@@ -398,6 +417,8 @@ trouble-too-old = Игра устарела
 trouble-too-old-text = Серверу нужна более новая версия игры. Обновитесь и войдите снова.
 trouble-full = Сервер заполнен
 trouble-full-text = Все места заняты. Попробуйте, когда кто-нибудь выйдет.
+trouble-busy = Сервер перегружен
+trouble-busy-text = Сейчас он не успевает принять новых игроков. Попробуйте через минуту.
 trouble-stopping = Сервер выключается
 trouble-stopping-text = Ваш герой сохранён. Войдите снова, когда сервер заработает.
 trouble-replaced = Вход с другого устройства

@@ -113,7 +113,7 @@ fn aim(
     stage: Res<Stage>,
     screen: Res<State<Screen>>,
     settings: Res<Settings>,
-    time: Res<Time>,
+    (time, real): (Res<Time>, Res<Time<Real>>),
 ) {
     let seconds = time.elapsed_secs_wrapped();
     rig.reach = 1.0;
@@ -130,7 +130,7 @@ fn aim(
         None => Vec3::ZERO,
     };
     rig.passage = start * (1.0 - EaseFunction::SmoothStep.sample_clamped(stage.age / PASSAGE_SECONDS));
-    rig.zoom.smooth_nudge(&zoom.0, 9.0, time.delta_secs());
+    rig.zoom.smooth_nudge(&zoom.0, 9.0, real.delta_secs());
     if stage.age == 0.0 {
         rig.followed = (rig.followed + start.xz() / FOLLOW.lerp(1.0, rig.zoom) * rig.zoom).clamp_length_max(8.0);
     }

@@ -12,7 +12,7 @@ use super::{
     props::{Props, upright},
     weapons::Mark,
 };
-use crate::{app::Step, palette::Palette, settings::Settings};
+use crate::{app::Step, palette::Palette, replay::Replay, settings::Settings};
 
 const HIT_STOP_SECONDS: f32 = 0.055;
 
@@ -139,8 +139,13 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, hold_still.after(Step::Animate).before(Step::Show));
 }
 
-fn hold_still(mut stop: ResMut<HitStop>, real: Res<Time<Real>>, mut scene: ResMut<Time<Virtual>>) {
+fn hold_still(
+    mut stop: ResMut<HitStop>,
+    replay: Option<Res<Replay>>,
+    real: Res<Time<Real>>,
+    mut scene: ResMut<Time<Virtual>>,
+) {
     // A frame that is longer than the stop is never held.
     stop.0 -= real.delta_secs();
-    scene.set_relative_speed(if stop.is_on() { 0.05 } else { 1.0 });
+    scene.set_relative_speed(replay.map_or(1.0, |replay| replay.rate()) * if stop.is_on() { 0.05 } else { 1.0 });
 }

@@ -20,6 +20,7 @@ use super::{
     objects,
     paint::{self, Finish, Tint},
     props::Props,
+    terrain,
 };
 use crate::{app::Step, palette::Palette, settings::Settings};
 
@@ -206,6 +207,8 @@ fn pose(
         match (piece, puppet, tag) {
             (Piece::Knight, Some(mut puppet), _) => {
                 (puppet.clip, puppet.tint) = (Some(clip(actor.pose)), part.colour);
+                let depth = terrain::wading_depth(stage.room.tiles.under(actor.position));
+                transform.translation.y.smooth_nudge(&-depth, 14.0, time.delta_secs());
                 (transform.rotation, transform.scale) =
                     (figure.turn, Vec3::splat(KNIGHT_SCALE * (1.0 + figure.flash * 0.08)));
             }

@@ -15,6 +15,7 @@ use crate::{
     citadel::Watching,
     link::{Heard, Link},
     palette::{PLAYER_COLOURS, Palette},
+    replay::Replay,
 };
 
 /// How near the brazier a hero must stand to light it.
@@ -76,6 +77,11 @@ impl Stage {
 
     pub fn enemies(&self) -> impl Iterator<Item = &Actor> {
         self.cast.iter().map(|part| &part.actor).filter(|actor| matches!(actor.kind, ActorKind::Enemy(_)))
+    }
+
+    /// The chests that this player has yet to open.
+    pub fn shut_chests(&self) -> impl Iterator<Item = &Actor> {
+        self.cast.iter().filter(|part| part.actor.kind == ActorKind::Chest && !part.opened).map(|part| &part.actor)
     }
 
     pub fn boss(&self) -> Option<&Actor> {
@@ -185,7 +191,7 @@ pub fn plugin(app: &mut App) {
 
 fn follow_replica(
     mut stage: ResMut<Stage>,
-    link: Option<Res<Link>>,
+    (link, replay): (Option<Res<Link>>, Option<Res<Replay>>),
     mut heard: MessageReader<Heard>,
     (watching, director): (Res<Watching>, Res<Director>),
     palette: Res<Palette>,
@@ -199,6 +205,9 @@ fn follow_replica(
         {
             (stage.visit, stage.via, stage.age) = (stage.visit + 1, entered.via, 0.0);
         }
+    }
+    if let Some(view) = replay.as_ref().and_then(|replay| replay.replica().view()) {
+        return stage.copy(view, &palette);
     }
     let Some((session, view)) = link.as_ref().and_then(|link| Some((&link.session, link.view()?))) else { return };
     if watching.0 {

@@ -26,6 +26,15 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, glint.in_set(Step::Animate));
 }
 
+/// How far a hero sinks into a tile.
+pub fn wading_depth(tile: Tile) -> f32 {
+    match tile {
+        Tile::DeepWater => 0.55,
+        Tile::Water | Tile::Lava => 0.22,
+        _ => 0.0,
+    }
+}
+
 fn is_sunken(tile: Tile) -> bool {
     matches!(tile, Tile::Water | Tile::DeepWater | Tile::Lava | Tile::Chasm)
 }

@@ -8,6 +8,7 @@ mod lesson;
 mod minimap;
 mod news;
 mod panels;
+mod replay;
 mod reported;
 mod saga;
 mod talk;
@@ -22,7 +23,7 @@ use super::{
     element::{El, column, cover, row},
     kit::Kit,
 };
-use crate::{app::Screen, link::Link};
+use crate::{app::Screen, link::Link, replay::Replay};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
@@ -48,6 +49,7 @@ pub fn plugin(app: &mut App) {
                 |kit, (watched, ..)| match watched {
                     Some(true) => saga::spectator(kit),
                     Some(false) => saga::guest(kit),
+                    None if kit.world.contains_resource::<Replay>() => replay::hud(kit),
                     None => hud(kit),
                 },
             )

@@ -91,7 +91,12 @@ fn finish(world: &mut World) {
     world.resource_mut::<NextState<Screen>>().set(Screen::Title);
     world.resource_mut::<Pages>().only(Page::Title);
     match world.remove_resource::<Direct>() {
-        Some(Direct(plan, host)) => link::join(world, plan, host),
+        Some(Direct::World(plan, host)) => link::join(world, plan, host.map(|host| *host)),
+        Some(Direct::Replay(replay)) => {
+            world.insert_resource(*replay);
+            world.resource_mut::<NextState<Screen>>().set(Screen::Playing);
+            world.resource_mut::<Pages>().clear();
+        }
         None if warn => world.resource_mut::<Pages>().open(Page::BrokenPack),
         None => {}
     }

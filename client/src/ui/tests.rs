@@ -38,6 +38,7 @@ fn failures() -> Vec<Failure> {
         ClientTooNew,
         ClientTooOld,
         Full,
+        Busy,
         ShuttingDown,
         Replaced,
         StorageFailed,

@@ -10,6 +10,11 @@ use super::{
 
 const ACCENT: f32 = 9.0;
 
+/// Minutes and seconds.
+pub fn clock(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
 impl Kit<'_> {
     /// A dark, translucent column with a thin gold border and an accent on each corner.
     pub fn panel(&self) -> El {

@@ -75,7 +75,9 @@ fn bad_input_gets_one_line_and_its_exit_status_and_changes_nothing() {
     let desk = Desk::new();
     fs::create_dir(desk.path("photos")).unwrap();
     fs::write(desk.path("photos/cat.jpg"), "a cat").unwrap();
-    let cases: [(&[&str], _, _); 4] = [
+    let cases: [(&[&str], _, _); 6] = [
+        (&["--replay", "photos/cat.jpg"], 2, "not a Hollow Spiral recording"),
+        (&["--replay", "lost.fight"], 2, "lost.fight"),
         (&["--world", "photos"], 3, "photos"),
         (&["--pack", "nowhere"], 2, "nowhere"),
         (&["--connect", "localhost", "--password-file", "lost.txt"], 2, "lost.txt"),

@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use hollow_server::{Host, HostOptions};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Game, look_at};
+use crate::desk::{Desk, Game, look_at, shows};
 
 /// Presses the key, and gives the folder that the toast names.
 fn report(game: &mut Game, besides: &[&PathBuf]) -> PathBuf {
@@ -61,4 +61,32 @@ fn a_report_that_cannot_be_saved_says_why() {
 
     game.wait_for_text("could not be saved");
     game.wait_for_text("profile/reports: ");
+}
+
+#[test]
+fn the_fight_in_a_solo_report_plays_back_with_pause_speed_and_restart() {
+    let desk = Desk::new();
+    let mut game = desk.start(&["--autoplay", "--route=north", "--seed=42"]);
+    game.focus();
+    game.wait("a win", |frame| frame["cell"] == json!([0, 0, -1]) && shows(frame, "Go deeper"));
+    let file = report(&mut game, &[]).join("latest.fight");
+    drop(game);
+
+    let mut game = desk.start(&["--replay", file.to_str().unwrap()]);
+    game.focus();
+    game.wait_for_text("The fight was won");
+    assert_eq!(game.frame["cell"], json!([0, 0, -1]));
+
+    desk.xdotool(&["key", "q", "q", "q", "f"]);
+    game.wait("the enemies again", |frame| shows(frame, "×0.1") && frame["enemies"][0].is_array());
+    desk.xdotool(&["key", "space", "e", "e", "e", "e"]);
+    game.wait("the pause", |frame| shows(frame, "Paused") && shows(frame, "×2"));
+    let still = game.frame["enemies"].clone();
+    assert!((0..20).all(|_| game.next_frame()["enemies"] == still));
+    game.press("space");
+    game.wait_for_text("The fight was won");
+
+    game.press("Escape");
+    game.click("pause-leave");
+    game.wait_for_page("Title");
 }

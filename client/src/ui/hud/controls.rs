@@ -93,14 +93,24 @@ fn prompt(kit: &Kit, action: Action, icon: &str, label: impl Fn(&Kit) -> String 
     button.children([kit.icon(icon, 16.0), kit.strong("", 13.0).saying(label)]).children(keycap)
 }
 
+/// A button that is only an icon.
+pub fn square(kit: &Kit, action: Action, icon: &str) -> El {
+    let button = row(0.0).size(40.0, 40.0).centred().fill(kit.palette.panel.with_alpha(0.93));
+    button.border(1.0, kit.palette.trim).with(Performs(action)).child(kit.icon(icon, 20.0))
+}
+
+/// A small button that shows its key.
+pub fn chip(kit: &Kit, action: Action, label: El) -> El {
+    let keycap = (kit.device() != Device::Touch).then(|| kit.keycap(&kit.control(action)));
+    let button = row(6.0).padding(8.0, kit.fit(5.0, 8.0)).fill(kit.palette.panel.with_alpha(0.9));
+    button.border(1.0, kit.palette.trim).with(Performs(action)).child(label).children(keycap)
+}
+
 /// The pack, the map, pause, and chat where there is anyone to hear.
 pub fn corner(kit: &Kit) -> El {
-    let button = |action, icon| {
-        let button =
-            row(0.0).size(40.0, 40.0).centred().fill(kit.palette.panel.with_alpha(0.93)).border(1.0, kit.palette.trim);
-        button.with(Performs(action)).child(kit.icon(icon, 20.0))
-    };
-    let chat = (!matches!(kit.get::<Plan>(), Plan::Solo { .. })).then(|| button(Action::Chat, "chat"));
+    let button = |action, icon| square(kit, action, icon);
+    let chat = matches!(kit.world.get_resource(), Some(Plan::Host { .. } | Plan::Join(_)))
+        .then(|| button(Action::Chat, "chat"));
     let own = column(6.0)
         .children([button(Action::Pack, "pack"), button(Action::Map, "map")])
         .when(|kit| kit.stage.storey.is_none());

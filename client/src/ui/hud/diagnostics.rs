@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     app::Step,
-    link::Plan,
+    link::{self, Plan},
     ui::{
         element::{El, column, cover, row},
         kit::Kit,
@@ -42,7 +42,7 @@ fn milliseconds(kit: &Kit) -> u128 {
 pub fn ping(kit: &Kit) -> El {
     let poor = |kit: &Kit| kit.link().is_some_and(|link| link.session.is_poor());
     let badge = row(5.0).padding(7.0, 2.0).fill(kit.palette.panel.with_alpha(0.85));
-    badge.when(|kit| matches!(kit.get::<Plan>(), Plan::Join(_))).children([
+    badge.when(|kit| matches!(kit.world.get_resource(), Some(Plan::Join(_)))).children([
         kit.strong(format!("⚠ {}", kit.say("net-poor")), 12.0).coloured(kit.palette.ember).when(poor),
         kit.icon("signal", 16.0),
         kit.muted("", 12.0).saying(|kit| kit.tell("unit-milliseconds", &[("count", &milliseconds(kit))])),
@@ -51,7 +51,7 @@ pub fn ping(kit: &Kit) -> El {
 
 pub fn panel(kit: &Kit) -> El {
     let text = kit.plain("", 13.0).saying(|kit| {
-        let seed = kit.link().and_then(|link| link.session.replica().welcome()).map_or(0, |welcome| welcome.seed.0);
+        let seed = link::replica(kit.world).and_then(|replica| replica.welcome()).map_or(0, |welcome| welcome.seed.0);
         let (cell, tick, rate) =
             (kit.stage.room.cell, kit.stage.time as u64, kit.get::<Diagnostics>().frame_rate.round());
         let place = kit.tell("net-place", &[("cell", &cell), ("seed", &seed), ("tick", &tick)]);

@@ -71,8 +71,8 @@ pub fn names() -> El {
             .filter_map(|part| Some((part.actor.id, part.name.clone()?, part.colour)))
             .collect::<Vec<_>>()
     };
-    // Alone in a fight, a player knows who they are, and the numbers need the space.
-    let needed = |kit: &Kit| !kit.stage.status.held || kit.stage.friends().next().is_some();
+    // Alone, a player knows who they are, and the numbers need the space.
+    let needed = |kit: &Kit| kit.stage.storey.is_some() || kit.stage.friends().next().is_some();
     cover().showing(
         move |kit| if needed(kit) { heroes(kit) } else { Vec::new() },
         |kit, heroes| {

@@ -127,18 +127,14 @@ fn goal(kit: &Kit) -> String {
         return about_boss(kit, "goal").or(objective).unwrap_or_else(|| kit.say("goal-clear"));
     }
     kit.say(match kit.stage.room.kind {
+        _ if kit.stage.shut_chests().any(|chest| chest.shielded) && status.kit.keys > 0 && !status.fighting => {
+            "goal-unlock"
+        }
         _ if status.offer.is_some() => "goal-pick",
         _ if status.fighting => "goal-help",
         RoomKind::Start => "goal-begin",
         RoomKind::Boss if !kit.stage.is_lit() => "hud-light",
-        _ if kit
-            .stage
-            .cast
-            .iter()
-            .any(|part| part.actor.kind == ActorKind::Chest && part.actor.shielded && !part.opened) =>
-        {
-            "goal-locked"
-        }
+        _ if kit.stage.shut_chests().any(|chest| chest.shielded) => "goal-locked",
         _ => "goal-onward",
     })
 }

@@ -10,7 +10,7 @@ use hollow_shared::saga::{Board, FLOORS, Theatre};
 
 use super::{controls, diagnostics, floaters, news, talk};
 use crate::{
-    input::{Action, Device, Performs},
+    input::Action,
     scene::{Director, Peephole, level},
     ui::{
         Page, Pages,
@@ -139,14 +139,7 @@ fn floor_labels(kit: &Kit) -> El {
 
 /// The buttons that work the camera, and open the past sagas.
 fn camera(kit: &Kit) -> El {
-    let button = |action, label: String| {
-        let keycap = (kit.device() != Device::Touch).then(|| kit.keycap(&kit.control(action)));
-        let button = row(6.0)
-            .padding(8.0, kit.fit(5.0, 8.0))
-            .fill(kit.palette.panel.with_alpha(0.9))
-            .border(1.0, kit.palette.trim);
-        button.with(Performs(action)).child(kit.plain(label, 12.0)).children(keycap)
-    };
+    let button = |action, label: String| controls::chip(kit, action, kit.plain(label, 12.0));
     let follow = button(Action::Interact, kit.say("saga-follow")).with(BorderColor::all(kit.palette.teal));
     column(6.0).centred().when(|kit| kit.get::<Pages>().top().is_none()).children([
         follow.when(|kit| !kit.get::<Director>().is_following()),

@@ -161,6 +161,10 @@ fn overlay(kit: &Kit, offer: Offer, owed: u32, exit: Option<Direction>) -> El {
         let chip = kit.focusable(choice).centred().padding(0.0, 0.0).style(|node| node.column_gap = px(6));
         chip.children([kit.text(mark, Face::Strong, 15.0, colour), label]).children(underline)
     });
+    let chests = Some(kit.stage.shut_chests().count()).filter(|count| *count > 0).map(|count| {
+        let left = kit.tell("clear-chests", &[("count", &count)]);
+        [kit.icon("chest", 16.0), kit.text(left, Face::Strong, 14.0, kit.palette.gold)]
+    });
     let heading = kit.eyebrow(&kit.say(if exit.is_some() { "clear-exit" } else { "clear-no-exit" }), kit.palette.muted);
     kit.sheet(
         680.0,
@@ -170,7 +174,7 @@ fn overlay(kit: &Kit, offer: Offer, owed: u32, exit: Option<Direction>) -> El {
             column(2.0).centred().children([kit.plain(kit.say("clear-text"), 16.0), kit.muted(summary, 14.0)]),
             kit.side_by_side(cards),
             column(5.0).children([row(0.0).centred().child(heading), kit.side_by_side(exits)]),
-            kit.back("clear-stay"),
+            kit.back("clear-stay").children(chests.into_iter().flatten()),
         ],
     )
 }

@@ -6,6 +6,7 @@ use hollow_shared::protocol::Request;
 use crate::{
     app::{Screen, Step},
     link,
+    replay::Replay,
     scene::Stage,
     ui::{
         Page, Pages,
@@ -18,7 +19,10 @@ use crate::{
 const FALL_SECONDS: f32 = 1.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, follow.in_set(Step::React).run_if(in_state(Screen::Playing)));
+    app.add_systems(
+        Update,
+        follow.in_set(Step::React).run_if(in_state(Screen::Playing).and_then(not(resource_exists::<Replay>))),
+    );
 }
 
 fn follow(stage: Res<Stage>, mut pages: ResMut<Pages>, time: Res<Time<Real>>, mut down_for: Local<f32>) {

@@ -7,6 +7,7 @@ use crate::{
     app::{Screen, Step},
     citadel,
     link::{self, Link, Plan},
+    replay::Replay,
     report,
     ui::{Canvas, Choice, Page, Pages, element::El, kit::Kit},
 };
@@ -54,20 +55,21 @@ fn go(world: &mut World, quitting: bool) {
 
 pub fn page(kit: &Kit) -> El {
     let plan = kit.world.get_resource::<Plan>();
-    let solo = matches!(plan, Some(Plan::Solo { .. }));
+    let live = !kit.world.contains_resource::<Replay>();
+    let solo = !live || matches!(plan, Some(Plan::Solo { .. }));
     let extras = [
         Some(kit.link_to("title-settings", Page::Settings)),
         (!solo).then(|| kit.link_to("players-title", Page::Players)),
         matches!(plan, Some(Plan::Host { .. })).then(|| kit.link_to("pause-invite", Page::Share)),
         (!solo).then(|| kit.link_to("account-title", Page::Account)),
-        Some(match kit.stage.storey {
+        live.then(|| match kit.stage.storey {
             Some(storey) if !storey.watched => {
                 resuming(kit, "saga-leave", |world| link::request(world, Request::Unstuck))
             }
             Some(_) => resuming(kit, "saga-play", |world| citadel::watch(world, false)),
             None => resuming(kit, "saga-watch", |world| citadel::watch(world, true)),
         }),
-        (kit.stage.room.kind == RoomKind::Start).then(|| kit.link_to("pause-afresh", Page::Afresh)),
+        (live && kit.stage.room.kind == RoomKind::Start).then(|| kit.link_to("pause-afresh", Page::Afresh)),
         Some(resuming(kit, "report-save", report::save)),
     ];
     let mut extras = extras.into_iter().flatten().peekable();

@@ -142,6 +142,9 @@ pub fn players() -> El {
                     kit.button("party-decline", |world| world.resource_mut::<Chart>().decline()),
                 ],
             ),
+            None if !friends.is_empty() => {
+                (format!("{} · {}", kit.tell("players-count", &[("count", &total)]), kit.say("party-way")), Vec::new())
+            }
             None => (kit.tell("players-count", &[("count", &total)]), Vec::new()),
         };
         buttons.extend((!friends.is_empty()).then(|| kit.button("party-leave", party(PartyRequest::Leave))));

@@ -27,6 +27,7 @@ pub fn failure_keys(failure: &Failure) -> (&'static str, &'static str) {
         Failure::Refused(Reason::ClientTooNew) => ("trouble-too-new", "trouble-too-new-text"),
         Failure::Refused(Reason::ClientTooOld) => ("trouble-too-old", "trouble-too-old-text"),
         Failure::Refused(Reason::Full) => ("trouble-full", "trouble-full-text"),
+        Failure::Refused(Reason::Busy) => ("trouble-busy", "trouble-busy-text"),
         Failure::Refused(Reason::ShuttingDown) => ("trouble-stopping", "trouble-stopping-text"),
         Failure::Refused(Reason::Replaced) => ("trouble-replaced", "trouble-replaced-text"),
         Failure::Refused(Reason::StorageFailed) => ("trouble-storage", "trouble-storage-text"),

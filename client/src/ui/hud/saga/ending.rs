@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use hollow_shared::saga::{Overlord, Record, Side};
 
-use super::panels::clock;
 use crate::ui::{
     element::{El, column, row},
     kit::{Face, Kit},
+    widgets::clock,
 };
 
 pub fn panel() -> El {

@@ -8,13 +8,9 @@ use crate::{
     ui::{
         element::{El, column, row, spacer},
         kit::{Face, Kit},
+        widgets::clock,
     },
 };
-
-/// Minutes and seconds.
-pub fn clock(seconds: u32) -> String {
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}
 
 /// Text that follows the board, and is empty until that is known.
 fn reading(read: impl Fn(&Kit, &Board) -> String + Send + Sync + 'static) -> impl Fn(&Kit) -> String + Send + Sync {
