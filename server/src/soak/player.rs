@@ -26,7 +26,7 @@ use crate::{
 /// How long a connected player may go without a snapshot.
 const LONGEST_SILENCE: u64 = MINUTE;
 /// How long the hero AI may take to leave a room whose doors are open to it, and to win or lose a fight.
-const LONGEST_STAY: u64 = 2 * MINUTE;
+const LONGEST_STAY: u64 = 3 * MINUTE;
 const LONGEST_FIGHT: u64 = 6 * MINUTE;
 /// How long a fallen player waits to be revived.
 const LONGEST_WAIT: u64 = 15 * SECOND;
@@ -88,7 +88,7 @@ impl Player {
 
     pub fn connect(&mut self, id: ConnectionId, now: u64) {
         self.links.push(Link::open(id, Dice::new(self.dice.seed()), now));
-        let (pace, stay) = (self.dice.one_of(&[1, 2, 2, 3]), self.dice.one_of(&[SECOND, MINUTE, 30 * MINUTE]));
+        let (pace, stay) = (self.dice.one_of(&[1, 2, 3, 3, 3]), self.dice.one_of(&[SECOND, MINUTE, 30 * MINUTE]));
         let quits_at = now + self.dice.within(1..=stay);
         self.screen = Some(Screen { drawn: now, last_snapshot: now, pace, quits_at, ..Screen::default() });
         self.errand.pilot().into_iter().for_each(Pilot::rejoin);
@@ -163,7 +163,10 @@ impl Player {
             (self.errand, self.errand_ends) = (errand, now + length);
         }
         let elapsed = Duration::from_secs(ticks) / TICKS_PER_SECOND;
-        replica.advance(elapsed, |view| self.errand.input(view, *is_guest, &mut self.dice));
+        // Like a person at a keyboard, it decides once a frame.
+        let mut held = None;
+        replica
+            .advance(elapsed, |view| *held.get_or_insert_with(|| self.errand.input(view, *is_guest, &mut self.dice)));
         if matches!(self.errand, Errand::Watching) {
             theatre.advance(elapsed, 1.0);
         }
