@@ -52,11 +52,7 @@ pub fn parse<T: Parser>(arguments: impl IntoIterator<Item = std::ffi::OsString>)
     let matches = command.try_get_matches_from_mut(arguments).map_err(explain)?;
     if let Some(&shell) = matches.subcommand_matches(COMPLETIONS).and_then(|matches| matches.get_one::<Shell>("SHELL"))
     {
-        // Into memory first, since the generator panics on a closed pipe.
-        let (mut command, mut script) = (with_completions(T::command()), Vec::new());
-        let name = command.get_name().to_owned();
-        clap_complete::generate(shell, &mut command, name, &mut script);
-        io::stdout().write_all(&script).ok();
+        io::stdout().write_all(completions(with_completions(T::command()), shell).as_bytes()).ok();
         return Err(ExitCode::SUCCESS);
     }
     T::from_arg_matches(&matches).map_err(explain)
@@ -71,6 +67,15 @@ fn with_completions(command: Command) -> Command {
     let shell = Arg::new("SHELL").help("The shell").required(true).value_parser(value_parser!(Shell));
     let completions = Command::new(COMPLETIONS).about("Print a script that completes this program's flags in a shell");
     command.subcommand(completions.arg(shell).after_help(examples)).disable_help_subcommand(is_flags_alone)
+}
+
+fn completions(mut command: Command, shell: Shell) -> String {
+    // clap_complete's bash script finds no subcommand of a program with a hyphen in its name. So that one is made for a
+    // name without, and then registered for the real one.
+    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    let stand_in = if shell == Shell::Bash { name.replace('-', "_") } else { name.clone() };
+    clap_complete::generate(shell, &mut command, &stand_in, &mut script);
+    String::from_utf8_lossy(&script).replace(&format!(" {stand_in}\n"), &format!(" {name}\n"))
 }
 
 /// Prints help, or the fault in a command line.

@@ -37,7 +37,7 @@ Examples:
   hollow-qa gate --only die-mid-encounter --seed 42
   hollow-qa gate --server new/hollow-server --world saves/world
 
-It takes about three minutes. A failure exits with 1, and prints its seed and the command that repeats it.")]
+It takes three or four minutes. A failure exits with 1, and prints its seed and the command that repeats it.")]
 pub(super) struct Args {
     /// Say what each scenario checks, and run none
     #[arg(long)]

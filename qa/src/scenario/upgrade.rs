@@ -69,7 +69,9 @@ pub fn own_world(venue: &mut Venue, upgraded: &Path) -> Result<String> {
         }
         None => "need no migration",
     };
-    Ok(format!("{records} records {how}; {heroes} old heroes came back, and six new ones crossed the frontier{made}"))
+    Ok(format!(
+        "{records} records {how}; {heroes} of its heroes came back, and six new ones crossed the frontier{made}"
+    ))
 }
 
 fn golden_save(venue: &mut Venue, archive: &[u8], export: &str) -> Result<u64> {
