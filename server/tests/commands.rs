@@ -77,6 +77,18 @@ fn a_world_in_use_or_of_another_seed_is_refused() {
 
 #[cfg(unix)]
 #[test]
+fn a_world_is_free_as_soon_as_admin_stop_returns() {
+    let world = World::default();
+    let _server = world.serve(&[]);
+    assert_eq!(world.run(&["admin", "players"]).ok().out, "Nobody is playing.\n");
+    assert!(world.json(&["admin", "players"]).is_empty());
+
+    world.run(&["admin", "stop"]).ok();
+
+    world.run(&["migrate"]).ok();
+}
+
+#[test]
 fn a_signal_saves_the_heroes_and_then_exits() {
     for signal in ["INT", "TERM"] {
         let world = World::default();

@@ -4,25 +4,49 @@ use std::{
     io::{BufRead, BufReader, ErrorKind, Write},
     net::TcpStream,
     path::Path,
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
 use super::{CARD_FILE, Call, Card, Order, Reply};
-use crate::{Error, console::Output, files};
+use crate::{Error, console::Output, files, store::Claim};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(30);
+const STOP_LIMIT: Duration = Duration::from_secs(120);
 
 /// Gives an order to the server of `world`, and prints its results.
 pub(crate) fn ask(world: &Path, order: Order, output: Output) -> Result<(), Error> {
-    for line in call(world, order)?.lines().map_while(Result::ok) {
+    let (is_roll_call, is_stop) = (matches!(order, Order::Players), matches!(order, Order::Stop));
+    let card = files::read_text(&world.join(CARD_FILE)).ok();
+    for (index, line) in call(world, order)?.lines().map_while(Result::ok).enumerate() {
         match serde_json::from_str(&line) {
             Ok(Reply::Line(record, text)) => output.emit(&record, text),
-            Ok(Reply::Done) => return Ok(()),
+            Ok(Reply::Done) if is_stop => return await_release(world, card),
+            Ok(Reply::Done) => {
+                if is_roll_call && index == 0 && !output.is_json() {
+                    output.emit(&(), "Nobody is playing.");
+                }
+                return Ok(());
+            }
             Ok(Reply::Failed(reason)) => return Err(Error::failed(reason)),
             Ok(Reply::Records) | Err(_) => return Err(not_running(world)),
         }
     }
     Err(Error::failed("the server stopped answering"))
+}
+
+/// Waits until the server that wrote `card` has let go of its world, so that the admin's next command can have it.
+fn await_release(world: &Path, card: Option<String>) -> Result<(), Error> {
+    let asked = Instant::now();
+    // A supervisor may start another server at once, and that one writes a card of its own.
+    let is_replaced = || files::read_text(&world.join(CARD_FILE)).is_ok_and(|now| Some(now) != card);
+    while Claim::is_in_use(world) && !is_replaced() {
+        if asked.elapsed() > STOP_LIMIT {
+            return Err(Error::failed(format!("the server has not stopped after {} s", STOP_LIMIT.as_secs())));
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    Ok(())
 }
 
 fn not_running(world: &Path) -> Error {

@@ -72,7 +72,7 @@ enum Action {
         #[arg(value_names = ["NAME", "CELL"], num_args = 2.., required = true)]
         moves: Vec<String>,
     },
-    /// Tell the players, save and stop
+    /// Tell the players, save and stop; it returns once the world is free
     Stop,
 }
 
