@@ -15,13 +15,13 @@ use crate::{
 /// Play one hero along a route from where they stand, then leave
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  hollow-qa bot --name Ada --route=+x,+x,-y\n  hollow-qa bot --connect localhost --name Ada --stay"
+    after_help = "Examples:\n  hollow-qa bot --name Ada --route=+x,-x,-y\n  hollow-qa bot --connect localhost --name Ada --stay"
 )]
 pub(super) struct Args {
     /// The hero's name
     #[arg(long, default_value = "Bot")]
     name: Name,
-    /// The exits to take, such as +x,+x,-y; with none, the bot joins and leaves
+    /// The exits to take, such as +x,-x,-y; with none, the bot joins and leaves
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     route: Vec<Direction>,
     /// Then watch the Citadel, until a saga ends
