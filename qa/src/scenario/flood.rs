@@ -64,7 +64,7 @@ fn flood(tool: &Tool, tap: &Tap, datagrams: u64, seed: Seed) -> Result<u64> {
 fn junk(samples: &[Vec<u8>], rng: &mut impl RngExt) -> Vec<u8> {
     let mut bytes = samples[rng.random_range(0..samples.len())].clone();
     match rng.random_range(0..5) {
-        0 => bytes = (0..1 << rng.random_range(0..11)).map(|_| rng.random()).collect(),
+        0 => bytes = (0..1 << rng.random_range(0..11)).map(|_| rng.random::<u8>()).collect(),
         1 => bytes.truncate(rng.random_range(0..bytes.len())),
         2 => bytes[0] ^= rng.random_range(1..=255),
         3 => bytes[1..9].fill(0xff),
