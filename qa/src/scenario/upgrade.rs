@@ -1,5 +1,7 @@
 //! A world is refused while it is of an older format, then migrated, played on and rolled back.
 
+mod fields;
+
 use std::{fs, io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
@@ -30,6 +32,7 @@ const HEROES_TRIED: usize = 4;
 
 /// Rehearses the upgrade of each golden save.
 pub fn golden_saves(venue: &mut Venue) -> Result<String> {
+    fields::all_are_kept(venue, GOLDEN[0].0).context("a hero of format 1 with every field set")?;
     let mut records = Vec::new();
     for (format, (archive, export)) in (1..).zip(GOLDEN) {
         let mut own = Venue::new(Setup { report: Some(venue.scratch("")), ..venue.setup.clone() })?;
