@@ -129,10 +129,9 @@ impl Player {
             screen.replica.receive(&notice);
             match notice {
                 Notice::Goodbye(_) => return Ok(true),
-                Notice::Entered(entered) => {
-                    if std::mem::replace(&mut screen.is_guest, entered.citadel) != entered.citadel {
-                        self.errand.pilot().into_iter().for_each(Pilot::rejoin);
-                    }
+                Notice::Entered(entered) if entered.citadel != screen.is_guest => {
+                    screen.is_guest = entered.citadel;
+                    self.errand.pilot().into_iter().for_each(Pilot::rejoin);
                 }
                 Notice::Saga(news) => screen.theatre.receive(&news),
                 Notice::Invited(host) => screen.replica.request(Request::Party(PartyRequest::Accept(host))),
