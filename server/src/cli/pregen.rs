@@ -1,10 +1,13 @@
 //! `pregen`.
 
-use std::sync::atomic::Ordering;
+use std::{sync::atomic::Ordering, thread};
 
 use clap::value_parser;
 use hollow_migrations::format3::room_key;
-use hollow_shared::{Seed, world::Cell};
+use hollow_shared::{
+    Seed,
+    world::{Cell, Generator, Room},
+};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -39,14 +42,16 @@ impl Args {
         crate::config::Config::install(folder.path())?;
         let before = database.count_rooms()?;
         let (mut rooms, mut cells) = (before, (0..).flat_map(shell));
+        let generator = Generator::new(folder.manifest().seed);
         let bar = ProgressBar::new(self.rooms);
         while rooms < self.rooms && !signalled.load(Ordering::Relaxed) {
             let mut layer: Vec<Cell> = cells.by_ref().take((self.rooms - rooms).min(ROOMS_A_LAYER) as usize).collect();
             layer.sort_by_cached_key(|&cell| room_key(cell.into()));
-            for spare_rooms in layer.chunks(ROOMS_A_COMMIT).map(Vec::from) {
-                rooms += database.commit(&Change { spare_rooms, ..Change::default() })?.created;
+            draft_ahead(&generator, &layer, |drafts| {
+                rooms += database.commit(&Change { drafts, ..Change::default() })?.created;
                 bar.set_position(rooms);
-            }
+                Ok(())
+            })?;
         }
         bar.finish_and_clear();
         let created = rooms - before;
@@ -59,6 +64,20 @@ impl Args {
             false => Ok(()),
         }
     }
+}
+
+/// Gives `commit` the drafts of these cells, a commit's worth at a time, while another thread makes the next.
+fn draft_ahead(
+    generator: &Generator,
+    cells: &[Cell],
+    commit: impl FnMut(Vec<Room>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (sender, drafts) = crossbeam_channel::bounded(1);
+    let draft = |cells: &[Cell]| cells.iter().map(|&cell| generator.room(cell, &Default::default())).collect();
+    thread::scope(|scope| {
+        scope.spawn(move || cells.chunks(ROOMS_A_COMMIT).try_for_each(|cells| sender.send(draft(cells))).ok());
+        drafts.into_iter().try_for_each(commit)
+    })
 }
 
 /// Every cell at one depth. Each has a passage inward, so growing shell by shell leaves no room cut off.

@@ -66,9 +66,9 @@ impl<'a> Transaction<'a> {
         for &address in &change.pardons {
             self.remove(records::ban_key(address))?;
         }
-        for &cell in &change.spare_rooms {
-            if self.stored(cell)?.is_none() {
-                self.allocate(cell)?;
+        for draft in &change.drafts {
+            if self.stored(draft.cell)?.is_none() {
+                self.allocate(draft.cell, Some(draft))?;
             }
         }
         for &cell in &change.wanted_rooms {
@@ -76,9 +76,9 @@ impl<'a> Transaction<'a> {
                 Some(Ok(_)) => {}
                 Some(Err(damage)) => {
                     self.committed.set_aside.push(damage);
-                    self.generate(cell, Room::REVISION + 1)?;
+                    self.generate(cell, Room::REVISION + 1, None)?;
                 }
-                None => self.allocate(cell)?,
+                None => self.allocate(cell, None)?,
             }
             self.mend(cell)?;
         }
@@ -91,13 +91,15 @@ impl<'a> Transaction<'a> {
     }
 
     /// Makes the room of a cell that this transaction has found free. A stored room is never generated again.
-    fn allocate(&mut self, cell: Cell) -> Attempt<()> {
+    fn allocate(&mut self, cell: Cell, draft: Option<&Room>) -> Attempt<()> {
         self.committed.created += 1;
-        self.generate(cell, Room::REVISION)
+        self.generate(cell, Room::REVISION, draft)
     }
 
-    fn generate(&mut self, cell: Cell, revision: u32) -> Attempt<()> {
-        let mut room = self.generator.room(cell, &self.neighbours(cell)?);
+    fn generate(&mut self, cell: Cell, revision: u32, draft: Option<&Room>) -> Attempt<()> {
+        let neighbours = self.neighbours(cell)?;
+        let draft = draft.filter(|draft| fits(draft, &neighbours));
+        let mut room = draft.cloned().unwrap_or_else(|| self.generator.room(cell, &neighbours));
         room.revision = revision;
         self.put(records::room_pair(&room)).map(drop)
     }
@@ -155,4 +157,17 @@ impl<'a> Transaction<'a> {
         self.digest_change = self.digest_change.wrapping_sub(old.as_ref().map_or(0, |old| digest::term(&key, old)));
         self.overwritten.push((key, old));
     }
+}
+
+/// Whether a draft already has the sockets and stairs that it would adopt from its neighbours, and so is the very room
+/// that the generator would make beside them.
+fn fits(draft: &Room, neighbours: &[Option<Room>; 6]) -> bool {
+    Direction::ALL.into_iter().zip(neighbours).all(|(way, neighbour)| {
+        neighbour.as_ref().is_none_or(|neighbour| {
+            let is_open = neighbour.sockets.contains(way.opposite());
+            let has_stair = is_open && way.is_vertical();
+            draft.sockets.contains(way) == is_open
+                && (!has_stair || draft.aperture(way) == neighbour.aperture(way.opposite()))
+        })
+    })
 }

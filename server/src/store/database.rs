@@ -16,7 +16,7 @@ use hollow_migrations::{
 use hollow_shared::{
     Name, Seed,
     progress::Sheet,
-    world::{Cell, Generator},
+    world::{Cell, Generator, Room},
 };
 use sled::transaction::{ConflictableTransactionError::Abort, TransactionError};
 
@@ -41,8 +41,8 @@ pub(crate) struct Change {
     pub entries: Vec<Entry>,
     /// Addresses whose bans are removed.
     pub pardons: Vec<IpAddr>,
-    /// Each is allocated if its cell is free, and otherwise left as it is.
-    pub spare_rooms: Vec<Cell>,
+    /// Rooms generated with no regard to neighbours. Each cell is allocated if it is free, and otherwise left as it is.
+    pub drafts: Vec<Room>,
     /// Each is allocated if its cell is free, rebuilt if it cannot be read, and mended.
     pub wanted_rooms: Vec<Cell>,
 }

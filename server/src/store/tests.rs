@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, thread};
 use hollow_shared::{
     Seed,
     progress::{Pile, Shards, Sheet},
-    world::{Biome, Cell, Depth, Direction, Room, RoomKind, Tiles},
+    world::{Biome, Cell, Depth, Direction, Generator, Room, RoomKind, Tiles},
 };
 
 use super::*;
@@ -41,6 +41,34 @@ fn many_threads_that_want_the_same_cells_make_each_once_and_get_the_same_room() 
             assert_eq!(room.sockets.contains(way), next.sockets.contains(way.opposite()));
         }
     }
+}
+
+#[test]
+fn a_draft_becomes_the_room_that_play_would_make_even_beside_another_generators() {
+    let temps = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let folders = temps.each_ref().map(|temp| world(temp.path()));
+    let [drafted, played] = folders.each_ref().map(|folder| folder.open().unwrap());
+    let cells: Vec<Cell> = (0..343).map(|n| [5 + n % 7, n / 7 % 7, n / 49].try_into().unwrap()).collect();
+    let alone = |seed, cell: &Cell| Generator::new(Seed(seed)).room(*cell, &Default::default());
+    let foreign = cells.iter().step_by(10).map(|cell| Entry::Room(alone(8, cell))).collect();
+    let foreign = Change { entries: foreign, ..Change::default() };
+    let drafts: Vec<Room> = cells.iter().map(|cell| alone(7, cell)).collect();
+    let room = |database: &Database, cell| {
+        let value = database.value(&records::room_key(cell)).unwrap();
+        value.map(|value| records::read_room(cell, &value).unwrap())
+    };
+
+    drafted.commit(&Change { drafts: drafts.clone(), ..foreign.clone() }).unwrap();
+
+    played.commit(&foreign).unwrap();
+    for &cell in cells.iter().filter(|&&cell| room(&played, cell).is_none()) {
+        let neighbours = Direction::ALL.map(|way| room(&played, cell.step(way)?));
+        let entries = vec![Entry::Room(Generator::new(Seed(7)).room(cell, &neighbours))];
+        played.commit(&Change { entries, ..Change::default() }).unwrap();
+    }
+    assert!(cells.iter().all(|&cell| room(&drafted, cell) == room(&played, cell)));
+    let kept = drafts.iter().filter(|&draft| room(&drafted, draft.cell).as_ref() == Some(draft)).count();
+    assert!((100..300).contains(&kept), "{kept} drafts were kept");
 }
 
 #[test]
@@ -107,8 +135,8 @@ fn a_scan_shows_one_moment_however_much_is_written_while_it_is_read() {
     for round in 1..=13 {
         let entries = (0..1200).filter(|n| n % 7 == round % 7).map(|n| hero(n, round.into())).collect();
         let pardons = (0..600).filter(|n| n % 13 == round - 1).map(address).collect();
-        let spare_rooms = vec![[round.cast_signed(), 0, 0].try_into().unwrap()];
-        database.commit(&Change { entries, pardons, spare_rooms, ..Change::default() }).unwrap();
+        let drafts = vec![Room::bare([round.cast_signed(), 0, 0].try_into().unwrap())];
+        database.commit(&Change { entries, pardons, drafts, ..Change::default() }).unwrap();
         seen.extend(scan.by_ref().take(100));
     }
 
