@@ -53,11 +53,11 @@ pub fn churn(plan: &Plan, report: &mut Report) -> Result<()> {
         crowd.until("a moment to pass", 1, |_| looked.elapsed() > longest / 60)?;
         gauge.look();
         stretch.push(gauge.resident);
-        for place in 0..places {
-            if leaves[place] <= looked && crowd.bots[place].view().is_some() {
-                (crowd.bots[place], leaves[place]) = arrive(place)?;
-                crowd.bots[place].holds_keys = true;
-                crowd.bots[place].connect();
+        for (place, (bot, leaves)) in crowd.bots.iter_mut().zip(&mut leaves).enumerate() {
+            if *leaves <= looked && bot.view().is_some() {
+                (*bot, *leaves) = arrive(place)?;
+                bot.holds_keys = true;
+                bot.connect();
                 stays += 1;
             }
         }
