@@ -24,14 +24,18 @@ struct Take {
     meddler: Meddler,
     recorder: Recorder,
     meddlings: u32,
+    /// Ticks between attacks. Heroes who seldom attack keep a fight going.
+    attack_every: u64,
 }
 
 impl Take {
     fn in_room(depth: i32, seed: u64) -> Take {
-        let room = Generator::new(Seed(seed)).room(Cell::try_from([depth, 0, 0]).unwrap(), &Default::default());
+        let mut room = Generator::new(Seed(seed)).room(Cell::try_from([depth, 0, 0]).unwrap(), &Default::default());
+        // These heroes walk straight into whatever is in their way.
+        room.tiles = Room::bare(room.cell).tiles;
         let arena = Arena::of(&room, Seed(seed));
         let recorder = Recorder::new(Seed(seed), &room, &arena);
-        Take { room, arena, meddler: Meddler::default(), recorder, meddlings: 0 }
+        Take { room, arena, meddler: Meddler::default(), recorder, meddlings: 0, attack_every: 1 }
     }
 
     fn engage(&mut self, name: &str, blades: u32, vitality: u32) -> ActorId {
@@ -54,7 +58,9 @@ impl Take {
             for (hero, at) in self.arena.heroes().iter().map(|it| (it.id(), it.body().position())).collect::<Vec<_>>() {
                 let foes = scene.actors.iter().filter(|actor| matches!(actor.kind, ActorKind::Enemy(_)));
                 let way = foes.map(|foe| foe.position - at).min_by(|a, b| a.length().total_cmp(&b.length()));
-                let input = Input::moving(way.unwrap_or_default()).attack(true).seeing(seen);
+                let input = Input::moving(way.unwrap_or_default())
+                    .attack(seen.0.is_multiple_of(self.attack_every))
+                    .seeing(seen);
                 self.recorder.act(&mut self.arena, hero, input);
             }
             if !self.recorder.end_tick(&self.arena) {
@@ -86,7 +92,7 @@ fn a_won_fight_runs_again_to_the_same_end_from_a_small_file() {
 
 #[test]
 fn so_does_one_with_comings_and_goings_deals_repairs_and_an_overlord() {
-    let mut take = Take::in_room(6, 5);
+    let mut take = Take { attack_every: 400, ..Take::in_room(6, 5) };
     let ada = take.engage("Ada", 0, 400);
     take.fight(5);
     let bo = take.engage("Bo", 0, 400);
@@ -118,7 +124,7 @@ fn a_second_fight_in_a_room_starts_from_what_the_first_left_behind() {
 
 #[test]
 fn something_done_in_a_tick_that_the_rules_do_not_do_is_found_within_a_second() {
-    let mut take = Take::in_room(2, 3);
+    let mut take = Take { attack_every: 400, ..Take::in_room(2, 3) };
     let ada = take.engage("Ada", 0, 400);
     take.fight(2);
     take.recorder.begin_tick(&take.arena, Overlord::Hex);
