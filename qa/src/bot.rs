@@ -61,8 +61,6 @@ pub struct Bot {
     pub patience: Duration,
     /// Whether it decides once a frame, as a person at a keyboard does, in place of once a tick.
     pub holds_keys: bool,
-    /// Whether its server was started for it.
-    pub is_local: bool,
     /// Kept until it is its turn to log in.
     dial: Option<Dial>,
     session: Option<Session>,
@@ -84,7 +82,6 @@ impl Bot {
             output: None,
             patience: Duration::ZERO,
             holds_keys: false,
-            is_local: dial.local,
             dial: Some(dial),
             session: None,
             end: RenetClient::new(connection_config()),

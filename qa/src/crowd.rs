@@ -13,8 +13,6 @@ use crate::bot::Bot;
 
 /// Logins under way at once, which stays inside a server's limit for one address.
 const LOGINS_AT_ONCE: usize = 6;
-/// The same for a server of our own, which exempts this machine.
-const LOCAL_LOGINS_AT_ONCE: usize = 16;
 /// A frame at normal speed, and at the fastest.
 const FRAME: Duration = Duration::from_micros(16_667);
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
@@ -54,8 +52,7 @@ impl Crowd {
         let elapsed = self.began - std::mem::replace(&mut self.turns[group], self.began);
         let mut connecting = 0;
         for (index, bot) in self.bots.iter_mut().enumerate().skip(self.admitted) {
-            let most = if bot.is_local { LOCAL_LOGINS_AT_ONCE } else { LOGINS_AT_ONCE };
-            connecting += usize::from(connecting < most && bot.connect());
+            connecting += usize::from(connecting < LOGINS_AT_ONCE && bot.connect());
             if connecting == 0 {
                 self.admitted = index + 1;
             }
