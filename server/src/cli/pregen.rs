@@ -17,7 +17,9 @@ use crate::{
     store::{Change, Claim},
 };
 
-const ROOMS_A_COMMIT: usize = 2048;
+/// Each commit costs an fsync, and damage to the log costs whole commits, so they are large only in a large layer.
+const COMMITS_A_LAYER: usize = 64;
+const LEAST_COMMIT: usize = 512;
 /// The world grows by this many of the nearest cells at a time, made in the order of their keys so that sled writes each
 /// page once. A signal stops it between layers.
 const ROOMS_A_LAYER: u64 = 1 << 17;
@@ -72,10 +74,11 @@ fn draft_ahead(
     cells: &[Cell],
     commit: impl FnMut(Vec<Room>) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    let size = (cells.len() / COMMITS_A_LAYER).max(LEAST_COMMIT);
     let (sender, drafts) = crossbeam_channel::bounded(1);
     let draft = |cells: &[Cell]| cells.iter().map(|&cell| generator.room(cell, &Default::default())).collect();
     thread::scope(|scope| {
-        scope.spawn(move || cells.chunks(ROOMS_A_COMMIT).try_for_each(|cells| sender.send(draft(cells))).ok());
+        scope.spawn(move || cells.chunks(size).try_for_each(|cells| sender.send(draft(cells))).ok());
         drafts.into_iter().try_for_each(commit)
     })
 }
