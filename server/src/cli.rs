@@ -110,7 +110,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => cli,
         Err(status) => return status,
     };
-    logging::start(cli.json);
+    let backlog = logging::start(cli.json, matches!(cli.command, Command::Serve(_)));
     let context = Context { world: &cli.world, output: Output::new(cli.json) };
     let outcome = match cli.command {
         Command::Serve(args) => args.run(context),
@@ -127,6 +127,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Saga(args) => args.run(context),
         Command::Admin(args) => args.run(context),
     };
+    drop(backlog);
     outcome.map_or_else(
         |error| {
             console::complain(&error);

@@ -171,6 +171,7 @@ fn chat_reaches_players_and_the_log_with_no_control_characters() {
 
     assert!(heard(&ada, "Welcome, wanderer"));
     assert_eq!(world.json(&["admin", "players"])[0]["name"], "Ада");
+    ada.until("the log", |_| world.log().contains("forged line\""));
     let said = world
         .log()
         .lines()
@@ -236,4 +237,20 @@ fn a_solo_world_lets_in_its_host_from_any_profile_and_nobody_else() {
     assert_eq!(["old", "new"].map(|profile| refusal(host.dial(name(), world.beside(profile)))), [None; 2]);
     let intruder = hollow_server::net::Dial::new(&host.address().to_string(), name(), world.beside("old"));
     assert_eq!(refusal(intruder), Some(Reason::WrongPassword));
+}
+
+#[test]
+fn a_log_that_nobody_reads_stops_neither_the_game_nor_the_server_from_stopping() {
+    let world = World::default();
+    let (_unread, log) = std::io::pipe().unwrap();
+    let mut filler = log.try_clone().unwrap();
+    std::thread::spawn(move || while filler.write_all(b"\n").is_ok() {});
+    let mut server = world.serve_logging_to(log, &["--peaceful", "--speed", "4"]);
+
+    world.join(&server, "Ada").fly(Pilot::along([Direction::North]));
+    world.json(&["admin", "stop"]);
+
+    assert_eq!(server.child.wait().unwrap().code(), Some(0));
+    let rest: Vec<Value> = std::iter::repeat_with(|| server.line()["event"].clone()).take(3).collect();
+    assert_eq!(rest, [json!("certificate"), json!("stopped"), Value::Null]);
 }

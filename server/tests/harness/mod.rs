@@ -104,8 +104,12 @@ impl World {
 
     /// Serves it, on a free loopback port unless the flags name one.
     pub fn serve(&self, flags: &[&str]) -> Server {
+        self.serve_logging_to(File::options().create(true).append(true).open(self.beside("log")).unwrap(), flags)
+    }
+
+    /// The same, with its standard error going there.
+    pub fn serve_logging_to(&self, log: impl Into<Stdio>, flags: &[&str]) -> Server {
         let listen: &[&str] = if flags.contains(&"--listen") { &[] } else { &["--listen", "127.0.0.1:0"] };
-        let log = File::options().create(true).append(true).open(self.beside("log")).unwrap();
         let mut command = self.command(&[&["serve", "--json"], listen, flags].concat());
         let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut server = Server { address: String::new(), out: BufReader::new(child.stdout.take().unwrap()), child };

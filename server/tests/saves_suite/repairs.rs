@@ -92,7 +92,8 @@ fn a_repair_that_spreads_into_a_room_is_sent_to_everyone_in_it() {
         assert_eq!((up(player.view().room()), player.view().room().revision), (Some(new), 2));
     }
     players[0].fly(Pilot::along([Direction::Up, Direction::Up]));
-    assert!(world.json(&["check"]).is_empty() && world.log().contains("misaligned-stair"));
+    assert!(world.json(&["check"]).is_empty());
+    players[0].until("the log", |_| world.log().contains("misaligned-stair"));
 }
 
 #[test]
