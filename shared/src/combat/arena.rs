@@ -53,6 +53,8 @@ pub(super) struct Setting {
 #[derive(Clone, Debug)]
 pub struct Arena {
     pub(super) tiles: Tiles,
+    /// Where the torches and the brazier stand. They block nobody, but nothing is set down on them.
+    pub(super) fixtures: Vec<Vec2>,
     pub(super) now: Tick,
     pub(super) rng: ChaCha8Rng,
     pub(super) last_id: u32,
@@ -76,13 +78,15 @@ impl Arena {
     /// The empty arena of a room, with its biome's enemies, its objective and its pressure.
     pub fn of(room: &Room, seed: Seed) -> Arena {
         let setting = Setting { biome: room.biome, kind: room.kind, level: room.cell.y() };
-        Arena { setting, ..Arena::new(room.tiles.clone(), seed) }
+        let fixtures = room.torches.iter().map(|&torch| room.tiles.centre(torch)).chain(room.brazier()).collect();
+        Arena { setting, fixtures, ..Arena::new(room.tiles.clone(), seed) }
     }
 
     /// An empty arena whose fights are those of the ember halls. Every random draw in it comes from `seed`.
     pub(crate) fn new(tiles: Tiles, seed: Seed) -> Arena {
         Arena {
             tiles,
+            fixtures: Vec::new(),
             now: Tick(1),
             rng: seed.rng(),
             last_id: 0,

@@ -151,11 +151,12 @@ impl Arena {
         id
     }
 
-    /// A random floor tile away from the heroes and from all else, or the least crowded one.
+    /// A random floor tile with no fixture, away from the heroes and from all else, or the least crowded one.
     pub(super) fn free_spot(&mut self) -> Vec2 {
         let floors = self.tiles.iter().filter(|&(_, tile)| tile == Tile::Floor);
         let mut spots: Vec<Vec2> = floors.map(|(spot, _)| self.tiles.centre(spot)).collect();
         spots.shuffle(&mut self.rng);
+        spots.retain(|spot| !self.fixtures.contains(spot));
         let room_at = |spot: Vec2| {
             let heroes = self.heroes.iter().map(|hero| hero.body.position.distance(spot) / RULES.fight.spawn_clearance);
             let things = self.enemies.iter().map(|enemy| enemy.position).chain(self.chests.positions());

@@ -141,3 +141,17 @@ fn abandoning_a_later_fight_does_not_shut_chests_whose_pay_was_kept() {
         assert_eq!(stage.arena.unopened_chests(ada), 0);
     }
 }
+
+#[test]
+fn no_chest_or_enemy_is_set_down_on_a_torch_or_the_brazier() {
+    for seed in 0..40 {
+        let stage = Stage::fight(6, seed);
+        let torches = stage.room.torches.iter().map(|&torch| stage.room.tiles.centre(torch));
+        let fixtures: Vec<Vec2> = torches.chain(stage.room.brazier()).collect();
+
+        let actors = stage.arena.scene().actors;
+
+        assert_eq!(fixtures.len(), 5);
+        assert!(actors.iter().all(|actor| !fixtures.contains(&actor.position)), "seed {seed}");
+    }
+}
