@@ -209,6 +209,19 @@ mod tests {
     }
 
     #[test]
+    fn released_settings_are_all_read_and_saved_again() {
+        let (profile, released) = (tempfile::tempdir().unwrap(), include_str!("../../promises/profile/settings.toml"));
+        fs::write(profile.path().join("settings.toml"), released).unwrap();
+
+        let settings = Settings::load(profile.path(), &Flags::default(), Quality::Low);
+
+        let saved = toml::Table::try_from(settings).unwrap();
+        for (key, value) in released.parse::<toml::Table>().unwrap() {
+            assert_eq!(saved.get(&key), Some(&value), "{key}");
+        }
+    }
+
+    #[test]
     fn a_file_from_any_editor_reads_and_a_broken_one_is_kept() {
         let profile = tempfile::tempdir().unwrap();
         let load = |text: &str| {

@@ -23,6 +23,10 @@ fn a_small_run_gives_each_figure_beside_its_baseline_and_leaves_no_files() {
     for name in ["players.resident", "players.mean_tick", "pregen.bare_sled.rate", "migrate.time", "idle.resident"] {
         assert!(value(name).is_some_and(|value| value > 0.0), "{name}");
     }
+    for recorded in include_str!("../../promises/figures.txt").lines().skip(1) {
+        let (name, unit) = recorded.split_once(": ").unwrap();
+        assert!(lines.iter().any(|line| line["name"] == name && line["unit"] == unit), "scripts rely on {recorded}");
+    }
     let ratio = value("pregen.rate").unwrap() / value("pregen.bare_sled.rate").unwrap();
     assert!((value("pregen.rate_ratio").unwrap() / ratio - 1.0).abs() < 1e-6);
     assert_eq!((value("players.dropped"), value("crowd.in_sight")), (Some(0.0), Some(1.0)));

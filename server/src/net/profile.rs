@@ -92,3 +92,32 @@ fn short_hash(text: &str) -> String {
 fn failure(path: &Path, cause: impl Display) -> Failure {
     Failure::Profile(printable(&format!("cannot use the profile's file {}: {cause}", path.display())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What the server stored for this hero, when the profile in `promises/profile` logged in.
+    const KEY_HASH: &str = "2f6a90f72039638a6f608f78301ba943bcc0e3f59cb8983f131abced1512073c";
+    const WORLD: &str = "55a461552d19fa5b86f7d26dff001507";
+
+    #[test]
+    fn a_released_profile_still_owns_its_hero_and_knows_its_server() {
+        let (copy, released) =
+            (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../promises/profile"));
+        for folder in ["servers".into(), format!("worlds/{WORLD}")] {
+            fs::create_dir_all(copy.path().join(&folder)).unwrap();
+            for file in fs::read_dir(released.join(&folder)).unwrap().map(Result::unwrap) {
+                fs::copy(file.path(), copy.path().join(&folder).join(file.file_name())).unwrap();
+            }
+        }
+        let (profile, name) = (Profile::new(copy.path()), "БОРИС".parse().unwrap());
+        let world = WorldId(HEXLOWER.decode(WORLD.as_bytes()).unwrap().try_into().unwrap());
+
+        let claim = profile.key(world, &name).unwrap().claim(name, b"");
+        let impostor = profile.check_pin("localhost", 27460, "00", None);
+
+        assert_eq!(blake3::hash(&claim.public_key).to_hex().as_str(), KEY_HASH);
+        assert!(matches!(impostor, Err(Failure::CertificateChanged { pinned, .. }) if pinned.starts_with("E8:4B:67")));
+    }
+}
