@@ -1,5 +1,6 @@
 //! The 3D scene: the room, all that stands in it, its light and its effects.
 
+mod armour;
 mod baseline;
 mod camera;
 mod carving;
@@ -9,6 +10,7 @@ mod effects;
 mod feedback;
 mod figure;
 mod fixtures;
+mod gear;
 mod light;
 mod looks;
 mod masonry;
@@ -38,7 +40,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((paint::plugin, props::plugin, models::plugin, stage::plugin, camera::plugin, light::plugin));
     app.add_plugins((room::plugin, fixtures::plugin, figure::plugin, creature::plugin, effects::plugin));
     app.add_plugins((objects::plugin, terrain::plugin, feedback::plugin, baseline::plugin, citadel::plugin));
-    app.add_plugins((pool::plugin, weapons::plugin));
+    app.add_plugins((pool::plugin, weapons::plugin, gear::plugin));
 }
 
 /// A place on the floor plan, that high above the floor.

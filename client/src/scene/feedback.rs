@@ -12,7 +12,7 @@ use super::{
     camera::Rig,
     effects::{Effects, HitStop},
     figure::Figure,
-    weapons::Armoury,
+    weapons::Marks,
 };
 use crate::{
     app::Step,
@@ -30,7 +30,7 @@ pub fn plugin(app: &mut App) {
 fn play_cues(
     mut cues: MessageReader<Cued>,
     mut figures: Query<&mut Figure>,
-    (stage, armoury): (Res<Stage>, Res<Armoury>),
+    (stage, marks): (Res<Stage>, Res<Marks>),
     mut effects: Effects,
     mut rig: ResMut<Rig>,
     mut stop: ResMut<HitStop>,
@@ -46,7 +46,7 @@ fn play_cues(
         let (sound, shake) = match cue.kind {
             CueKind::Swing => {
                 let (at, kick) = (if figure.is_some() { actor.position } else { at }, cue.amount >= 2.0);
-                let mark = armoury.mark(stage.weapon().filter(|_| cue.actor == own));
+                let mark = marks.of(actor.weapon);
                 effects.sweep(mark, at, actor.facing, if cue.amount == 1.0 { -1.0 } else { 1.0 }, kick);
                 (if kick { "kick" } else { "swing" }, 0.0)
             }

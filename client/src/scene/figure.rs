@@ -34,7 +34,6 @@ const KNIGHT_SCALE: f32 = 1.12;
 #[require(Transform, Visibility)]
 pub struct Figure {
     pub part: Part,
-    pub is_own: bool,
     /// The turn that it shows, which eases after the one that it has.
     pub turn: Quat,
     /// From 1 at a hit down to 0.
@@ -114,7 +113,6 @@ fn cast(
         known.entities.entry(key).or_insert_with(|| {
             let figure = Figure {
                 part: part.clone(),
-                is_own: key.is_none(),
                 turn: heading(part.actor.facing),
                 flash: 0.0,
                 pulse: 0.0,

@@ -2,6 +2,8 @@
 
 mod census;
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use hollow_shared::{
     brain::Pilot,
@@ -10,7 +12,7 @@ use hollow_shared::{
 };
 
 use self::census::Census;
-use super::{Stage, weapons::Wielded};
+use super::{Stage, gear::Worn};
 use crate::{autoplay::Autoplay, flags::Flags, rig::Rig};
 
 /// A place in the start chamber where the HUD offers nothing to do.
@@ -94,19 +96,30 @@ fn watching_a_whole_saga_leaves_nothing_behind() {
 }
 
 #[test]
-fn the_knight_holds_each_weapon_that_is_worn_and_then_his_sword_again() {
+fn each_knight_shows_his_own_weapon_and_armour_and_then_his_sword_again() {
     let mut rig = Rig::new(default());
-    let mut wear = |weapon: Option<Item>| {
-        rig.edit::<Stage>().status.kit.worn[Slot::Weapon as usize] = weapon;
+    let mut friend = rig.stage().cast[0].clone();
+    (friend.actor.id, friend.actor.armour) = (hollow_shared::protocol::decode(&[99]).unwrap(), Item::named("mail"));
+    rig.edit::<Stage>().cast.push(friend);
+    let mut wear = |weapon: Option<Item>, armour: Option<Item>| {
+        let own = &mut rig.edit::<Stage>().into_inner().cast[0].actor;
+        (own.weapon, own.armour) = (weapon, armour);
         rig.settle();
-        let held: Vec<Item> = rig.world_mut().query::<&Wielded>().iter(rig.world()).map(|held| held.0).collect();
+        let mut pieces = rig.world_mut().query_filtered::<&Name, With<Worn>>();
+        let worn: BTreeSet<Item> = pieces.iter(rig.world()).filter_map(|name| Item::named(name)).collect();
         let mut parts = rig.world_mut().query_filtered::<(&Name, &Visibility), With<Mesh3d>>();
-        let sword = parts.iter(rig.world()).any(|part| part.0.starts_with("sword") && part.1 != Visibility::Hidden);
-        (held, sword)
+        let blades = parts.iter(rig.world()).filter(|part| part.0.starts_with("sword") && part.1 != Visibility::Hidden);
+        (worn, blades.count())
     };
+    let with_friend = |item: Option<Item>| item.into_iter().chain(Item::named("mail")).collect::<BTreeSet<_>>();
+    let in_slot = |slot| Item::all().filter(move |item| item.slot() == Some(slot)).map(Some);
+    let (_, both) = wear(None, None);
+    assert!(both > 0);
 
-    for weapon in Item::all().filter(|item| item.slot() == Some(Slot::Weapon)) {
-        assert_eq!(wear(Some(weapon)), (vec![weapon], false));
+    for weapon in in_slot(Slot::Weapon) {
+        assert_eq!(wear(weapon, None), (with_friend(weapon), both / 2));
     }
-    assert_eq!(wear(None), (Vec::new(), true));
+    for armour in in_slot(Slot::Armour).chain([None]) {
+        assert_eq!(wear(None, armour), (with_friend(armour), both));
+    }
 }

@@ -1,21 +1,18 @@
-//! The weapon in the own hero's hand, and the mark that its blow leaves on the floor.
+//! The looks of each weapon, and the mark that its blow leaves on the floor.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use hollow_shared::progress::{Item, Slot};
+use hollow_shared::progress::Item;
 
 use super::{
-    Stage,
-    carving::{Carve, Carving, Hues, SIDES},
-    figure::Figure,
-    paint::Paint,
+    carving::{Carve, Hues, SIDES},
+    gear::Piece,
     shape::{Shape, dim},
 };
-use crate::{app::Step, palette::Palette};
 
 /// The joint of the knight's model that holds a weapon. It points along −z.
-const HAND: &str = "sword";
+pub const HAND: &str = "sword";
 
 /// The floor that a blow covers: how far, and how many radians to each side.
 type Sweep = (f32, f32);
@@ -29,9 +26,9 @@ const WEAPONS: [(&str, Carve, Sweep); 4] = [
 ];
 
 #[derive(Resource)]
-pub struct Armoury {
+pub struct Marks {
     sword: Mark,
-    others: Vec<(&'static str, Carving, Mark)>,
+    others: Vec<(&'static str, Mark)>,
 }
 
 /// A sweep as a mesh of radius 1, with its reach, and whether a blade is seen to cut above it.
@@ -41,67 +38,26 @@ pub struct Mark {
     pub cuts: bool,
 }
 
-impl Armoury {
+impl Marks {
     /// A weapon that only a later version knows strikes as a sword does.
-    pub fn mark(&self, weapon: Option<Item>) -> &Mark {
-        self.find(weapon).map_or(&self.sword, |found| &found.2)
-    }
-
-    fn find(&self, weapon: Option<Item>) -> Option<&(&'static str, Carving, Mark)> {
-        self.others.iter().find(|other| Some(other.0) == weapon.map(Item::key))
+    pub fn of(&self, weapon: Option<Item>) -> &Mark {
+        let found = self.others.iter().find(|other| Some(other.0) == weapon.map(Item::key));
+        found.map_or(&self.sword, |found| &found.1)
     }
 }
-
-impl Stage {
-    pub fn weapon(&self) -> Option<Item> {
-        self.status.kit.worn[Slot::Weapon as usize]
-    }
-}
-
-/// What hangs from a hand in place of the model's own sword.
-#[derive(Component)]
-#[require(Transform, Visibility)]
-pub struct Wielded(pub Item);
 
 pub fn plugin(app: &mut App) {
-    let armoury = app.world_mut().resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
-        let palette = world.resource::<Palette>();
-        let hues = Hues::new(palette.trim, palette.ember, palette);
-        let mark = |meshes: &mut Assets<Mesh>, (reach, angle): Sweep| {
-            let rings = [(0.15, 0.25), (0.9, 0.7), (0.95, 1.0), (0.98, 1.0), (1.0, 0.0)];
-            Mark { wedge: meshes.add(Shape::mesh(|shape| shape.arc(-angle..angle, &rings))), reach, cuts: angle > 1.0 }
-        };
-        let forge = |(key, carve, sweep)| (key, Carving::new(&mut meshes, &hues, carve), mark(&mut meshes, sweep));
-        Armoury { others: WEAPONS.map(forge).into(), sword: mark(&mut meshes, SWORD) }
-    });
-    app.insert_resource(armoury).add_systems(Update, arm.in_set(Step::Show));
+    let mut meshes = app.world_mut().resource_mut::<Assets<Mesh>>();
+    let mut mark = |(reach, angle): Sweep| {
+        let rings = [(0.15, 0.25), (0.9, 0.7), (0.95, 1.0), (0.98, 1.0), (1.0, 0.0)];
+        Mark { wedge: meshes.add(Shape::mesh(|shape| shape.arc(-angle..angle, &rings))), reach, cuts: angle > 1.0 }
+    };
+    let marks = Marks { sword: mark(SWORD), others: WEAPONS.map(|(key, _, sweep)| (key, mark(sweep))).into() };
+    app.insert_resource(marks);
 }
 
-/// A pack's knight that lacks the joint keeps its own looks.
-fn arm(
-    (stage, armoury): (Res<Stage>, Res<Armoury>),
-    figures: Query<(Entity, &Figure)>,
-    (family, names): (Query<&Children>, Query<&Name>),
-    mut painted: Query<&mut Visibility, With<MeshMaterial3d<Paint>>>,
-    wielded: Query<(Entity, &Wielded)>,
-    mut commands: Commands,
-) {
-    let wanted = stage.weapon().zip(armoury.find(stage.weapon()));
-    if wielded.iter().next().map(|held| held.1.0) == wanted.map(|wanted| wanted.0) {
-        return;
-    }
-    let own = figures.iter().filter(|figure| figure.1.is_own).flat_map(|figure| family.iter_descendants(figure.0));
-    let mut hands = own.filter(|&part| names.get(part).is_ok_and(|name| name.as_str() == HAND));
-    let has_sword = |hand: &Entity| family.get(*hand).into_iter().flatten().any(|part| painted.contains(*part));
-    let Some(hand) = hands.find(has_sword) else { return };
-    let mut sword = painted.iter_many_mut(family.get(hand).into_iter().flatten());
-    while let Some(mut visibility) = sword.fetch_next() {
-        *visibility = if wanted.is_some() { Visibility::Hidden } else { Visibility::Inherited };
-    }
-    wielded.iter().for_each(|(held, _)| commands.entity(held).despawn());
-    if let Some((item, (_, carving, _))) = wanted {
-        commands.spawn((Wielded(item), ChildOf(hand))).with_children(|weapon| carving.spawn(weapon));
-    }
+pub fn pieces() -> impl Iterator<Item = Piece> {
+    WEAPONS.into_iter().map(|(key, carve, _)| (key, HAND, carve))
 }
 
 fn spear(solid: &mut Shape, shining: &mut Shape, hues: &Hues) {

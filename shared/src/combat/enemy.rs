@@ -149,6 +149,7 @@ impl Enemy {
             span: self.span,
             variant: self.reign.as_ref().map_or(0, Reign::number),
             shielded: self.is_guarding(),
+            ..Actor::default()
         }
     }
 

@@ -138,6 +138,8 @@ impl Hero {
             pose,
             variant: (self.revival.seconds() / RULES.hero.revive_time * 100.0) as u8,
             shielded: now < self.shielded_until,
+            weapon: self.sheet.kit.worn[Slot::Weapon as usize],
+            armour: self.sheet.kit.worn[Slot::Armour as usize],
             ..Actor::default()
         }
     }

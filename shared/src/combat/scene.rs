@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::EnemyKind;
-use crate::{Tick, Ticks};
+use crate::{Tick, Ticks, progress::Item};
 
 /// An actor's number, never reused within one arena.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -110,6 +110,10 @@ pub struct Actor {
     pub variant: u8,
     /// Whether it cannot be hurt just now.
     pub shielded: bool,
+    /// What a hero wields in place of the sword.
+    pub weapon: Option<Item>,
+    /// What a hero wears.
+    pub armour: Option<Item>,
 }
 
 /// Everything visible in an arena at one tick.

@@ -12,11 +12,12 @@ use super::wire::{fill_in, put, take};
 use crate::{
     Tick, Ticks,
     combat::{Actor, ActorId, ActorKind, EnemyKind, Pose, Scene},
+    progress::Item,
 };
 
 /// The most bytes that a frame's actors take, which leaves the rest of a packet to the hero and the cues.
 const BUDGET: usize = 850;
-const FIELDS: usize = 13;
+const FIELDS: usize = 14;
 pub(super) const PER_TILE: f32 = 128.0;
 pub(super) const PER_POINT: f32 = 100.0;
 const PER_TURN: f32 = 128.0;
@@ -122,6 +123,8 @@ impl Row {
             ActorKind::Missile => (6, 0),
             ActorKind::Beacon => (7, 0),
         };
+        // Item zero is food, so it can stand for no gear.
+        let [weapon, armour] = [actor.weapon, actor.armour].map(|gear| gear.map_or(0, Item::number));
         let fields = [
             (actor.position.x * PER_TILE).round() as i32,
             (actor.position.y * PER_TILE).round() as i32,
@@ -136,12 +139,15 @@ impl Row {
             species.into(),
             (actor.radius * PER_TILE).round() as i32,
             (actor.max_hp * PER_POINT).round() as i32,
+            u16::from_le_bytes([weapon, armour]).into(),
         ];
         Row { id: actor.id.0, fields }
     }
 
     fn actor(&self) -> Actor {
-        let [x, z, turn, pose, since, span, hp, variant, shielded, kind, species, radius, max_hp] = self.fields;
+        let [x, z, turn, pose, since, span, hp, variant, shielded, kind, species, radius, max_hp, gear] = self.fields;
+        let [weapon, armour] =
+            (gear as u16).to_le_bytes().map(|number| Item::from_number(number).filter(|_| number > 0));
         let tiles = |steps: i32| f32::from(steps as i16) / PER_TILE;
         Actor {
             id: ActorId(self.id),
@@ -165,6 +171,8 @@ impl Row {
             span: Ticks(span as u32),
             variant: variant as u8,
             shielded: shielded != 0,
+            weapon,
+            armour,
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Accuracy, impact::Impacts, prediction::Prediction, timeline::Timelin
 use crate::{
     Name, Tick,
     combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, Input, Motion, Pose},
-    progress::Card,
+    progress::{Card, Slot},
     protocol::{Entered, Inputs, Notice, Request, Snapshot, Status, Visit},
     world::{Direction, Room},
 };
@@ -186,6 +186,7 @@ impl View {
         };
         (hero.position, hero.facing) = (self.prediction.shown(fraction), body.facing());
         (hero.hp, hero.max_hp) = (self.status.hp, self.status.stats.max_hp);
+        [hero.weapon, hero.armour] = [Slot::Weapon, Slot::Armour].map(|slot| self.status.kit.worn[slot as usize]);
     }
 
     pub(super) fn inputs(&self) -> Inputs {

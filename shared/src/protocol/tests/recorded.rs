@@ -132,6 +132,7 @@ fn what_the_server_sends_still_reads_the_same_to_a_released_client() {
     let [whole, difference] = samples::snapshots();
     assert_still_written("Snapshot, whole", &whole);
     assert_still_written("Snapshot, difference", &difference);
+    assert_still_written("Snapshot, with gear", &samples::geared_snapshot());
 }
 
 /// A saga's own snapshots change with its tuning. Other tests show that a theatre reads what a broadcast writes, so

@@ -244,6 +244,7 @@ pub fn scenes() -> [Scene; 2] {
         span: Ticks(18),
         variant: 3,
         shielded: true,
+        ..Actor::default()
     };
     let plain = |(id, kind): (u32, _)| Actor { id: ActorId(2 * id), kind, facing: Vec2::X, ..Actor::default() };
     let earlier: Vec<Actor> = [full].into_iter().chain((2..).zip(kinds).skip(1).map(plain)).collect();
@@ -265,6 +266,17 @@ pub fn snapshots() -> [Vec<u8>; 2] {
     let ([earlier, later], cues) = (scenes().each_ref().map(Frame::of), cues());
     let own = Own { visit: visit(), last_input: 9, unopened_chests: 0b101, body: body() };
     [own.snapshot(&earlier, None, [].iter()), own.snapshot(&later, Some(&earlier), cues.iter())]
+}
+
+/// A snapshot of one hero in gear. An actor's later fields are zero in [`scenes`], so that its bytes stay as they are.
+pub fn geared_snapshot() -> Vec<u8> {
+    let [mut scene, _] = scenes();
+    scene.actors = vec![Actor { weapon: Item::named("hammer"), armour: Item::named("mail"), ..scene.actors[0] }];
+    Own { visit: visit(), last_input: 9, unopened_chests: 0, body: body() }.snapshot(
+        &Frame::of(&scene),
+        None,
+        [].iter(),
+    )
 }
 
 /// A spectator's snapshots: floor 2, the front, whole and then as a difference, and floor 4.

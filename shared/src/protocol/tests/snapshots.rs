@@ -6,6 +6,7 @@ use rand::RngExt;
 use crate::{
     Seed, Tick, Ticks,
     combat::{Actor, ActorId, ActorKind, Arena, Body, Cue, CueKind, Encounter, EnemyKind, Hero, Input, Pose, Scene},
+    progress::Item,
     progress::Sheet,
     protocol::{Frame, MAX_MESSAGE_BYTES, Own, Snapshot, Visit, encode},
     world::Generator,
@@ -63,6 +64,8 @@ fn wild_scene(tick: u64, seed: u64) -> Scene {
         span: Ticks(rng.random()),
         variant: rng.random(),
         shielded: true,
+        weapon: Item::named("crossbow"),
+        armour: Item::named("plate"),
     };
     Scene { tick: Tick(tick), actors: (0..1000).map(actor).collect() }
 }
