@@ -45,7 +45,8 @@ fn a_world_records_its_fights_outside_its_backups_and_replay_tells_them_from_oth
     let (world, profile) = (temp.path().join("мир"), temp.path().join("profile"));
     let play = |route| {
         let place = ["--world", text(&world), "--profile", text(&profile), "--seed=42", "--speed=8"];
-        assert!(qa(&[&["bot", "--name=Ada", route], &place[..]].concat()).status.success());
+        let played = qa(&[&["bot", "--name=Ada", route], &place[..]].concat());
+        assert!(played.status.success(), "{played:?}");
     };
     play("--route=+x");
     assert!(!world.join("recordings").exists());

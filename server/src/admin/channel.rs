@@ -59,9 +59,16 @@ fn serve(mut stream: TcpStream, secret: blake3::Hash, office: &Office) -> io::Re
     match serde_json::from_str::<Call>(&line).ok().filter(|call| blake3::hash(call.token.as_bytes()) == secret) {
         None => reply(Reply::Failed("the server did not accept this order or its token".into())),
         Some(Call { order: Order::Records, .. }) => records::send(&office.database, &stream),
-        Some(call) => match office.carry_out(call.order) {
-            Ok(lines) => lines.into_iter().chain([Reply::Done]).try_for_each(reply),
-            Err(error) => reply(Reply::Failed(error.to_string())),
-        },
+        Some(Call { order, .. }) => {
+            let is_stop = matches!(order, Order::Stop);
+            let answered = match office.carry_out(order) {
+                Ok(lines) => lines.into_iter().chain([Reply::Done]).try_for_each(reply),
+                Err(error) => reply(Reply::Failed(error.to_string())),
+            };
+            if is_stop {
+                office.stop();
+            }
+            answered
+        }
     }
 }

@@ -49,12 +49,14 @@ impl Office {
             Order::Allow(name, allowed) => self.allow(&name, allowed)?,
             Order::ResetKey(name) => self.reset_key(&name)?,
             Order::Records => return Err(Error::failed("records are sent as bytes, not as lines")),
-            Order::Stop => {
-                self.on_engine(|engine| engine.stop.store(true, Ordering::Relaxed))?;
-                Reply::Line(json!({"event": "stopping"}), "The server is saving and stopping.".into())
-            }
+            Order::Stop => Reply::Line(json!({"event": "stopping"}), "The server is saving and stopping.".into()),
         };
         Ok(vec![reply])
+    }
+
+    /// The rest of [`Order::Stop`]. It comes after the answer, which a program that had ended could not give.
+    pub(super) fn stop(&self) {
+        self.desk.call(|engine| engine.stop.store(true, Ordering::Relaxed));
     }
 
     fn ban(&self, typed: &Name, banned: bool) -> Result<Reply, Error> {
