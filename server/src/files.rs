@@ -69,6 +69,21 @@ pub(crate) fn make_private(path: &Path) -> io::Result<()> {
     std::fs::metadata(path).map(drop)
 }
 
+/// The owner of a file, if a new file beside it would have another, where the system has owners.
+pub(crate) fn other_owner(path: &Path) -> Option<u32> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let owner = std::fs::metadata(path).ok()?.uid();
+        (tempfile::tempfile_in(folder_of(path)).ok()?.metadata().ok()?.uid() != owner).then_some(owner)
+    }
+    #[cfg(not(unix))]
+    {
+        _ = path;
+        None
+    }
+}
+
 /// Makes the names in a folder durable, where the system has a way to.
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }

@@ -88,6 +88,21 @@ fn a_world_is_free_as_soon_as_admin_stop_returns() {
     world.run(&["migrate"]).ok();
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn admin_stop_is_answered_however_slow_the_answer_is_to_leave() {
+    let world = World::default();
+    let (serve, mut strace) =
+        (world.command(&["serve", "--listen", "127.0.0.1:0"]), std::process::Command::new("strace"));
+    strace.args(["-f", "-qq", "-o", "/dev/null", "-e", "trace=sendto", "-e", "inject=sendto:delay_enter=500000"]);
+    let mut server = strace.arg(serve.get_program()).args(serve.get_args()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(server.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+
+    let stopped = world.run(&["admin", "stop"]);
+
+    assert_eq!((server.wait().unwrap().code(), stopped.status), (Some(0), 0), "{stopped:?}");
+}
+
 #[test]
 fn a_signal_saves_the_heroes_and_then_exits() {
     for signal in ["INT", "TERM"] {
@@ -150,4 +165,42 @@ fn saga_repeats_for_a_seed_in_either_language_and_makes_no_world() {
     assert_eq!(chronicle("en"), english);
     assert!(chronicle("ru") != english && chronicle("ru").lines().count() == english.lines().count());
     assert!(!world.path.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn another_users_world_is_not_changed() {
+    let world = World::with_config("");
+    let (archive, manifest) = (world.beside("w.tar.gz").display().to_string(), world.path.join("world.toml"));
+    world.run(&["backup", &archive]).ok();
+    let mut commands = vec![vec!["restore", &archive, "--replace"]];
+    // Only root can give a file away. Anyone else borrows one of root's, which only a restore does not read.
+    if std::os::unix::fs::chown(&manifest, Some(65534), None).is_ok() {
+        world.run(&["check"]).ok();
+        commands.extend([vec!["repair"], vec!["pregen", "--rooms", "9"], vec!["serve", "--listen", "127.0.0.1:0"]]);
+    } else {
+        fs::remove_file(&manifest).and_then(|()| std::os::unix::fs::symlink("/bin/sh", &manifest)).unwrap();
+    }
+    let before = contents(&world.path);
+
+    commands.iter().for_each(|command| world.run(command).refused(3, "belongs to another user"));
+
+    assert!(contents(&world.path) == before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_service_manager_is_told_once_the_server_takes_orders() {
+    let world = World::default();
+    let manager = std::os::unix::net::UnixDatagram::bind(world.beside("notify")).unwrap();
+    manager.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    let mut serve = world.command(&["serve", "--listen", "127.0.0.1:0"]);
+    let mut server = serve.env("NOTIFY_SOCKET", world.beside("notify")).stdout(Stdio::null()).spawn().unwrap();
+
+    let mut message = [0; 8];
+    let heard = manager.recv(&mut message);
+    let stopped = world.run(&["admin", "stop"]);
+
+    server.wait().unwrap();
+    assert_eq!((heard.ok(), &message, stopped.status), (Some(8), b"READY=1\n", 0));
 }

@@ -74,6 +74,8 @@ impl Args {
             let text = format_args!("Metrics: http://{address}/metrics");
             context.output.emit(&json!({"event": "metrics", "address": address}), text);
         }
+        #[cfg(target_os = "linux")]
+        sd_notify::notify(&[sd_notify::NotifyState::Ready]).ok();
         while !signalled.load(Ordering::Relaxed) && !host.has_stopped() {
             thread::sleep(Duration::from_millis(25));
         }

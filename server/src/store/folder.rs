@@ -176,6 +176,7 @@ impl Folder {
             )));
         }
         let commits = self.expected_commits()?;
+        ensure_own(&self.path)?;
         staging::sweep(&self.path);
         let counter = Counter::open(&self.path.join(COUNTER))?;
         Ok((Database::open(&self.path.join(DATABASE), self.manifest.seed, Some(counter))?, commits))
@@ -256,6 +257,17 @@ pub(super) fn is_vacant(path: &Path) -> Result<bool, Error> {
     // The root of a new file system has a `lost+found`.
     let leftovers = leftovers.iter().chain(&[LOCK, staging::DRAFT, "lost+found"]);
     Ok(names.iter().all(|name| leftovers.clone().any(|leftover| name == leftover)))
+}
+
+/// Refuses to change another user's world, as root could: its server would be unable to read the new files.
+pub(super) fn ensure_own(path: &Path) -> Result<(), Error> {
+    let Some(owner) = [MANIFEST, DATABASE].iter().find_map(|name| files::other_owner(&path.join(name))) else {
+        return Ok(());
+    };
+    Err(Error::world(format!(
+        "{} belongs to another user; run this with `sudo -u '#{owner}'`, or make the world yours with `chown -R`",
+        path.display()
+    )))
 }
 
 pub(super) fn not_a_world(path: &Path) -> Error {

@@ -14,7 +14,7 @@ use hollow_migrations::Pair;
 use super::{
     Database, Manifest,
     counter::Counter,
-    folder::{COUNTER, DATABASE, MANIFEST},
+    folder::{COUNTER, DATABASE, MANIFEST, ensure_own},
 };
 use crate::{Error, error::OnFile, files};
 
@@ -43,6 +43,7 @@ pub(crate) struct Filling<'a> {
 
 impl Staging {
     pub(super) fn begin(world: &Path, manifest: Manifest) -> Result<Staging, Error> {
+        ensure_own(world)?;
         let staging = Staging { world: world.into(), draft: world.join(DRAFT), manifest };
         sweep(world);
         [NEW, OLD]
