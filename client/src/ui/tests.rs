@@ -11,7 +11,7 @@ use hollow_shared::{
 
 use super::{Layer, Page, Pages, Tab, fields::Field, hud::Talk, pages::failure_keys};
 use crate::{
-    app::Screen,
+    app::{Screen, Step},
     chart::Chart,
     input::Action,
     link::{self, Plan, Trouble},
@@ -276,8 +276,7 @@ fn the_fullest_hud_and_the_cards_fit() {
     });
 }
 
-#[test]
-fn a_spectators_panels_the_end_screen_and_the_past_sagas_fit() {
+fn at_the_end_of_a_saga() -> Rig {
     let mut rig = Rig::new(default());
     rig.watch(64);
     rig.until("the end of a saga", |rig| {
@@ -285,6 +284,24 @@ fn a_spectators_panels_the_end_screen_and_the_past_sagas_fit() {
     });
     // With the line silent, the end screen stays.
     rig.world_mut().remove_resource::<bevy_renet::RenetClient>();
+    rig
+}
+
+#[test]
+fn a_fallen_hero_is_shown_how_the_saga_ended() {
+    let mut rig = at_the_end_of_a_saga();
+    let fall = |mut stage: ResMut<Stage>| stage.status.hp = 0.0;
+    rig.add_systems(Update, fall.after(Step::Stage).before(Step::React));
+
+    rig.edit::<Pages>().open(Page::Fallen);
+    rig.settle();
+
+    assert!(rig.stage().status.is_fallen() && rig.page().is_none() && rig.shows("takes the throne"));
+}
+
+#[test]
+fn a_spectators_panels_the_end_screen_and_the_past_sagas_fit() {
+    let mut rig = at_the_end_of_a_saga();
     rig.until("the camera to settle", |rig| rig.world().resource::<crate::scene::Director>().rise() == 0.0);
     assert!(rig.shows("takes the throne"));
 

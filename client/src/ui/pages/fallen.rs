@@ -5,7 +5,7 @@ use hollow_shared::protocol::Request;
 
 use crate::{
     app::{Screen, Step},
-    link,
+    link::{self, Link},
     replay::Replay,
     scene::Stage,
     ui::{
@@ -25,8 +25,15 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn follow(stage: Res<Stage>, mut pages: ResMut<Pages>, time: Res<Time<Real>>, mut down_for: Local<f32>) {
-    *down_for = if stage.status.is_fallen() { *down_for + time.delta_secs() } else { 0.0 };
+fn follow(
+    (stage, link): (Res<Stage>, Option<Res<Link>>),
+    mut pages: ResMut<Pages>,
+    time: Res<Time<Real>>,
+    mut down_for: Local<f32>,
+) {
+    // The overlay would hide the end screen from a guest who fell.
+    let is_saga_over = stage.storey.and(link).is_some_and(|link| link.session.theatre().ending().is_some());
+    *down_for = if stage.status.is_fallen() && !is_saga_over { *down_for + time.delta_secs() } else { 0.0 };
     if *down_for == 0.0 {
         pages.close(Page::Fallen);
     } else if *down_for > FALL_SECONDS && pages.top().is_none() {
