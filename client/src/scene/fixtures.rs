@@ -43,8 +43,12 @@ enum Gate {
 #[derive(Component)]
 struct Pile;
 
+/// Points out a brazier that the hero could light.
+#[derive(Component)]
+pub struct Beckon;
+
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (burn, work_gates, place_pile).in_set(Step::Animate));
+    app.add_systems(Update, (burn, work_gates, place_pile, beckon).in_set(Step::Animate));
 }
 
 /// Spawns a room's fixtures.
@@ -66,6 +70,14 @@ pub fn fit(room: &mut ChildSpawnerCommands, stage: &Stage, props: &Props, palett
                 ));
                 flame.spawn((paint::light(&props.halo, fire, 0.62), facing(1.9, 0.6)));
             });
+    }
+
+    if let Some(at) = stage.room.brazier() {
+        room.spawn((Beckon, Transform::from_translation(above(at, 0.0)), Visibility::Hidden)).with_children(|beckon| {
+            let arrow = facing(0.24, 1.25) * Transform::from_rotation(Quat::from_rotation_y(PI));
+            beckon.spawn((paint::glow(&props.arrow, palette.gold), arrow));
+            beckon.spawn((paint::light(&props.halo, palette.gold, 0.6), facing(0.9, BRAZIER_HEIGHT + 0.15)));
+        });
     }
 
     for (way, spot) in Direction::ALL.into_iter().filter_map(|way| Some((way, stage.room.aperture(way)?))) {
@@ -171,6 +183,14 @@ fn work_gates(
                 visibility.set_if_neq(if held { Visibility::Hidden } else { Visibility::Inherited });
             }
         }
+    }
+}
+
+fn beckon(mut signs: Query<(&mut Transform, &mut Visibility), With<Beckon>>, stage: Res<Stage>, time: Res<Time>) {
+    let is_due = !stage.is_lit() && !stage.status.fighting && !stage.status.is_fallen();
+    for (mut transform, mut visibility) in &mut signs {
+        visibility.set_if_neq(if is_due { Visibility::Inherited } else { Visibility::Hidden });
+        transform.translation.y = (time.elapsed_secs_wrapped() * 2.4).sin() * 0.06;
     }
 }
 

@@ -12,7 +12,7 @@ use hollow_shared::{
 };
 
 use self::census::Census;
-use super::{Stage, gear::Worn};
+use super::{Stage, fixtures::Beckon, gear::Worn};
 use crate::{autoplay::Autoplay, flags::Flags, rig::Rig};
 
 /// A place in the start chamber where the HUD offers nothing to do.
@@ -76,6 +76,24 @@ fn a_room_is_redrawn_when_its_tiles_are_mended() {
     rig.edit::<Stage>().room.tiles.set(landing, Tile::Floor);
     rig.settle();
     assert_eq!(tall_corners_at(&rig, place), 0);
+}
+
+#[test]
+fn a_brazier_is_pointed_out_only_while_it_can_be_lit() {
+    let mut rig = Rig::new(default());
+    rig.edit::<Stage>().status.hp = 5.0;
+    let cell = [3, 0, 0].try_into().unwrap();
+    let mut beckons = |fighting, lit: &[_]| {
+        let stage = rig.edit::<Stage>().into_inner();
+        (stage.room.cell, stage.status.fighting, stage.status.kit.lit) = (cell, fighting, lit.into());
+        rig.settle();
+        rig.world_mut()
+            .query_filtered::<&Visibility, With<Beckon>>()
+            .iter(rig.world())
+            .any(|it| it != Visibility::Hidden)
+    };
+
+    assert_eq!([beckons(true, &[]), beckons(false, &[]), beckons(false, &[cell])], [false, true, false]);
 }
 
 #[test]
