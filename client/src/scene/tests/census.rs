@@ -23,12 +23,12 @@ pub struct Census {
 
 impl Census {
     /// Cuts the line and runs the clock on, with the hero at `place`: inputs in flight carry a hero some way into a room,
-    /// and the HUD rightly prompts for whatever is there. Any weapon that was found is put away.
+    /// and the HUD rightly prompts for whatever is there. Any gear that was found is put away.
     pub fn take(rig: &mut Rig, place: Vec2) -> Census {
         let link = rig.world_mut().remove_resource::<Link>();
         let mut stage = rig.edit::<Stage>();
         let hero = &mut stage.cast[0].actor;
-        (hero.position, hero.pose) = (place, default());
+        (hero.position, hero.pose, hero.weapon, hero.armour) = (place, default(), None, None);
         stage.status.kit.worn = default();
         rig.insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
         for _ in 0..SETTLING.div_duration_f32(STEP) as u32 {
