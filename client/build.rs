@@ -1,4 +1,4 @@
-//! Lists every file under `assets/`, so that the binary embeds them all and runs from anywhere.
+//! Lists every file under `assets/`, so that the binary embeds them all and runs from any folder.
 
 use std::{env, fmt::Write, fs, io, path::Path};
 
@@ -21,9 +21,10 @@ fn list(folder: &Path, prefix: &str, names: &mut Vec<String>) -> io::Result<()> 
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-        match entry.file_type()?.is_dir() {
-            true => list(&entry.path(), &format!("{name}/"), names)?,
-            false => names.push(name),
+        if entry.file_type()?.is_dir() {
+            list(&entry.path(), &format!("{name}/"), names)?;
+        } else {
+            names.push(name);
         }
     }
     Ok(())

@@ -5,9 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Outside the checkout, so that a second clone does not compile Bevy again.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/hollow-spiral/target}
 
-# Cargo goes by file times, so it would take another clone's later build for this one's. All else depends on these two.
+# Cargo goes by file times, so it would take another clone's later build for this one's. All else depends on these three.
 if [ "$(cat "$CARGO_TARGET_DIR/checkout" 2>/dev/null)" != "$root" ]; then
-  touch -c "$root"/{shared,migrations}/src/lib.rs && mkdir -p "$CARGO_TARGET_DIR" &&
+  touch -c "$root"/{shared,migrations,common}/src/lib.rs && mkdir -p "$CARGO_TARGET_DIR" &&
     echo "$root" >"$CARGO_TARGET_DIR/checkout" || true
 fi
 

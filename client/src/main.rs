@@ -1,46 +1,38 @@
-//! The Hollow Spiral client: it draws the game, plays its sound and reads input, and embeds the server for solo play.
+//! The Hollow Spiral client: it draws the game, plays its sound and reads input. With the `host` feature, which is on
+//! by default, it embeds the server for solo play and hosting.
+//!
+//! A module imports only from those before it in this list: `state` and `config`; `assets` and `session`; `scene`;
+//! `input` and `audio`; `ui`; `devtools`; `app`.
 
-// Bevy's systems name their queries in their signatures.
+// A Bevy system spells out its queries in its signature, so those types are long.
 #![allow(clippy::type_complexity)]
 
 mod app;
-mod autoplay;
-mod chart;
-mod citadel;
-mod flags;
-mod frame_times;
-mod graphics;
+mod assets;
+mod audio;
+mod config;
+mod devtools;
 mod input;
-mod journal;
-mod launch;
-mod link;
-mod pack;
-mod palette;
-mod replay;
-mod report;
-#[cfg(test)]
-mod rig;
 mod scene;
-mod screenshot;
-mod settings;
-mod sound;
-mod trace;
+mod session;
+mod state;
+#[cfg(all(test, feature = "host"))]
+mod test_app;
 mod ui;
-mod words;
 
 use std::process::ExitCode;
 
 use bevy::app::AppExit;
 
 fn main() -> ExitCode {
-    let flags = match hollow_server::console::parse(std::env::args_os()) {
+    let flags = match hollow_common::console::parse(std::env::args_os()) {
         Ok(flags) => flags,
         Err(status) => return status,
     };
-    match launch::run(flags) {
+    match app::launch::run(flags) {
         Ok(AppExit::Success) => ExitCode::SUCCESS,
         Ok(AppExit::Error(status)) => ExitCode::from(status.get()),
-        Err(launch::Refusal { status, reason }) => {
+        Err(app::launch::LaunchError { status, reason }) => {
             eprintln!("hollow-spiral: {reason}");
             ExitCode::from(status)
         }

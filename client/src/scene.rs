@@ -1,63 +1,49 @@
-//! The 3D scene: the room, all that stands in it, its light and its effects.
+//! The 3D scene: the room, the actors in it, the lighting and the effects.
+//!
+//! A module imports only from those before it in this list: `state`, `render`, `effects`, `room`, `actors`, `citadel`.
+//! `sync` and `feedback` use them all.
 
-mod armour;
-mod baseline;
-mod camera;
-mod carving;
+mod actors;
 mod citadel;
-mod creature;
 mod effects;
 mod feedback;
-mod figure;
-mod fixtures;
-mod gear;
-mod light;
-mod looks;
-mod masonry;
-mod models;
-mod objects;
-mod ornament;
-mod paint;
-mod pool;
-mod props;
-mod regions;
+mod render;
 mod room;
-mod shape;
-mod stage;
-mod terrain;
-#[cfg(test)]
+mod state;
+mod sync;
+#[cfg(all(test, feature = "host"))]
 mod tests;
-mod weapons;
 
 use bevy::prelude::*;
-pub use camera::Zoom;
-pub use citadel::{Director, Peephole, level};
-pub use light::Draft;
-pub use models::Models;
-pub use stage::{Part, Stage};
+pub use citadel::{CitadelCamera, DioramaViewport, floor_elevation};
+pub use render::{camera::Zoom, light::ForceLowQuality, models::Models};
+pub use state::{SceneActor, SceneState};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((paint::plugin, props::plugin, models::plugin, stage::plugin, camera::plugin, light::plugin));
-    app.add_plugins((room::plugin, fixtures::plugin, figure::plugin, creature::plugin, effects::plugin));
-    app.add_plugins((objects::plugin, terrain::plugin, feedback::plugin, baseline::plugin, citadel::plugin));
-    app.add_plugins((pool::plugin, weapons::plugin, gear::plugin));
+    app.add_plugins((state::plugin, render::plugin, effects::plugin, room::plugin, actors::plugin));
+    app.add_plugins((citadel::plugin, sync::plugin, feedback::plugin));
 }
 
-/// A place on the floor plan, that high above the floor.
+/// The 3D point at `height` above a place on the floor.
 pub fn above(place: Vec2, height: f32) -> Vec3 {
     Vec3::new(place.x, height, place.y)
 }
 
-/// The turn that points a model, which faces −z, along `facing`.
+/// The rotation that points a model along `facing`. Models face −z.
 fn heading(facing: Vec2) -> Quat {
     Quat::from_rotation_y(f32::atan2(-facing.x, -facing.y))
 }
 
-/// A stream of random numbers for looks. The same seed gives the same looks on every machine.
-#[derive(Default)]
-struct Dice(u64);
+/// Shows or hides an entity. It is marked as changed only if it does change.
+fn set_visible(visibility: &mut Mut<Visibility>, is_visible: bool) {
+    visibility.set_if_neq(if is_visible { Visibility::Inherited } else { Visibility::Hidden });
+}
 
-impl Dice {
+/// Random numbers for visual variety. The same seed gives the same numbers on every machine.
+#[derive(Default)]
+struct VisualRng(u64);
+
+impl VisualRng {
     fn between(&mut self, low: f32, high: f32) -> f32 {
         self.0 = hollow_shared::Seed(self.0).mix(1).0;
         low + (high - low) * hollow_shared::Seed(self.0).fraction() as f32

@@ -1,40 +1,30 @@
-//! Everything drawn flat: the loading screen, the HUD, the pages, and the gate for a phone held upright.
+//! All that is drawn in 2D: the loading screen, the HUD and the pages. It also decides what each input event means.
 
-mod canvas;
-mod element;
-mod fields;
-mod glyphs;
+mod bug_report;
+mod dispatch;
+mod exits;
 mod hud;
-mod kit;
+mod interaction;
+mod labels;
 mod loading;
-mod menu;
 mod pages;
-#[cfg(test)]
+mod party;
+mod session_events;
+#[cfg(all(test, feature = "host"))]
 mod tests;
-mod widgets;
+mod toolkit;
 
 use bevy::prelude::*;
-pub use canvas::Canvas;
-pub use hud::Diagnostics;
-#[cfg(test)]
-pub use kit::Face;
+pub use bug_report::{ReportOutcome, ReportRequested};
 pub use loading::Loading;
-pub use menu::{Choice, Page, Pages, work_menu};
-pub use pages::Tab;
-
-/// What is drawn over what, lowest first.
-#[derive(Clone, Copy)]
-enum Layer {
-    Unseen,
-    Floaters,
-    Hud,
-    Pages,
-    Banner,
-    Loading,
-    Gate,
-}
+#[cfg(test)]
+pub use toolkit::context::FontFace;
+pub use toolkit::{
+    menu::Choice,
+    page_stack::{Page, Pages},
+};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((kit::plugin, element::plugin, canvas::plugin, fields::plugin, menu::plugin));
-    app.add_plugins((glyphs::plugin, loading::plugin, hud::plugin, pages::plugin));
+    app.add_plugins((toolkit::plugin, dispatch::plugin, party::plugin, session_events::plugin));
+    app.add_plugins((loading::plugin, hud::plugin, bug_report::plugin, pages::plugin));
 }

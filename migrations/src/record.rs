@@ -2,14 +2,14 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 
-/// Why some stored bytes are not the record that their key calls for.
+/// Why stored bytes cannot be read as the record that their key names.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
-    /// The bytes changed after they were written, or lie under another record's key.
+    /// The bytes changed after they were written, or are stored under the wrong key.
     #[error("its checksum does not match")]
     Checksum,
-    /// The record is whole, and of another version.
+    /// The checksum matches, but the record has another version.
     #[error("it is of version {0}, which this format does not have")]
     Version(u8),
     /// The body does not fit its layout.

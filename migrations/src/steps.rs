@@ -1,6 +1,6 @@
 //! The steps from each format to the next. A step sees one record at a time, so a world of any size streams through.
 
-use crate::{CURRENT, Record, RecordError, format1, format2, format3};
+use crate::{CURRENT, Record, RecordError, format1, format2, format3, format4};
 
 /// A key and its stored value.
 pub type Pair = (Vec<u8>, Vec<u8>);
@@ -8,16 +8,21 @@ pub type Pair = (Vec<u8>, Vec<u8>);
 struct Step {
     /// What it does, for an admin.
     summary: &'static str,
-    /// Gives a record in the next format, and adds any new records that it calls for. It refuses what it cannot read.
+    /// Converts a record to the next format, and adds any new records that the format needs. Fails on a record that it
+    /// cannot read.
     convert: fn(Pair, &mut Vec<Pair>) -> Result<Pair, RecordError>,
 }
 
-/// The first leads from format 1. Its length makes a new format without a step fail to compile.
+/// The first step converts from format 1. The array's length makes a new format without a step fail to compile.
 const STEPS: [Step; CURRENT as usize - 1] = [
     Step { summary: "the world gets an id, and each hero an account that their next login claims", convert: to_2 },
     Step {
         summary: "each hero gets an empty pack and bank, and a map of the room they are in; rooms are unchanged",
         convert: to_3,
+    },
+    Step {
+        summary: "the world gets a journal and a stronger digest, and heroes start to count their kills and time",
+        convert: to_4,
     },
 ];
 
@@ -31,7 +36,7 @@ pub struct Upgraded {
     pub added: Vec<Pair>,
 }
 
-/// Takes a record of `format` through every later step. The commit count is the store's own, and is no record.
+/// Runs a record of `format` through every later step. Do not pass the commit count: the store handles that itself.
 pub fn upgrade(format: u32, record: Pair) -> Result<Upgraded, RecordError> {
     steps_from(format).try_fold(Upgraded { record, added: Vec::new() }, |old, (_, step)| {
         let mut added = Vec::new();
@@ -85,5 +90,15 @@ fn to_3((key, value): Pair, added: &mut Vec<Pair>) -> Result<Pair, RecordError> 
         }
         _ => return Err(RecordError::Key),
     }
+    Ok((key, value))
+}
+
+fn to_4((key, value): Pair, _added: &mut Vec<Pair>) -> Result<Pair, RecordError> {
+    if key.first() != Some(&format3::HERO) {
+        return Ok((key, value));
+    }
+    let base = format3::Hero::open(&key, &value)?;
+    let hero = format4::Hero { base, kills: 0, ticks: 0, killer: None, abandoned: None, waiting_chests: Vec::new() };
+    let value = hero.seal(&key);
     Ok((key, value))
 }

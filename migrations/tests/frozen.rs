@@ -2,10 +2,10 @@
 
 use std::{fs, path::Path};
 
-use hollow_migrations::{CURRENT, Record, RecordError, format1, format2, format3, upgrade};
+use hollow_migrations::{CURRENT, Record, RecordError, format1, format2, format4, upgrade};
 
-/// The CRC-32 of each format's module, without its comments and spacing. Only ever append.
-const FINGERPRINTS: [u32; CURRENT as usize] = [1587147492, 3050525865, 2080423250];
+/// The CRC-32 of each format's module, without its comments and spacing. Only that of an unreleased format may change.
+const FINGERPRINTS: [u32; CURRENT as usize] = [1587147492, 3050525865, 2080423250, 2341190793];
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
@@ -67,5 +67,5 @@ fn every_field_of_a_hero_of_the_first_format_comes_through_all_steps() {
 
     let (key, value) = upgrade(1, (key.clone(), hero.seal(&key))).unwrap().record;
 
-    assert_eq!(format3::Hero::open(&key, &value).unwrap().base, hero);
+    assert_eq!(format4::Hero::open(&key, &value).unwrap().base.base, hero);
 }

@@ -2,24 +2,25 @@
 
 pub mod bare_renet;
 pub mod bare_sled;
-mod figure;
-mod gauge;
+mod idle;
 mod load;
-mod rest;
-mod wire;
+mod measurement;
+mod process_meter;
+mod recovery;
+mod traffic;
 mod world;
 
 use std::{env::current_exe, process::Command, time::Duration};
 
 use anyhow::Result;
-pub use figure::Report;
-use figure::{Figure, Target};
+pub use measurement::Report;
+use measurement::{Measurement, Target};
 
-use crate::venue::{Setup, Venue};
+use crate::harness::test_server::{Setup, TestServer};
 
 const MIB: f64 = (1 << 20) as f64;
 /// What any one process may keep resident, in MiB.
-const MOST_RESIDENT: Target = Target::AtMost(512.0);
+const MAX_RESIDENT: Target = Target::AtMost(512.0);
 
 /// One benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -28,7 +29,7 @@ pub enum Part {
     Players,
     /// The traffic to one of four heroes in boss fights
     Traffic,
-    /// A fifth of the players, all in the start chamber
+    /// A fifth of the players, all in the Hearth
     Crowd,
     /// pregen, starting, check, backup and migrate on a large world, against bare sled and a tenth of the rooms
     World,
@@ -38,11 +39,15 @@ pub enum Part {
     Idle,
     /// Memory, while a twentieth of the players at a time come and go
     Churn,
+    /// What the journal costs with the players, against the same load with no journal
+    Journal,
+    /// `recover` of the large world, against `restore`
+    Recovery,
 }
 
 /// How large the benchmarks are.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct BenchConfig {
     pub players: u32,
     pub rooms: u64,
     /// How long the players play, and how long the others come and go.
@@ -51,23 +56,25 @@ pub struct Plan {
     pub setup: Setup,
 }
 
-impl Plan {
-    /// A place for one measurement, with a world of its own.
-    fn venue(&self) -> Result<Venue> {
-        Venue::new(self.setup.clone())
+impl BenchConfig {
+    /// A server for one measurement, with its own world.
+    fn test_server(&self) -> Result<TestServer> {
+        TestServer::new(self.setup.clone())
     }
 }
 
 impl Part {
-    pub fn run(self, plan: &Plan, report: &mut Report) -> Result<()> {
+    pub fn run(self, config: &BenchConfig, report: &mut Report) -> Result<()> {
         match self {
-            Part::Players => load::players(plan, report),
-            Part::Traffic => wire::traffic(plan, report),
-            Part::Crowd => wire::crowd(plan, report),
-            Part::World => world::commands(plan, report),
-            Part::Serving => load::serving(plan, report),
-            Part::Idle => rest::idle(plan, report),
-            Part::Churn => rest::churn(plan, report),
+            Part::Players => load::players(config, report),
+            Part::Traffic => traffic::traffic(config, report),
+            Part::Crowd => traffic::crowd(config, report),
+            Part::World => world::commands(config, report),
+            Part::Serving => load::serving(config, report),
+            Part::Idle => idle::idle(config, report),
+            Part::Churn => idle::churn(config, report),
+            Part::Journal => load::journal(config, report),
+            Part::Recovery => recovery::recover(config, report),
         }
     }
 }

@@ -2,23 +2,23 @@
 
 mod bench;
 mod bot;
-mod drill;
+mod durability;
 mod gate;
 mod lag;
 mod race;
 mod replay;
+mod runner;
 mod runs;
 mod soak;
 mod split;
 mod swarm;
-mod trial;
 
-use std::{env::args_os, fmt, process::ExitCode};
+use std::{env::args_os, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 use hollow_server::console::{self, Output};
 
-use crate::server::EMBEDDED;
+use crate::harness::{fatal::Fatal, process::EMBEDDED};
 
 /// Bots, scenarios and the release gate of Hollow Spiral.
 #[derive(Parser)]
@@ -48,8 +48,8 @@ enum Command {
     Race(race::Args),
     Swarm(swarm::Args),
     Lag(lag::Args),
-    Crash(drill::Crash),
-    Backup(drill::Backup),
+    Crash(durability::Crash),
+    Backup(durability::Backup),
     Runs(runs::Args),
     Replay(replay::Args),
     Soak(soak::Args),
@@ -58,34 +58,6 @@ enum Command {
     #[command(subcommand, hide = true)]
     Baseline(bench::Baseline),
 }
-
-/// A failure that is no scenario's fault, with its own exit status.
-#[derive(Debug)]
-pub struct Fatal {
-    pub status: u8,
-    pub reason: String,
-}
-
-impl Fatal {
-    /// A bad flag or file.
-    pub fn usage(reason: impl Into<String>) -> Fatal {
-        Fatal { status: 2, reason: reason.into() }
-    }
-}
-
-impl From<hollow_server::Error> for Fatal {
-    fn from(error: hollow_server::Error) -> Fatal {
-        Fatal { status: error.exit_status(), reason: error.to_string() }
-    }
-}
-
-impl fmt::Display for Fatal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
-impl std::error::Error for Fatal {}
 
 pub fn main() -> ExitCode {
     if args_os().nth(1).is_some_and(|first| first == EMBEDDED) {

@@ -1,32 +1,37 @@
-//! Scenarios: each plays a story against a real server, fails at the first thing that is wrong, and else sums it up.
+//! Scenarios: each plays against a real server, and returns the first failure or a summary.
 
 pub mod backup;
-mod census;
+mod boss_checkpoint;
 mod citadel;
 mod converge;
 pub mod crash;
+pub mod crowded_room;
+mod deals;
 mod death;
 mod flood;
 pub mod lag;
 mod latecomer;
-mod ledger;
+pub mod lost_database;
 mod party;
+mod party_together;
+mod port_change;
 pub mod race;
-mod recovery;
+mod recovery_code;
 mod reload;
 mod repair;
 mod replay;
 mod restart;
+mod room_audit;
 mod soak;
 pub mod split;
-pub mod throng;
+mod stall;
 pub mod upgrade;
 mod vertical;
 
 use anyhow::Result;
 use hollow_shared::world::Direction::{self, Down, East, North};
 
-use crate::{trails::Trails, venue::Venue};
+use crate::harness::{test_server::TestServer, trails::Trails};
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.
 const SECONDS_A_ROOM: u64 = 300;
@@ -34,20 +39,28 @@ const SECONDS_A_ROOM: u64 = 300;
 /// A scenario of the gate.
 pub struct Scenario {
     pub name: &'static str,
-    /// What is so if it passes.
+    /// What a pass shows.
     pub claim: &'static str,
-    /// Starts the venue's server, plays, and sums up.
-    pub play: fn(&mut Venue) -> Result<String>,
+    /// Starts the server, plays, and returns a summary.
+    pub play: fn(&mut TestServer) -> Result<String>,
     /// Whether it stages its own world or counts on an empty one, and so cannot start from an admin's.
     pub needs_new_world: bool,
 }
 
 impl Scenario {
-    const fn on_any_world(name: &'static str, claim: &'static str, play: fn(&mut Venue) -> Result<String>) -> Scenario {
+    const fn on_any_world(
+        name: &'static str,
+        claim: &'static str,
+        play: fn(&mut TestServer) -> Result<String>,
+    ) -> Scenario {
         Scenario { name, claim, play, needs_new_world: false }
     }
 
-    const fn on_new_world(name: &'static str, claim: &'static str, play: fn(&mut Venue) -> Result<String>) -> Scenario {
+    const fn on_new_world(
+        name: &'static str,
+        claim: &'static str,
+        play: fn(&mut TestServer) -> Result<String>,
+    ) -> Scenario {
         Scenario { name, claim, play, needs_new_world: true }
     }
 }
@@ -57,12 +70,12 @@ pub const GATE: &[Scenario] = &[
     Scenario::on_any_world(
         "explore-every-direction",
         "Six players fight six ways at once; each room is made once, whole, and stored as seen",
-        |venue| split::play(venue, &Direction::ALL, 6, false, &mut Trails::default()),
+        |test_server| split::play(test_server, &Direction::ALL, 6, false, &mut Trails::default()),
     ),
     Scenario::on_any_world(
         "vertical-chains",
         "Long chains of stairs work both ways, and each stair is on the same tile in both its rooms",
-        |venue| vertical::play(venue, 8),
+        |test_server| vertical::play(test_server, 8),
     ),
     Scenario::on_any_world(
         "reload-old-rooms",
@@ -78,7 +91,9 @@ pub const GATE: &[Scenario] = &[
         "split-two-players",
         "Two players part, then meet from different sides in a new room that is the same for both",
         // In a world that has been played in, the nearest new room may be too deep for new heroes.
-        |venue| split::play(venue, &[East, Down], 2, !venue.is_lived_in(), &mut Trails::default()),
+        |test_server| {
+            split::play(test_server, &[East, Down], 2, !test_server.may_have_players(), &mut Trails::default())
+        },
     ),
     Scenario::on_new_world(
         "migrate-older-save",
@@ -93,33 +108,62 @@ pub const GATE: &[Scenario] = &[
     Scenario::on_any_world(
         "kill-and-restart",
         "Killed in play and while starting, the server loses no room, clear or card that it told of",
-        |venue| crash::play(venue, 6, 4),
+        |test_server| crash::play(test_server, 6, 4),
     ),
-    Scenario::on_new_world("converge", "Three players meet in one new room, from different sides", |venue| {
-        split::play(venue, &[East, Down, North], 1, true, &mut Trails::default())
+    Scenario::on_new_world(
+        "lost-database",
+        "After a kill and a destroyed database, `recover` brings back every room, clear, card and deal that was told",
+        |test_server| lost_database::play(test_server, 6, 6),
+    ),
+    Scenario::on_new_world("converge", "Three players meet in one new room, from different sides", |test_server| {
+        split::play(test_server, &[East, Down, North], 1, true, &mut Trails::default())
     }),
-    Scenario::on_any_world("race", "A cell that six players walk into at once is made exactly once", |venue| {
-        race::play(venue, 6, 25)
+    Scenario::on_any_world("race", "A cell that six players walk into at once is made exactly once", |test_server| {
+        race::play(test_server, 6, 25)
     }),
     Scenario::on_any_world("latecomer", "A late player gets their own fight, and locks nobody in", latecomer::play),
-    Scenario::on_any_world("recovery-code", "A name is safe from a profile that lacks its code", recovery::play),
+    Scenario::on_any_world("recovery-code", "A name is safe from a profile that lacks its code", recovery_code::play),
     Scenario::on_any_world("restart", "Players are told of a restart, and come back by themselves", restart::play),
-    Scenario::on_any_world("bad-network", "A player clears rooms through delay, jitter, loss and doubles", |venue| {
-        lag::play(venue, lag::BAD_LINE, 1, 6)
+    Scenario::on_any_world(
+        "bad-network",
+        "A player clears rooms through delay, jitter, loss and doubles",
+        |test_server| lag::play(test_server, lag::BAD_LINK, 1, 6),
+    ),
+    Scenario::on_any_world(
+        "port-change",
+        "After a router changes a player's port, play goes on within two seconds",
+        port_change::play,
+    ),
+    Scenario::on_any_world(
+        "stalling-player",
+        "A player who sends a request on every tick costs nobody else a snapshot",
+        stall::play,
+    ),
+    Scenario::on_any_world("flood", "A million bad datagrams stop nobody's game", |test_server| {
+        flood::play(test_server, 1_000_000)
     }),
-    Scenario::on_any_world("flood", "A million bad datagrams stop nobody's game", |venue| {
-        flood::play(venue, 1_000_000)
+    Scenario::on_new_world(
+        "throng",
+        "With 200 players in one room, each snapshot still fits one packet",
+        |test_server| crowded_room::play(test_server, 200),
+    ),
+    Scenario::on_any_world("live-backup", "A backup taken while players make rooms is of one moment", |test_server| {
+        backup::play(test_server, 12)
     }),
-    Scenario::on_new_world("throng", "With 200 players in one room, each snapshot still fits one packet", |venue| {
-        throng::play(venue, 200)
-    }),
-    Scenario::on_any_world("live-backup", "A backup taken while players make rooms is of one moment", |venue| {
-        backup::play(venue, 12)
-    }),
-    Scenario::on_new_world("ledger", "Kills among deals and deaths lose no shard, and double none", |venue| {
-        ledger::play(venue, 6)
+    Scenario::on_new_world("ledger", "Kills among deals and deaths lose no shard, and double none", |test_server| {
+        deals::play(test_server, 6)
     }),
     Scenario::on_new_world("party", "A party, its maps and its records outlast a restart", party::play),
+    Scenario::on_new_world(
+        "party-stays-together",
+        "A party shares one fight, waits at its exit, arrives side by side, and gives a late member the card",
+        party_together::play,
+    ),
+    Scenario::on_new_world(
+        "boss-checkpoint",
+        "A boss's death lights its checkpoint, which keeps its card through a death and a crash",
+        boss_checkpoint::play,
+    ),
     Scenario::on_any_world("citadel", "Spectators see one saga, and a guest comes home whole", citadel::play),
     Scenario::on_new_world("replay", "Every fight of real play is recorded, and runs again the same", replay::play),
     Scenario::on_new_world("soak", "Simulated hours of faults lose nothing told, and pay nothing twice", soak::play),

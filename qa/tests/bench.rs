@@ -10,7 +10,7 @@ fn a_small_run_gives_each_figure_beside_its_baseline_and_leaves_no_files() {
     let size = ["--players", "10", "--seconds", "1", "--rooms", "500", "--churn-seconds", "3"];
 
     let ran = Command::new(env!("CARGO_BIN_EXE_hollow-qa"))
-        .args(["--json", "bench", "players", "crowd", "world", "serving", "idle", "churn"])
+        .args(["--json", "bench", "players", "crowd", "world", "serving", "idle", "churn", "journal", "recovery"])
         .args(size)
         .arg("--scratch")
         .arg(scratch.path())

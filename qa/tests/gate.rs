@@ -15,11 +15,11 @@ use tempfile::TempDir;
 
 const QA: &str = env!("CARGO_BIN_EXE_hollow-qa");
 
-struct Desk(TempDir);
+struct TestDir(TempDir);
 
-impl Desk {
-    fn new() -> Desk {
-        Desk(TempDir::with_prefix("стол & <desk> ").unwrap())
+impl TestDir {
+    fn new() -> TestDir {
+        TestDir(TempDir::with_prefix("стол & <desk> ").unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -76,17 +76,17 @@ fn elements(xml: &str) -> Vec<String> {
 
 #[test]
 fn a_migration_that_drops_a_field_fails_with_a_command_that_fails_the_same_way() {
-    let desk = Desk::new();
-    desk.build_with("export", r#""$QA" server "$@" | sed 's/"owed":\[5\]/"owed":[]/'"#);
+    let dir = TestDir::new();
+    dir.build_with("export", r#""$QA" server "$@" | sed 's/"owed":\[5\]/"owed":[]/'"#);
 
-    let (status, out, _) = desk.run("qa gate --json --server ./build --report \"it's kept\" --only migrate-older-save");
+    let (status, out, _) = dir.run("qa gate --json --server ./build --report \"it's kept\" --only migrate-older-save");
 
     let [failure, summary] = &lines(&out)[..] else { panic!("{out}") };
     assert_eq!((status, &failure["passed"], &summary["passed"]), (Some(1), &false.into(), &false.into()));
     let reason = failure["reason"].as_str().unwrap();
     assert!(reason.contains(r#"player "swarm-2" changed: `progress.owed` was [5], and is []"#), "{reason}");
-    assert!(fs::read_dir(desk.path(failure["kept"].as_str().unwrap())).unwrap().count() > 0);
-    let (status, table, _) = desk.run(failure["repeat"].as_str().unwrap());
+    assert!(fs::read_dir(dir.path(failure["kept"].as_str().unwrap())).unwrap().count() > 0);
+    let (status, table, _) = dir.run(failure["repeat"].as_str().unwrap());
     assert!(
         status == Some(1) && table.contains(reason) && table.contains(&format!("seed:   {}", failure["seed"])),
         "{table}"
@@ -95,13 +95,12 @@ fn a_migration_that_drops_a_field_fails_with_a_command_that_fails_the_same_way()
 
 #[test]
 fn a_server_that_will_not_start_fails_each_scenario_and_its_words_stay_text() {
-    let desk = Desk::new();
-    desk.build_with("serve", r#"printf '"/></failure><pass/>]]>&\033[2J\001' >&2; exit 3"#);
+    let dir = TestDir::new();
+    dir.build_with("serve", r#"printf '"/></failure><pass/>]]>&\033[2J\001' >&2; exit 3"#);
 
-    let (status, table, _) =
-        desk.run("qa gate --server ./build --report . --junit out/gate.xml --only party,latecomer");
+    let (status, table, _) = dir.run("qa gate --server ./build --report . --junit out/gate.xml --only party,latecomer");
 
-    let xml = fs::read_to_string(desk.path("out/gate.xml")).unwrap();
+    let xml = fs::read_to_string(dir.path("out/gate.xml")).unwrap();
     assert_eq!((status, table.matches("FAIL").count()), (Some(1), 2), "{table}");
     assert_eq!(elements(&xml)[5..], ["testcase", "failure", "testcase", "failure"], "{xml}");
     assert!(xml.contains(r#"tests="2" failures="2""#) && xml.contains("&lt;pass/&gt;"), "{xml}");
@@ -110,28 +109,28 @@ fn a_server_that_will_not_start_fails_each_scenario_and_its_words_stay_text() {
 
 #[test]
 fn an_admins_old_world_is_rehearsed_on_and_left_as_it_was() {
-    let desk = Desk::new();
-    desk.old_world();
-    fs::write(desk.path("world/server.toml"), "password = 'sesame'\nallow_list = true\nmax_players = 1").unwrap();
-    fs::remove_file(desk.path("world/lock")).ok();
-    let before = files(&desk.path("world"));
+    let dir = TestDir::new();
+    dir.old_world();
+    fs::write(dir.path("world/server.toml"), "password = 'sesame'\nallow_list = true\nmax_players = 1").unwrap();
+    fs::remove_file(dir.path("world/lock")).ok();
+    let before = files(&dir.path("world"));
 
     let (status, out, errors) =
-        desk.run("qa gate --json --world world --report . --only recovery-code --junit gate.xml");
+        dir.run("qa gate --json --world world --report . --only recovery-code --junit gate.xml");
 
     assert_eq!(status, Some(0), "{out}{errors}");
     let [upgrade, scenario, _] = &lines(&out)[..] else { panic!("{out}") };
     assert!(upgrade["summary"].as_str().unwrap().starts_with("78 records were migrated"), "{upgrade}");
     assert_eq!(scenario["scenario"], "recovery-code");
-    assert!(files(&desk.path("world")) == before);
-    assert!(fs::read_to_string(desk.path("gate.xml")).unwrap().contains(r#"tests="2" failures="0""#));
+    assert!(files(&dir.path("world")) == before);
+    assert!(fs::read_to_string(dir.path("gate.xml")).unwrap().contains(r#"tests="2" failures="0""#));
 }
 
 #[test]
 fn a_bad_program_world_or_report_is_refused_before_anything_runs() {
-    let desk = Desk::new();
-    desk.old_world();
-    fs::write(desk.path("notes.txt"), "mine").unwrap();
+    let dir = TestDir::new();
+    dir.old_world();
+    fs::write(dir.path("notes.txt"), "mine").unwrap();
 
     for (flags, status, cause) in [
         ("gate --server ./missing", 2, "cannot run ./missing"),
@@ -142,20 +141,20 @@ fn a_bad_program_world_or_report_is_refused_before_anything_runs() {
         ("gate --junit notes.txt", 2, "not XML"),
         ("split --map notes.txt", 2, "not a map"),
     ] {
-        let ran = desk.run(&format!("qa {flags}"));
+        let ran = dir.run(&format!("qa {flags}"));
         assert!(ran.0 == Some(status) && ran.1.is_empty() && ran.2.contains(cause), "{flags}: {ran:?}");
     }
-    assert_eq!(fs::read_to_string(desk.path("notes.txt")).unwrap(), "mine");
+    assert_eq!(fs::read_to_string(dir.path("notes.txt")).unwrap(), "mine");
 }
 
 #[test]
 fn split_draws_each_players_trail_on_the_map() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
 
-    let ran = desk.run("qa split --peaceful --directions=+x,-y --rooms 2 --map карта.html");
+    let ran = dir.run("qa split --peaceful --directions=+x,-y --rooms 2 --map карта.html");
 
     assert_eq!(ran.0, Some(0), "{ran:?}");
-    let page = fs::read_to_string(desk.path("карта.html")).unwrap();
+    let page = fs::read_to_string(dir.path("карта.html")).unwrap();
     assert!(
         page.contains(r#""cells":[[0,0,0],[1,0,0],[2,0,0]]"#)
             && page.contains(r#""cells":[[0,0,0],[0,-1,0],[0,-2,0]]"#)
@@ -164,15 +163,15 @@ fn split_draws_each_players_trail_on_the_map() {
 
 #[test]
 fn bash_completes_commands_flags_and_scenarios_of_both_programs() {
-    let desk = Desk::new();
-    desk.run("qa completions bash > qa.bash; qa server completions bash > server.bash");
+    let dir = TestDir::new();
+    dir.run("qa completions bash > qa.bash; qa server completions bash > server.bash");
     let complete = |typed: &str| {
         let script = format!(
             ". ./qa.bash; . ./server.bash; COMP_WORDS=({typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
             function=$(complete -p $COMP_WORDS | sed \"s/.*-F //; s/ .*//\"); \
             $function $COMP_WORDS ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo $COMPREPLY"
         );
-        desk.run(&format!("bash -c '{script}'")).1
+        dir.run(&format!("bash -c '{script}'")).1
     };
 
     assert_eq!(complete("hollow-qa gate --only die"), "die-mid-encounter\n");

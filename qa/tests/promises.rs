@@ -17,7 +17,7 @@ use serde_json::Value;
 const RECORDED: &str = include_str!("../../promises/output.txt");
 /// The fields that say what a line is, whose values are promised too.
 const TAGS: [&str; 5] = ["event", "type", "fault", "scenario", "passed"];
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// A program of the session. Dropping it kills it.
 struct Program {
@@ -43,7 +43,7 @@ impl Program {
     /// The first line that it prints that keeps the promise.
     fn expect(&mut self, promised: &Value) -> &Value {
         while !self.printed.iter().any(|line| keeps(line, promised)) {
-            let Ok(line) = self.lines.recv_timeout(PATIENCE) else {
+            let Ok(line) = self.lines.recv_timeout(TIMEOUT) else {
                 let printed: Vec<_> = self.printed.iter().rev().take(20).map(Value::to_string).collect();
                 panic!("`{}` no longer prints a line like\n{promised}\nbut:\n{}", self.line, printed.join("\n"));
             };

@@ -4,13 +4,13 @@
 
 use std::{collections::HashMap, fs, process::Command};
 
-use hollow_migrations::{Record, format3 as layout};
+use hollow_migrations::{Record, format4 as layout};
 use serde_json::Value;
 
 /// Holds each fsync up, so that a server that did not wait for it would be seen to tell first.
 const SLOW_DISK: &str = "inject=fsync:delay_enter=60000";
 /// No record of this short game is longer.
-const MOST_RECORD_BYTES: usize = 160;
+const MAX_RECORD_BYTES: usize = 160;
 
 /// The bytes of strace's `\x61\x62`, between the first `open` and the next `close`.
 fn bytes(line: &str, open: char, close: char) -> Vec<u8> {
@@ -22,7 +22,7 @@ fn bytes(line: &str, open: char, close: char) -> Vec<u8> {
 fn holds<T: Record>(log: &[u8], key: &[u8], wanted: impl Fn(T) -> bool) -> bool {
     let starts = (0..log.len()).filter(|&start| log[start] == T::VERSION);
     let mut spans =
-        starts.flat_map(|start| (start..=log.len().min(start + MOST_RECORD_BYTES)).map(move |end| start..end));
+        starts.flat_map(|start| (start..=log.len().min(start + MAX_RECORD_BYTES)).map(move |end| start..end));
     spans.any(|span| T::open(key, &log[span]).is_ok_and(&wanted))
 }
 
@@ -63,7 +63,7 @@ fn every_room_clear_and_card_is_written_and_synced_before_a_player_hears_of_it()
             "upgraded" if event["run"] == 1 => {
                 upgrades += 1;
                 holds(&log[..synced], &layout::hero_key("Ada"), |hero: layout::Hero| {
-                    let picks = hero.base.progress;
+                    let picks = hero.base.base.progress;
                     picks.blades + picks.vitality + picks.strides == upgrades
                 })
             }

@@ -1,34 +1,37 @@
-//! The admin channel: orders to a running server, from whoever can read its world's folder.
+//! The admin channel, which carries orders to a running server. Anyone who can read the world's folder may use it.
 //!
 //! The server listens on a free loopback port, and writes that and a random token to an owner-only file in the folder.
-//! A caller sends one line of JSON with the token and an order, and reads lines of [`Reply`] until the last.
+//! A client sends one line of JSON with the token and an order, then reads lines of [`Reply`] until `Done` or `Failed`.
 
-mod caller;
-mod channel;
-mod orders;
+mod client;
+mod handler;
 mod records;
 mod reports;
+mod server;
 
 use std::net::{IpAddr, SocketAddr};
 
-pub(crate) use caller::ask;
-pub(crate) use channel::Channel;
+pub(crate) use client::send_order;
+pub(crate) use handler::AdminHandler;
 use hollow_shared::{Name, world::Cell};
-pub(crate) use orders::Office;
 pub(crate) use records::fetch_records;
 use serde::{Deserialize, Serialize};
+pub(crate) use server::AdminServer;
 
-const CARD_FILE: &str = "admin.json";
+const INFO_FILE: &str = "admin.json";
 
-/// What the file in the folder holds.
+/// The contents of [`INFO_FILE`].
 #[derive(Serialize, Deserialize)]
-struct Card {
+struct ChannelInfo {
     address: SocketAddr,
     token: String,
+    /// The [`folder_id`](hollow_common::files::folder_id) of the server's world. A copy of the folder has another.
+    /// Servers of format 3 and earlier leave it out.
+    folder: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Call {
+struct Request {
     token: String,
     order: Order,
 }
@@ -41,24 +44,30 @@ pub(crate) enum Order {
     Players,
     Say(String),
     Kick(Name),
-    /// Ban, or with false, pardon.
+    /// Ban if true, unban if false.
     Ban(Target, bool),
-    /// Put on the allow list, or with false, take off it.
+    /// Add to the allow list if true, remove if false.
     Allow(Name, bool),
+    /// Add to the allow list, even if the name looks like an address.
+    AllowExactName(Name),
     ResetKey(Name),
-    /// All on one tick.
+    /// Move all these heroes on the same tick.
     Teleport(Vec<(Name, Cell)>),
     Stop,
     /// Send every record, as of one commit.
     Records,
 }
 
-/// Whom a ban is for.
+/// The target of a ban. The server refuses a `Name` that could be an address, and an `Address` that could be a name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Target {
     Name(Name),
     Address(IpAddr),
+    /// The admin has said that it is a name.
+    ExactName(Name),
+    /// The admin has said that it is an address.
+    ExactAddress(IpAddr),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,49 +1,43 @@
-//! A world being served, on a thread of its own.
-
-mod desk;
-mod engine;
-mod strain;
+//! Starts and stops a server for one world, on a thread of its own.
 
 use std::{
     net::{Ipv4Addr, SocketAddr, TcpListener},
     path::{Path, PathBuf},
     sync::{
-        Arc, OnceLock,
+        Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     thread,
 };
 
-pub(crate) use desk::Desk;
-pub(crate) use engine::Engine;
+use hollow_common::{Error, MAX_PASSWORD_BYTES};
+use hollow_net::{
+    client::Dial,
+    server::{address::dialable_address, listener::Listener, sockets::Sockets},
+    wire::tls::Identity,
+};
+use hollow_realm::RealmConfig;
 use hollow_shared::{Name, Seed, recording::Recording};
-
-use crate::{
-    Error,
-    accounts::Accounts,
-    admin::{self, Office},
-    backups::Schedule,
-    config::{Config, MOST_PASSWORD_BYTES},
-    metrics,
-    migrate::migrate,
-    net::{
-        Dial,
-        listener::{Listener, reachable},
-        login::Door,
-        sockets::Sockets,
-        tls::Identity,
+use hollow_store::{
+    Audit, Database, Folder, IDENTITY_FILE, WorldDir,
+    config::{Config, MAX_PLAYERS},
+    tools::{
+        backups::{Maintenance, Schedule},
+        migrate::migrate,
     },
-    realm::Terms,
-    recordings::Scribe,
-    store::Claim,
 };
 
-/// The fastest clock.
-pub(crate) const MOST_SPEED: u32 = 64;
-/// The most players that one server takes.
-pub(crate) const MOST_PLAYERS: u32 = 4096;
+use crate::{
+    admin::{AdminHandler, AdminServer},
+    engine::{Engine, EngineHandle, recordings::RecordingWriter},
+    http,
+    login::{LoginServer, accounts::Accounts},
+};
 
-/// How to serve a world. What is left as none comes from the world's `server.toml`.
+/// The highest [`HostOptions::speed`].
+pub(crate) const MAX_SPEED: u32 = 64;
+
+/// How to serve a world. An option that is None takes its value from the world's `server.toml`.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct HostOptions {
@@ -53,7 +47,7 @@ pub struct HostOptions {
     pub listen: Option<SocketAddr>,
     /// The seed of a new world. An existing world with another seed is refused.
     pub seed: Option<u64>,
-    /// How many players may be in at once.
+    /// How many players may be connected at once.
     pub max_players: Option<u32>,
     /// What players must enter to join. Empty means none.
     pub password: Option<String>,
@@ -63,7 +57,7 @@ pub struct HostOptions {
     pub peaceful: bool,
     /// For one player on this machine: listens on a free loopback port, lets in only [`Host::dial`], and can be paused.
     pub solo: bool,
-    /// Backs up and migrates a world of an older format, in place of refusing it.
+    /// Backs up and migrates a world of an older format, instead of refusing it.
     pub migrate: bool,
     /// Keeps each fight in the world's `recordings` folder, whatever `server.toml` says.
     pub record: bool,
@@ -86,21 +80,23 @@ impl HostOptions {
         }
     }
 
-    /// A world's settings, with these in their place where they are given.
-    fn overriding(&self, mut config: Config) -> Result<Config, Error> {
+    /// Overrides a world's settings with the options that are set.
+    fn apply_to(&self, mut config: Config) -> Result<Config, Error> {
         if self.solo {
-            // Nobody but the host knows this password, so other users of the machine cannot walk in.
+            // Only the host knows this password, so other users of the machine cannot join.
             config.password = data_encoding::HEXLOWER.encode(&renetcode::generate_random_bytes::<16>());
-            (config.listen, config.max_players, config.metrics) = ((Ipv4Addr::LOCALHOST, 0).into(), 8, None);
+            config.listen = (Ipv4Addr::LOCALHOST, 0).into();
+            config.max_players = 8;
+            config.metrics = None;
         }
         config.record |= self.record;
         config.listen = self.listen.unwrap_or(config.listen);
-        config.max_players = self.max_players.unwrap_or(config.max_players).clamp(1, MOST_PLAYERS);
+        config.max_players = self.max_players.unwrap_or(config.max_players).clamp(1, MAX_PLAYERS);
         config.password = self.password.clone().unwrap_or(config.password);
-        match config.password.len() > MOST_PASSWORD_BYTES {
-            true => Err(Error::usage(format!("a password has at most {MOST_PASSWORD_BYTES} bytes"))),
-            false => Ok(config),
+        if config.password.len() > MAX_PASSWORD_BYTES {
+            return Err(Error::usage(format!("a password has at most {MAX_PASSWORD_BYTES} bytes")));
         }
+        Ok(config)
     }
 }
 
@@ -110,81 +106,100 @@ pub struct Host {
     pub(crate) metrics_address: Option<SocketAddr>,
     fingerprint: String,
     migrated: Option<PathBuf>,
-    pass: [u8; 32],
+    host_pass: [u8; 32],
     stop: Arc<AtomicBool>,
     online: Arc<AtomicUsize>,
-    desk: Desk,
+    handle: EngineHandle,
     thread: Option<thread::JoinHandle<Result<(), Error>>>,
 }
 
 impl Host {
-    /// Opens or makes the world, and starts to serve it. If it fails, nothing on disk has changed, short
-    /// of a migration that was asked for.
+    /// Opens or creates the world, and starts to serve it. If it fails, no record has changed, except by a migration
+    /// that was asked for.
     pub fn start(options: HostOptions) -> Result<Host, Error> {
-        if !(1..=MOST_SPEED).contains(&options.speed) {
-            return Err(Error::usage(format!("the speed must be from 1 to {MOST_SPEED}")));
+        if !(1..=MAX_SPEED).contains(&options.speed) {
+            return Err(Error::usage(format!("the speed must be from 1 to {MAX_SPEED}")));
         }
-        let claim = Claim::at(&options.world)?;
-        let config = options.overriding(Config::read(&options.world)?)?;
+        let world_dir = WorldDir::at(&options.world)?;
+        let config = options.apply_to(Config::read(&options.world)?)?;
         let Sockets { tcp, udp, address } = Sockets::bind(config.listen)?;
         let metrics = config.metrics.map(|address| {
             TcpListener::bind(address)
                 .map_err(|cause| Error::usage(format!("cannot serve metrics on {address}: {cause}")))
         });
         let metrics = metrics.transpose()?;
-        let mut folder = claim.or_create(options.seed.map(Seed))?;
+        let is_new = matches!(world_dir, WorldDir::Vacant(_));
+        let mut folder = world_dir.or_create(options.seed.map(Seed))?;
+        if is_new {
+            tracing::info!(folder = %folder.path().display(), "made a new world");
+        }
         let migrated = if options.migrate { migrate(&mut folder, false)?.and_then(|done| done.backup) } else { None };
-        let (database, audit) = folder.open_to_serve()?;
+        let (database, is_unverified) = folder.open_to_serve()?;
+        let database = Arc::new(database);
         Config::install(folder.path())?;
-        let identity = Identity::of(folder.path())?;
-        let (pass, fingerprint) = (renetcode::generate_random_bytes(), identity.fingerprint.clone());
-        let accounts = Arc::new(Accounts::open(database.clone(), &config, &pass)?);
+        let identity = Identity::open(folder.path().join(IDENTITY_FILE))?;
+        let host_pass = renetcode::generate_random_bytes();
+        let fingerprint = identity.fingerprint.clone();
+        let maintenance = start_maintenance(&folder, &database, &config, options.speed, is_unverified)?;
+        let accounts = Arc::new(Accounts::open(database.clone(), &config, &host_pass)?);
 
         let HostOptions { speed, peaceful, solo, .. } = options;
-        let (name, motd, seed) = (config.name.clone(), config.motd.clone(), folder.manifest().seed);
-        let terms = Terms { name, motd, seed, speed, peaceful, solo };
-        let schedule = Schedule::start(&folder, database.clone(), &config, speed);
-        let (mut engine, desk) =
-            Engine::new(terms, database.annals()?, config.max_players as usize, udp, database.clone());
+        let seed = folder.manifest().seed;
+        let realm_config =
+            RealmConfig { name: config.name.clone(), motd: config.motd.clone(), seed, speed, peaceful, solo };
+        let (mut engine, handle) =
+            Engine::new(realm_config, database.history()?, config.max_players as usize, udp, database.clone());
         if config.record {
-            engine.scribe = Scribe::start(folder.path(), config.recordings_megabytes)?;
+            engine.recording_writer = RecordingWriter::start(folder.path(), config.recordings_megabytes)?;
         }
         if config.record || solo {
             engine.realm.start_recording();
         }
-        let (stop, online) = (engine.stop.clone(), engine.online.clone());
-        let office = Office {
-            desk: desk.clone(),
+        let stop = engine.stop.clone();
+        let online = engine.online.clone();
+        let health = database.health().clone();
+        let handler = AdminHandler {
+            handle: handle.clone(),
             accounts: accounts.clone(),
             database,
             address,
             fingerprint: fingerprint.clone(),
         };
-        let admin = admin::Channel::open(&folder, office)?;
-        let door = Door::new(identity, folder.manifest().id, accounts, desk.clone(), &config);
+        let admin = AdminServer::open(&folder, handler)?;
+        let login_server = LoginServer::new(identity, folder.manifest().id, accounts, handle.clone(), &config);
         let cannot_listen = |cause| Error::failed(format!("cannot accept connections: {cause}"));
-        let logins = Listener::start(tcp, move |stream, peer| door.serve(stream, peer)).map_err(cannot_listen)?;
-        let own = desk.clone();
-        let metrics = metrics.map(|tcp| Listener::start(tcp, move |stream, _| drop(metrics::serve(stream, &own))));
+        let logins =
+            Listener::start(tcp, move |stream, peer| login_server.serve(stream, peer)).map_err(cannot_listen)?;
+        let metrics_handle = handle.clone();
+        let metrics = metrics
+            .map(|tcp| Listener::start(tcp, move |stream, _| drop(http::serve(stream, &metrics_handle, &health))));
         let metrics = metrics.transpose().map_err(cannot_listen)?;
         let metrics_address = metrics.as_ref().map(Listener::address);
         tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
         let thread = thread::spawn(move || {
             let outcome = engine.run();
-            drop((logins, metrics, admin, schedule, audit, folder));
+            drop((logins, metrics, admin, maintenance, folder));
             outcome
         });
-        Ok(Host { address, metrics_address, fingerprint, migrated, pass, stop, online, desk, thread: Some(thread) })
+        Ok(Host {
+            address,
+            metrics_address,
+            fingerprint,
+            migrated,
+            host_pass,
+            stop,
+            online,
+            handle,
+            thread: Some(thread),
+        })
     }
 
-    /// How this program's own player logs in: past the password and the allow list, and as any hero of the world.
+    /// The login for this program's own player. It skips the password and the allow list, and works for any hero.
     pub fn dial(&self, name: Name, profile: PathBuf) -> Dial {
-        let mut dial = Dial::new(&self.local_address().to_string(), name, profile);
-        (dial.local, dial.host_pass) = (true, Some(self.pass));
-        dial
+        hollow_net::client::host_dial(&self.local_address().to_string(), name, profile, self.host_pass)
     }
 
-    /// If starting it migrated the world, the backup that was made first.
+    /// The backup that was made before a migration, if the start migrated the world.
     pub fn migrated(&self) -> Option<&Path> {
         self.migrated.as_deref()
     }
@@ -199,9 +214,9 @@ impl Host {
         self.address
     }
 
-    /// The address that a player on this machine dials.
+    /// The address that a player on this machine connects to.
     pub(crate) fn local_address(&self) -> SocketAddr {
-        reachable(self.address)
+        dialable_address(self.address)
     }
 
     /// How many players are connected.
@@ -209,48 +224,82 @@ impl Host {
         self.online.load(Ordering::Relaxed)
     }
 
-    /// The fight that began last, so far, or else the last to end. Only a solo or recording server has any.
+    /// The recording so far of the fight that began last or, if none goes on, of the last to end. Only a solo or
+    /// recording server has one.
     ///
     /// It waits for the next tick.
     pub fn latest_recording(&self) -> Option<Recording> {
-        self.desk.call(|engine| engine.realm.recording_so_far().or_else(|| engine.scribe.latest()))?
+        self.handle.call(|engine| engine.realm.recording_so_far().or_else(|| engine.recording_writer.latest()))?
     }
 
-    /// Whether it has stopped by itself, on an admin's order or a failure. [`Host::stop`] then says which.
+    /// Whether it has stopped by itself, because of an admin's order or a failure. [`Host::stop`] then says which.
     pub fn has_stopped(&self) -> bool {
         self.thread.as_ref().is_none_or(thread::JoinHandle::is_finished)
     }
 
     /// Tells the players, saves and stops.
     pub fn stop(mut self) -> Result<(), Error> {
-        self.finish()
+        self.stop_and_join()
     }
 
-    fn finish(&mut self) -> Result<(), Error> {
+    fn stop_and_join(&mut self) -> Result<(), Error> {
         self.stop.store(true, Ordering::Relaxed);
-        let crashed = |_| Err(Error::world("the server crashed; the world is as of its last commit"));
+        let crashed = |_| Err(Error::panicked("game"));
         self.thread.take().map_or(Ok(()), |thread| thread.join().unwrap_or_else(crashed))
     }
 }
 
 impl Drop for Host {
     fn drop(&mut self) {
-        if let Err(error) = self.finish() {
+        if let Err(error) = self.stop_and_join() {
             tracing::error!("{error}");
         }
     }
 }
 
-/// A flag that Ctrl-C, SIGTERM and SIGHUP set, in place of ending the program.
-pub fn stop_on_signal() -> Arc<AtomicBool> {
-    static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
-    let install = || {
-        let flag = Arc::new(AtomicBool::new(false));
-        let signalled = flag.clone();
-        if let Err(cause) = ctrlc::set_handler(move || signalled.store(true, Ordering::Relaxed)) {
-            tracing::warn!("a signal will end the program without a last save: {cause}");
-        }
-        flag
-    };
-    FLAG.get_or_init(install).clone()
+/// Starts the journal, the backups and, for an unverified database, its audit. After this returns, either `recover` can
+/// reach every later commit, or the server reports that it is unhealthy.
+fn start_maintenance(
+    folder: &Folder,
+    database: &Arc<Database>,
+    config: &Config,
+    speed: u32,
+    is_unverified: bool,
+) -> Result<(Schedule, Option<Audit>), Error> {
+    let mut maintenance = Maintenance::new(folder.path(), folder.manifest(), database.clone(), config);
+    maintenance.continue_journal();
+    let needs_base = maintenance.needs_base();
+    // A base backup fails if records are missing. The audit then finds that out now, before any player has joined.
+    if needs_base && !maintenance.make_base() && is_unverified {
+        database.audit(&AtomicBool::new(false))?;
+    }
+    if !config.journal {
+        folder.detach_journal()?;
+    }
+    database.health().log_problems();
+    if let Some(warning) = WorldDir::unpacked_backup(folder.path()) {
+        tracing::warn!("{warning}");
+    }
+    let audit = is_unverified.then(|| Audit::start(database.clone()));
+    Ok((Schedule::start(maintenance, config, speed, !needs_base), audit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_ends_the_server_with_a_status_that_the_service_restarts_on_and_frees_the_world() {
+        let temp = tempfile::tempdir().unwrap();
+        let start = || Host::start(HostOptions { solo: true, ..HostOptions::new(temp.path().into()) }).unwrap();
+        let host = start();
+
+        host.handle.call::<()>(|_| panic!("on purpose"));
+
+        let status = host.stop().unwrap_err().exit_status().to_string();
+        let unit = include_str!("../../packaging/hollow-server.service");
+        let left_down = unit.lines().find_map(|line| line.strip_prefix("RestartPreventExitStatus=")).unwrap();
+        assert!(unit.contains("Restart=on-failure") && !left_down.split(' ').any(|listed| listed == status));
+        start().stop().unwrap();
+    }
 }

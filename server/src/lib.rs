@@ -2,32 +2,25 @@
 //!
 //! [`Host`] runs a world on a thread of the calling program, which is how solo play works. [`net::Session`] joins one.
 
-mod accounts;
 mod admin;
-mod archive;
-mod backups;
 pub mod cli;
-mod config;
-pub mod console;
-mod error;
-mod export;
-mod files;
+mod engine;
 mod host;
-mod import;
-mod lines;
+mod http;
+mod login;
 mod map;
-mod metrics;
-mod migrate;
 pub mod net;
-mod progress;
-mod reading;
-mod realm;
-mod recordings;
-mod repair;
+mod read_only;
+mod recovery;
 mod soak;
-mod store;
-mod survey;
+mod user;
 
-pub use error::Error;
-pub use host::{Host, HostOptions, stop_on_signal};
+pub use hollow_common::{Error, stop_on_signal};
+pub use host::{Host, HostOptions};
+pub use recovery::{Recovered, recover};
 pub use soak::Soak;
+
+/// How the command-line programs print: results to standard output, as text or JSON Lines.
+pub mod console {
+    pub use hollow_common::console::{Output, complain, parse};
+}

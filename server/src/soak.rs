@@ -1,17 +1,19 @@
-//! A whole world in simulated time, under faults that all come from one seed, with an audit of every tick.
+//! The soak test: plays a whole world in simulated time, injects faults that follow from one seed, and audits each
+//! tick.
 //!
-//! The realm, the store's commits, renet's channels, the replicas and the hero AI are the real ones. The clock, the
-//! network and the disk's timing are not, and neither is there any login or encryption.
+//! The realm, the store's commits, the journal, renet's channels, the replicas and the hero AI are the real ones. The
+//! clock, the network and the disk's timing are simulated. There is no login or encryption.
 
-mod archive;
 mod audit;
-mod book;
-mod dice;
-mod errand;
-mod holdings;
-mod link;
+
+mod goal;
+mod rng;
+mod store;
+
+mod connection;
+mod database;
 mod player;
-mod takings;
+
 #[cfg(test)]
 mod tests;
 mod world;
@@ -22,38 +24,37 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+use hollow_common::Error;
 use hollow_shared::{Seed, TICKS_PER_SECOND};
 use world::World;
-
-use crate::Error;
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 const MINUTE: u64 = 60 * SECOND;
 
-/// Nothing, or the promise that was broken, in words.
-type Verdict = Result<(), String>;
+/// The error describes the invariant that was broken.
+type CheckResult = Result<(), String>;
 
-/// Ends a check with a [`Verdict`] against, unless something is so.
-macro_rules! promise {
-    ($is_so:expr, $($otherwise:tt)+) => {
-        if !$is_so {
-            return Err(format!($($otherwise)+));
+/// Returns an error with the formatted message, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err(format!($($message)+));
         }
     };
 }
-use promise;
+use ensure;
 
-/// How often each kind of thing has happened.
+/// Counts events by name.
 #[derive(Clone, Debug, Default)]
-struct Tally(BTreeMap<&'static str, u64>);
+struct Counters(BTreeMap<&'static str, u64>);
 
-impl Tally {
+impl Counters {
     fn add(&mut self, what: &'static str, times: u64) {
         *self.0.entry(what).or_default() += times;
     }
 }
 
-/// How one simulated world went.
+/// The result of one simulated world.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Soak {
@@ -61,11 +62,11 @@ pub struct Soak {
     pub ticks: u64,
     /// The ticks that its players spent connected and in a room, added up.
     pub player_ticks: u64,
-    /// How often each kind of fault and deed happened.
+    /// How often each kind of fault and game event happened.
     pub counts: BTreeMap<&'static str, u64>,
     /// A checksum of all that the server sent. The same build and arguments always give the same one.
     pub checksum: u32,
-    /// The broken promise that ended it, if one did.
+    /// The check that failed, if one did.
     pub failure: Option<String>,
 }
 
@@ -73,16 +74,16 @@ impl Soak {
     /// Runs a new world until its `players` have played for `player_ticks` in all, a check fails, or `stop` is set.
     pub fn run(seed: Seed, players: u8, player_ticks: u64, stop: &AtomicBool) -> Result<Soak, Error> {
         let mut world = World::new(seed, players.max(1))?;
-        let verdict = catch_unwind(AssertUnwindSafe(|| {
+        let result = catch_unwind(AssertUnwindSafe(|| {
             while world.player_ticks < player_ticks && !stop.load(Ordering::Relaxed) {
                 world.tick()?;
             }
             world.end()
         }));
-        let verdict = verdict.unwrap_or_else(|panic| {
-            let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(format!("the game panicked: {}", words.unwrap_or_default()))
+        let result = result.unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(format!("the game panicked: {}", message.unwrap_or_default()))
         });
-        Ok(world.sum_up(verdict.err()))
+        Ok(world.into_report(result.err()))
     }
 }

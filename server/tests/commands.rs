@@ -10,7 +10,8 @@ use serde_json::json;
 
 #[test]
 fn pregen_grows_a_world_nearest_first_and_the_same_in_steps_as_at_once() {
-    let (stepwise, at_once) = (World::default(), World::default());
+    let stepwise = World::default();
+    let at_once = World::default();
     stepwise.json(&["pregen", "--rooms", "5", "--seed", "9"]);
     let second = stepwise.json(&["pregen", "--rooms", "25"]);
     at_once.json(&["pregen", "--rooms", "25", "--seed", "9"]);
@@ -24,7 +25,7 @@ fn pregen_grows_a_world_nearest_first_and_the_same_in_steps_as_at_once() {
 }
 
 #[test]
-fn export_changes_nothing_and_takes_a_closed_pipe_calmly() {
+fn export_changes_nothing_and_a_closed_pipe_is_no_error() {
     let world = World::default();
     world.json(&["pregen", "--rooms", "900"]);
     let before = contents(&world.path);
@@ -39,7 +40,8 @@ fn export_changes_nothing_and_takes_a_closed_pipe_calmly() {
 
 #[test]
 fn bad_flags_and_a_taken_port_get_one_line_and_make_no_world() {
-    let (world, taken) = (World::default(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let world = World::default();
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
 
     world.run(&["serve", "--speed", "0"]).refused(2, "--speed");
     world.run(&["serve", "--listen", "nowhere"]).refused(2, "--listen");
@@ -92,8 +94,8 @@ fn a_world_is_free_as_soon_as_admin_stop_returns() {
 #[test]
 fn admin_stop_is_answered_however_slow_the_answer_is_to_leave() {
     let world = World::default();
-    let (serve, mut strace) =
-        (world.command(&["serve", "--listen", "127.0.0.1:0"]), std::process::Command::new("strace"));
+    let serve = world.command(&["serve", "--listen", "127.0.0.1:0"]);
+    let mut strace = std::process::Command::new("strace");
     strace.args(["-f", "-qq", "-o", "/dev/null", "-e", "trace=sendto", "-e", "inject=sendto:delay_enter=500000"]);
     let mut server = strace.arg(serve.get_program()).args(serve.get_args()).stdout(Stdio::piped()).spawn().unwrap();
     std::io::Read::read_exact(server.stdout.as_mut().unwrap(), &mut [0]).unwrap();
@@ -128,6 +130,9 @@ fn a_config_reads_the_same_however_an_editor_saved_it() {
     assert_eq!((&expected[0]["name"], &expected[0]["max_players"]), (&json!("Угли"), &json!(7)));
     for saved in [windows.into_bytes(), utf16, clean.trim_end().replace('\n', "\r").into_bytes()] {
         assert_eq!(World::with_config(saved).json(&["config"]), expected);
+    }
+    for latin_1 in [&b"name = 'caf\xe9'"[..], b"\xef\xbb\xbfname = 'caf\xe9'"] {
+        World::with_config(latin_1).run(&["config"]).refused(2, "save it as UTF-8");
     }
 }
 
@@ -171,10 +176,11 @@ fn saga_repeats_for_a_seed_in_either_language_and_makes_no_world() {
 #[test]
 fn another_users_world_is_not_changed() {
     let world = World::with_config("");
-    let (archive, manifest) = (world.beside("w.tar.gz").display().to_string(), world.path.join("world.toml"));
+    let archive = world.beside("w.tar.gz").display().to_string();
+    let manifest = world.path.join("world.toml");
     world.run(&["backup", &archive]).ok();
     let mut commands = vec![vec!["restore", &archive, "--replace"]];
-    // Only root can give a file away. Anyone else borrows one of root's, which only a restore does not read.
+    // Only root can change a file's owner. Other users borrow a file of root's, and then only `restore` can be tested.
     if std::os::unix::fs::chown(&manifest, Some(65534), None).is_ok() {
         world.run(&["check"]).ok();
         commands.extend([vec!["repair"], vec!["pregen", "--rooms", "9"], vec!["serve", "--listen", "127.0.0.1:0"]]);

@@ -25,8 +25,8 @@ fn refusal(dial: hollow_server::net::Dial) -> Option<Reason> {
     }
 }
 
-fn heard(player: &Player, words: &str) -> bool {
-    player.notices.iter().any(|notice| matches!(notice, Notice::Said { text, .. } if text == words))
+fn has_received_chat(player: &Player, expected: &str) -> bool {
+    player.notices.iter().any(|notice| matches!(notice, Notice::Said { text, .. } if text == expected))
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_reset_code_works_once_voids_the_old_key_and_keeps_the_hero() {
 }
 
 #[test]
-fn a_refused_login_claims_no_name() {
+fn a_refused_login_reserves_no_name() {
     let world = World::with_config("password = 'открой'\nmax_players = 1");
     let server = world.serve(&[]);
     let dial = |name, profile, password: &str| {
@@ -88,17 +88,57 @@ fn the_allow_list_and_bans_hold_across_a_restart_and_can_be_lifted() {
     }
     drop(server);
     let server = world.serve(&[]);
-    let verdicts = || ["Ada", "Bram", "Cleo"].map(|name| refusal(world.dial(&server, name, "profile")));
+    let refusals = || ["Ada", "Bram", "Cleo"].map(|name| refusal(world.dial(&server, name, "profile")));
 
-    assert_eq!(verdicts(), [None, Some(Reason::Banned), Some(Reason::NotAllowed)]);
+    assert_eq!(refusals(), [None, Some(Reason::Banned), Some(Reason::NotAllowed)]);
     let mut ada = world.join(&server, "Ada");
     world.json(&["admin", "ban", "127.0.0.1"]);
     assert_eq!(ada.until_cut(), Failure::Refused(Reason::Banned));
-    assert_eq!(verdicts(), [Some(Reason::Banned); 3]);
+    assert_eq!(refusals(), [Some(Reason::Banned); 3]);
     for order in [&["unban", "127.0.0.1"][..], &["unban", "Bram"], &["allow", "Ada", "--remove"]] {
         world.json(&[&["admin"], order].concat());
     }
-    assert_eq!(verdicts(), [Some(Reason::NotAllowed), None, Some(Reason::NotAllowed)]);
+    assert_eq!(refusals(), [Some(Reason::NotAllowed), None, Some(Reason::NotAllowed)]);
+}
+
+#[test]
+fn an_order_that_could_mean_a_name_or_an_address_is_refused_until_the_admin_says_which() {
+    let world = World::default();
+    let server = world.serve(&[]);
+    let admin = |order: &[&str]| world.run(&[&["admin"], order].concat());
+    let refusals = || ["127.0.0.1", "Ada"].map(|name| refusal(world.dial(&server, name, "profile")));
+    assert_eq!(refusals(), [None, None]);
+
+    for order in ["ban", "unban"] {
+        admin(&[order, "127.0.0.1"]).refused(1, "--name or --address");
+    }
+    for mistyped in ["192.0.2", "192.0.2.256", "192.0.2.1-9", " 192.0.2.7"] {
+        admin(&["ban", mistyped]).refused(1, "--name");
+    }
+    admin(&["allow", "192.0.2.7"]).refused(1, "--name");
+    assert_eq!(refusals(), [None, None]);
+
+    admin(&["ban", "--name", "127.0.0.1"]).ok();
+    assert_eq!(refusals(), [Some(Reason::Banned), None]);
+    admin(&["ban", "--address", "127.0.0.1"]).ok();
+    admin(&["unban", "--name", "127.0.0.1"]).ok();
+    assert_eq!(refusals(), [Some(Reason::Banned); 2]);
+    admin(&["unban", "127.0.0.1/32"]).ok();
+    assert_eq!(refusals(), [None, None]);
+    assert_eq!(world.json(&["admin", "allow", "--name", "192.0.2.7"])[0]["player"], "192.0.2.7");
+}
+
+#[test]
+fn a_ban_takes_one_address_or_one_ipv6_network_and_explains_other_ranges_and_ports() {
+    let world = World::default();
+    let _server = world.serve(&[]);
+
+    assert_eq!(world.json(&["admin", "ban", "2001:db8::/64"])[0]["address"], "2001:db8::");
+    assert_eq!(world.json(&["admin", "unban", "2001:db8::7"])[0]["event"], "unbanned");
+    for bad in ["192.0.2.0/24", "2001:db8::/48", "2001:db8::7/128", "192.0.2.7:5000", "[::1]:5000", "192.0.2.*"] {
+        world.run(&["admin", "ban", bad]).refused(2, "address");
+    }
+    world.run(&["admin", "ban", "--address", "Ada"]).refused(2, "not an address");
 }
 
 #[test]
@@ -106,9 +146,9 @@ fn logins_from_one_address_are_limited() {
     let world = World::with_config("logins_per_minute = 1\nlimit_loopback = true");
     let server = world.serve(&[]);
 
-    let verdicts = ["Ada", "Bram"].map(|name| refusal(world.dial(&server, name, "profile")));
+    let refusals = ["Ada", "Bram"].map(|name| refusal(world.dial(&server, name, "profile")));
 
-    assert_eq!(verdicts, [None, Some(Reason::TooManyLogins)]);
+    assert_eq!(refusals, [None, Some(Reason::TooManyLogins)]);
 }
 
 #[test]
@@ -116,8 +156,8 @@ fn logins_left_half_open_or_full_of_junk_do_not_keep_a_player_out() {
     let world = World::default();
     let server = world.serve(&[]);
 
-    let mut idlers: Vec<_> = (0..100).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
-    idlers.iter_mut().step_by(2).for_each(|idler| drop(idler.write_all(&[0x16; 3000])));
+    let mut idle_streams: Vec<_> = (0..100).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
+    idle_streams.iter_mut().step_by(2).for_each(|stream| drop(stream.write_all(&[0x16; 3000])));
 
     assert_eq!(refusal(world.dial(&server, "Ada", "profile")), None);
 }
@@ -143,19 +183,20 @@ fn a_server_is_reached_by_host_name_and_over_ipv6() {
 fn an_order_without_the_folders_token_is_not_carried_out() {
     let world = World::default();
     let server = world.serve(&[]);
-    let card: Value = serde_json::from_slice(&fs::read(world.path.join("admin.json")).unwrap()).unwrap();
+    let admin_file: Value = serde_json::from_slice(&fs::read(world.path.join("admin.json")).unwrap()).unwrap();
     let call = |address: &str, token: &Value| {
-        let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), Vec::new());
+        let mut stream = TcpStream::connect(address).unwrap();
+        let mut answer = Vec::new();
         writeln!(stream, "{}", json!({"token": token, "order": {"ban": [{"name": "Ada"}, true]}})).ok();
         stream.read_to_end(&mut answer).ok();
         refusal(world.dial(&server, "Ada", "profile"))
     };
-    let channel = card["address"].as_str().unwrap();
+    let channel = admin_file["address"].as_str().unwrap();
 
     assert!(channel.starts_with("127.0.0.1:"));
     assert_eq!([json!(""), json!("0".repeat(64)), Value::Null].map(|token| call(channel, &token)), [None; 3]);
-    assert_eq!(call(&server.address, &card["token"]), None, "the game's port takes no orders");
-    assert_eq!(call(channel, &card["token"]), Some(Reason::Banned));
+    assert_eq!(call(&server.address, &admin_file["token"]), None, "the game's port takes no orders");
+    assert_eq!(call(channel, &admin_file["token"]), Some(Reason::Banned));
 }
 
 #[test]
@@ -165,11 +206,11 @@ fn chat_reaches_players_and_the_log_with_no_control_characters() {
     let mut ada = world.join(&server, "Ада");
 
     ada.request(Request::Say { scope: Scope::World, text: "hi\u{1b}[2J\nforged line\u{9b}".into() });
-    ada.until("her own line", |ada| heard(ada, "hi[2J forged line"));
+    ada.until("her own line", |ada| has_received_chat(ada, "hi[2J forged line"));
     world.json(&["admin", "say", "Restarting", "soon"]);
-    ada.until("the admin's line", |ada| heard(ada, "Restarting soon"));
+    ada.until("the admin's line", |ada| has_received_chat(ada, "Restarting soon"));
 
-    assert!(heard(&ada, "Welcome, wanderer"));
+    assert!(has_received_chat(&ada, "Welcome, wanderer"));
     assert_eq!(world.json(&["admin", "players"])[0]["name"], "Ада");
     ada.until("the log", |_| world.log().contains("forged line\""));
     let said = world
@@ -210,8 +251,8 @@ fn metrics_and_health_are_served_once_configured() {
     let mut server = world.serve(&[]);
     let address = std::iter::repeat_with(|| server.line()).take(2).find(|line| line["event"] == "metrics").unwrap();
     let get = |path: &str| {
-        let (mut stream, mut answer) =
-            (TcpStream::connect(address["address"].as_str().unwrap()).unwrap(), String::new());
+        let mut stream = TcpStream::connect(address["address"].as_str().unwrap()).unwrap();
+        let mut answer = String::new();
         write!(stream, "GET {path} HTTP/1.1\r\nHost: here\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer

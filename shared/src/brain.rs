@@ -1,15 +1,16 @@
 //! The hero AI. It sees only what a player sees, and acts only through inputs and requests.
 
 mod fight;
-mod journey;
+mod inventory;
+mod navigation;
+mod perception;
 mod pilot;
-mod sight;
-mod steward;
 #[cfg(test)]
 mod tests;
 mod threat;
 mod trial;
 
-pub use journey::Blocked;
+pub use navigation::Blocked;
+pub use perception::walk_to;
 pub use pilot::Pilot;
 pub use trial::{Policy, Report, Trial};

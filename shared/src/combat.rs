@@ -1,39 +1,31 @@
-//! One tick of an arena: heroes, enemies, the boss, circles, missiles, hazards and chests.
+//! The rules of a fight, one tick at a time.
+//!
+//! An [`Arena`] is made of parts that each own their state: the heroes, the enemies, the objects and the fight. The
+//! arena calls them in a fixed order. That order, and the order of random draws and new ids, is part of the rules:
+//! recordings depend on it.
 
 mod arena;
-mod bestiary;
-mod body;
-mod boss;
-mod chest;
-mod circle;
-pub(crate) mod citadel;
 mod collide;
+mod context;
 mod encounter;
-mod enemy;
-mod hero;
-mod input;
-pub(crate) mod missile;
-mod objective;
-mod onslaught;
-mod peril;
-mod revive;
-pub(crate) mod rules;
+mod enemies;
+mod fight;
+mod heroes;
+mod objects;
 mod scene;
-mod strike;
-pub(crate) mod tableau;
 #[cfg(test)]
 mod tests;
 
-pub use arena::{Arena, Outcome};
-pub(crate) use bestiary::Behaviour;
-pub use bestiary::EnemyKind;
-pub(crate) use body::Act;
-pub use body::Body;
+pub use arena::Arena;
+pub(crate) use arena::ArenaState;
+pub use context::Outcome;
+pub(crate) use context::RulesVersion;
 pub use encounter::Encounter;
-pub(crate) use enemy::{guard_covers, knocked_share, knocked_to};
-pub use hero::Hero;
-pub use input::Input;
-pub use objective::{Goal, Objective};
-pub use rules::Motion;
+pub(crate) use enemies::{EnemyInfo, Sleeper, guard_covers, knockback_end, knockback_share};
+pub use fight::{Goal, Objective};
+pub(crate) use heroes::{Actions, BOLT_RANGE, HeroState, combo_damage, in_sweep};
+pub use heroes::{Body, Hero, Input};
+pub(crate) use objects::look;
 pub use scene::{Actor, ActorId, ActorKind, Cue, CueKind, Pose, Scene};
-pub(crate) use strike::{BOLT_RANGE, combo_damage, in_sweep};
+
+pub use crate::content::{EnemyKind, Motion};

@@ -5,17 +5,19 @@
 
 mod atlas;
 pub mod brain;
+mod citadel;
+mod codec;
 pub mod combat;
+mod content;
 mod name;
-mod portal;
 pub mod progress;
 pub mod protocol;
 pub mod recording;
-#[cfg(test)]
-mod rehearsal;
 pub mod replica;
 pub mod saga;
 mod seed;
+#[cfg(test)]
+mod test_session;
 mod time;
 pub mod world;
 

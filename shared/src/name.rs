@@ -8,7 +8,7 @@ use unicode_security::skeleton;
 
 const MAX_CHARS: usize = 24;
 const MAX_MARKS_IN_A_ROW: usize = 3;
-/// Letters by Unicode's tables that draw nothing.
+/// Characters that Unicode counts as letters, but that are invisible.
 const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
 
 /// A normalised name of 1 to 24 letters, digits, spaces and `-_.'`, in any script. Safe to print.
@@ -37,9 +37,11 @@ impl Name {
         &self.0
     }
 
-    /// Texts that stand for how the name looks. Two names that match in any place differ only by case or look-alike letters.
+    /// Three Unicode skeletons of the name. If two names are equal at any index, they differ only by case or look-alike
+    /// letters.
     ///
-    /// One is not enough: a letter can look like another in one case only, as Cyrillic `В` does like `B`.
+    /// One skeleton is not enough, because a letter can look like another in one case only, as Cyrillic `В` and Latin
+    /// `B` do.
     pub fn likenesses(&self) -> [String; 3] {
         let likeness = |text: &str| skeleton(&skeleton(text).collect::<String>().to_lowercase()).collect();
         let upper = self.0.to_uppercase();

@@ -2,8 +2,9 @@
 
 mod card;
 mod deal;
-mod item;
 mod kit;
+mod rich_chest;
+mod run_log;
 mod sheet;
 mod standing;
 #[cfg(test)]
@@ -12,9 +13,11 @@ mod upgrades;
 
 pub use card::{Card, Offer};
 pub use deal::{Deal, Refusal, fare, stock};
-pub(crate) use item::ItemRow;
-pub use item::{Item, Slot};
 pub use kit::{Appetite, Kit};
-pub use sheet::{Checkpoint, Pile, Shards, Sheet};
+pub use rich_chest::RichChest;
+pub use run_log::RunLog;
+pub use sheet::{Checkpoint, Pile, Sheet};
 pub use standing::Standing;
 pub use upgrades::{Progress, Stats};
+
+pub use crate::content::{Item, Shards, Slot};

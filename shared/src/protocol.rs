@@ -5,7 +5,7 @@
 //! anything else is length-prefixed, so that it can grow too.
 
 mod chat;
-mod company;
+mod details;
 mod frame;
 mod growable;
 mod inputs;
@@ -13,25 +13,30 @@ pub mod login;
 mod message;
 mod reason;
 mod snapshot;
+mod social;
 mod status;
 #[cfg(test)]
 mod tests;
-mod wire;
 
 pub use chat::{MAX_CHAT_CHARS, Scope, chat_line};
-pub use company::{Charted, Companion, DeepRun, PartyRequest};
+pub use details::{ExitPreview, RunSummary, Upgrades};
 pub use frame::Frame;
 pub use inputs::Inputs;
 pub use message::{Denial, Entered, Notice, Request, Visit, Welcome};
 pub use reason::Reason;
 pub use snapshot::Own;
 pub(crate) use snapshot::{Snapshot, read_view, write_view};
+pub use social::{Charted, Companion, DeepRun, PartyRequest, PartyWait};
 pub use status::Status;
-pub(crate) use wire::take;
-pub use wire::{decode, encode};
+
+pub use crate::codec::{decode, encode};
 
 /// The version that this build speaks.
 pub const VERSION: u32 = 1;
+/// How much of that version this build knows. It rises when a server must treat clients that know more differently.
+pub const REVISION: u32 = 2;
+/// The fastest that a lone spectator can run a saga, as a multiple of its usual speed.
+pub const MAX_SAGA_SPEED: u8 = 8;
 /// The largest message either way. It fits one packet, so nothing is ever sliced.
 pub const MAX_MESSAGE_BYTES: usize = 1100;
 /// Ticks from one snapshot to the next.

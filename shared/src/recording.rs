@@ -1,33 +1,31 @@
-//! One encounter, kept as its starting state and all that was done to it, to be run again or watched.
+//! Recordings of fights. Each holds a starting state and every input, so that it can be replayed or watched.
 
 mod file;
 mod playback;
 mod recorder;
-mod rerun;
+mod replay;
 #[cfg(test)]
 mod tests;
 
 pub use file::Unreadable;
 pub use playback::Playback;
 pub use recorder::Recorder;
-pub use rerun::Divergence;
-use rerun::Rerun;
+pub use replay::Divergence;
+use replay::Replay;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Name, Seed, Ticks,
-    combat::{
-        ActorId, Arena, Hero, Input,
-        tableau::{Figure, Tableau},
-    },
+    combat::{ActorId, Arena, ArenaState, Hero, HeroState, Input, RulesVersion},
+    progress::RichChest,
     protocol::encode,
     saga::Overlord,
     world::{Cell, Room},
 };
 
-/// A fight that outlasts these is recorded only so far.
-const MOST_TICKS: Ticks = Ticks::from_seconds(30.0 * 60.0);
-const MOST_EVENT_BYTES: usize = 2 << 20;
+/// Recording stops when a fight passes either limit.
+const MAX_TICKS: Ticks = Ticks::from_seconds(30.0 * 60.0);
+const MAX_EVENT_BYTES: usize = 2 << 20;
 
 /// How a recorded encounter ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +48,7 @@ impl Ending {
         ["won", "lost", "abandoned", "unfinished"][self as usize]
     }
 
-    /// What has become of an arena's fight. Its outcomes must not have been taken since its last step.
+    /// How an arena's fight stands now. Call this before taking the outcomes of its last step.
     fn of(arena: &Arena) -> Ending {
         match (arena.is_fighting(), arena.heroes()) {
             (true, []) => Ending::Abandoned,
@@ -61,43 +59,47 @@ impl Ending {
     }
 }
 
-/// Something done to the arena. The order is the file's, so events are only appended.
+/// One recorded operation on the arena. Variants are stored by index, so add new ones at the end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Event {
     /// The overlord meddles, and the arena steps.
     Step,
-    /// An input, which holds how far back its player saw in place of the moment that they saw, since that repeats.
+    /// An input. It stores the player's lag instead of the tick that they saw, because the lag repeats and compresses
+    /// well.
     Act(ActorId, Input),
-    /// A hero is here, as from now. Or their sheet has been changed from outside: a card, a deal, a pile.
-    Place(Box<Figure>),
+    /// A hero has arrived, or their sheet was changed outside the arena by a card, a deal or a pile.
+    Place(Box<HeroState>),
     Engage(ActorId),
     Leave(ActorId),
-    Mend(Box<Room>),
-    Reign(Overlord),
-    /// The checksum that the arena has now, heroes apart.
+    Repair(Box<Room>),
+    SetOverlord(Overlord),
+    /// The arena's checksum at this point, without the heroes' sheets.
     Check(u32),
     /// The checksum that a hero has now.
     CheckHero(ActorId, u32),
+    /// A hero came back to a chest that they had left shut.
+    RestoreChest(ActorId, RichChest),
 }
 
-/// What a recording says of itself, and the state that it starts from.
+/// A recording's metadata, and the state that it starts from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Head {
+struct Header {
     /// The version of the game that made it, and a checksum of that version's tuning.
     version: String,
     tuning: u32,
     world: Seed,
     room: Room,
-    tableau: Tableau,
+    arena_state: ArenaState,
     heroes: Vec<Name>,
     ticks: Ticks,
     ending: Ending,
 }
 
-/// One encounter.
+/// The recording of one fight.
 #[derive(Clone, Debug)]
 pub struct Recording {
-    head: Head,
+    rules: RulesVersion,
+    header: Header,
     /// [`Event`]s, encoded one after another.
     events: Vec<u8>,
 }
@@ -105,44 +107,46 @@ pub struct Recording {
 impl Recording {
     /// The seed of its world.
     pub fn seed(&self) -> Seed {
-        self.head.world
+        self.header.world
     }
 
     /// Its room.
     pub fn cell(&self) -> Cell {
-        self.head.room.cell
+        self.header.room.cell
     }
 
     /// Who was in the room during it, in order of arrival.
     pub fn heroes(&self) -> &[Name] {
-        &self.head.heroes
+        &self.header.heroes
     }
 
     /// How long it is.
     pub fn length(&self) -> Ticks {
-        self.head.ticks
+        self.header.ticks
     }
 
     /// How it ended when it was recorded.
     pub fn ending(&self) -> Ending {
-        self.head.ending
+        self.header.ending
     }
 
     /// The version of the game that recorded it.
     pub fn version(&self) -> &str {
-        &self.head.version
+        &self.header.version
     }
 
-    /// Whether it was recorded by this version of the game, with the same tuning.
+    /// Whether it was recorded by this version of the game, with the same rules and tuning.
     pub fn is_of_this_build(&self) -> bool {
-        self.head.version == env!("CARGO_PKG_VERSION") && self.head.tuning == *file::TUNING
+        self.rules == RulesVersion::CURRENT
+            && self.header.version == env!("CARGO_PKG_VERSION")
+            && self.header.tuning == *file::TUNING_CHECKSUM
     }
 
-    /// Runs it again on this build's rules, and checks that all goes and ends as it did.
+    /// Replays it with the rules that it names, and checks every checksum and the ending.
     pub fn rerun(&self) -> Result<(), Divergence> {
-        let mut rerun = Rerun::new(self.clone())?;
-        while rerun.tick()? {
-            rerun.arena.drain_cues().for_each(drop);
+        let mut replay = Replay::new(self.clone())?;
+        while replay.tick()? {
+            replay.arena.drain_cues().for_each(drop);
         }
         Ok(())
     }
@@ -155,5 +159,5 @@ fn checksum(bytes: &[u8]) -> u32 {
 }
 
 fn hero_checksum(hero: &Hero) -> u32 {
-    checksum(&encode(&Figure::of(hero)))
+    checksum(&encode(&HeroState::of(hero)))
 }

@@ -1,7 +1,7 @@
 //! A client's view of the game: its own hero predicted, everything else interpolated.
 
 mod accuracy;
-mod impact;
+mod hit_prediction;
 mod prediction;
 #[cfg(test)]
 mod tests;
@@ -22,24 +22,25 @@ use crate::{
 
 /// Inputs go out on every second tick.
 const INPUTS_EVERY: u32 = 2;
-/// The longest stall that is caught up on. The server would not take more inputs at once.
-const MOST_TICKS_AT_ONCE: f64 = 45.0;
+/// The most ticks that one frame catches up on. The server would not accept more inputs at once.
+const MAX_TICKS_AT_ONCE: f64 = 45.0;
 const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
 
-/// One connection's copy of the game. It is fed bytes and time, and gives back bytes and things to draw.
+/// One connection's copy of the game. It takes messages and elapsed time, and produces input packets and actors to
+/// draw.
 #[derive(Debug, Default)]
 pub struct Replica {
     welcome: Option<Welcome>,
     view: Option<View>,
     paused: bool,
     /// The part of a tick that has passed but not been run.
-    spare: f64,
+    partial_tick: f64,
     unsent_ticks: u32,
     requests: Vec<Request>,
 }
 
 impl Replica {
-    /// What the server said of itself, once it has.
+    /// The server's welcome, once it has arrived.
     pub fn welcome(&self) -> Option<&Welcome> {
         self.welcome.as_ref()
     }
@@ -49,7 +50,7 @@ impl Replica {
         self.view.as_ref()
     }
 
-    /// How well its guesses have matched the server.
+    /// How well its predictions have matched the server.
     pub fn accuracy(&self) -> Accuracy {
         self.view.as_ref().map(|view| view.accuracy).unwrap_or_default()
     }
@@ -76,7 +77,8 @@ impl Replica {
         Some(view.inputs())
     }
 
-    /// Takes the cues whose moment has come on screen. The own hero's swings, hits and dashes come as they are predicted.
+    /// Takes the cues whose moment has come on screen. The own hero's swings, hits and dashes come as they are
+    /// predicted.
     pub fn take_cues(&mut self) -> Vec<Cue> {
         self.view.as_mut().map(View::take_cues).unwrap_or_default()
     }
@@ -102,18 +104,18 @@ impl Replica {
         }
     }
 
-    /// Lets real time pass, and asks `controls` for an input for each tick of it. However slow the frame, every tick is
-    /// run; in a fast one, perhaps none is.
+    /// Advances by `elapsed` real time, and calls `controls` once for each tick in it. A slow frame runs several ticks,
+    /// and a fast one may run none.
     pub fn advance(&mut self, elapsed: Duration, mut controls: impl FnMut(&View) -> Input) {
         let (Some(welcome), Some(view), false) = (&self.welcome, &mut self.view, self.paused) else { return };
         let ticks = elapsed.as_secs_f64() * f64::from(welcome.speed) * f64::from(TICKS_PER_SECOND);
         view.pass_time(ticks);
-        self.spare = (self.spare + ticks).min(MOST_TICKS_AT_ONCE);
-        while self.spare >= 1.0 {
-            self.spare -= 1.0;
+        self.partial_tick = (self.partial_tick + ticks).min(MAX_TICKS_AT_ONCE);
+        while self.partial_tick >= 1.0 {
+            self.partial_tick -= 1.0;
             self.unsent_ticks += 1;
             view.predict(controls(view));
         }
-        view.draw_hero(self.spare as f32);
+        view.draw_hero(self.partial_tick as f32);
     }
 }

@@ -4,8 +4,6 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::world::Cell;
-
 /// A number that a world, a room or a fight is drawn from.
 ///
 /// The mixing is written out here, and not taken from a library, because worlds depend on it never changing.
@@ -19,11 +17,6 @@ impl Seed {
         z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         Seed(z ^ (z >> 31))
-    }
-
-    /// An unrelated seed for each cell.
-    pub fn at(self, cell: Cell) -> Seed {
-        <[i32; 3]>::from(cell).into_iter().fold(self, |seed, part| seed.mix(part as u64))
     }
 
     /// This seed as a number in `0.0..1.0`.

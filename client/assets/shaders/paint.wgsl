@@ -1,4 +1,4 @@
-// The game's one material. Light is summed at the vertices, so a pixel costs next to nothing, even in software.
+// Everything but figures. Light is summed at the vertices, so a pixel costs next to nothing, even in software.
 
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 #import bevy_pbr::mesh_view_bindings::{view, lights}
@@ -20,7 +20,14 @@ struct Lighting {
     colours: array<vec4<f32>, 16>,
 }
 
+// One bit for each tile, row by row. It is set for the tiles inside the walls.
+struct FloorMask {
+    size: vec2<f32>,
+    open: array<vec4<u32>, 32>,
+}
+
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> floor_mask: FloorMask;
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
@@ -41,17 +48,28 @@ struct Fragment {
     @location(2) world: vec4<f32>,
     @location(3) normal: vec3<f32>,
 #endif
+#ifdef CLIPPED
+    // In tiles from the room's north-west corner.
+    @location(1) place: vec2<f32>,
+#endif
 }
 
-// Rolls bright light off instead of clipping it, then adds fog and the flash of a hit.
-fn develop(colour: vec3<f32>, fog: f32, flash: f32) -> vec3<f32> {
-    return mix(mix(pow(1.0 - exp(-1.6 * colour), vec3(1.16)), lighting.fog, fog), vec3(1.0, 0.9, 0.75), flash * flash);
+// Rolls bright light off instead of clipping it, then adds fog.
+fn develop(colour: vec3<f32>, fog: f32) -> vec3<f32> {
+    return mix(pow(1.0 - exp(-1.6 * colour), vec3(1.16)), lighting.fog, fog);
+}
+
+// 1 inside the walls, and 0 elsewhere. The outermost tiles are never inside.
+fn inside_walls(place: vec2<f32>) -> f32 {
+    let spot = floor(clamp(place, vec2(0.0), floor_mask.size - 0.5));
+    let bit = min(u32(spot.y * floor_mask.size.x + spot.x), 4095u);
+    return f32((floor_mask.open[bit >> 7u][(bit >> 5u) & 3u] >> (bit & 31u)) & 1u);
 }
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
     let world = mesh_functions::get_world_from_local(in.instance) * vec4(in.position, 1.0);
-    // The tag is a tint, and then the flash of a solid or the strength of a veil.
+    // The tag is a tint, and then a strength.
     let tag = unpack4x8unorm(mesh_functions::get_tag(in.instance));
     var base = vec4(pow(tag.rgb, vec3(2.2)), 1.0);
 #ifdef VERTEX_COLORS
@@ -60,6 +78,9 @@ fn vertex(in: Vertex) -> Fragment {
 
     var out: Fragment;
     out.position = position_world_to_clip(world.xyz);
+#ifdef CLIPPED
+    out.place = world.xz + floor_mask.size / 2.0;
+#endif
 #ifdef LIT
     var normal = vec3(0.0, 1.0, 0.0);
 #ifdef VERTEX_NORMALS
@@ -75,20 +96,24 @@ fn vertex(in: Vertex) -> Fragment {
     }
     let sun = lighting.sun * max(dot(normal, lighting.towards_sun), 0.0);
     let away = length((world.xz - lighting.focus.xz) * vec2(0.86, 1.0)) / lighting.reach;
-    let fog = min(0.97 * smoothstep(2.5, 8.8, away) + max(-world.y - 0.1, 0.0) * 0.9, 1.0);
-    out.colour = vec4(develop(base.rgb * (light + sun), fog, tag.a), 1.0);
+    let fog = min(0.97 * smoothstep(3.6, 9.4, away) + max(-world.y - 0.1, 0.0) * 0.9, 1.0);
+    out.colour = vec4(develop(base.rgb * (light + sun), fog), 1.0);
 #ifdef SHADOWS
-    out.shadowed = develop(base.rgb * light * 0.8, fog, tag.a);
+    out.shadowed = develop(base.rgb * light * 0.8, fog);
     out.world = world;
     out.normal = normal;
 #endif
 #endif
 #ifdef MATTE
     let facing = 0.55 + 0.35 * in.normal.y + 0.45 * abs(in.normal.z) + 0.2 * in.normal.x;
-    out.colour = vec4(base.rgb * facing * tag.a * tag.a, 1.0);
+    // In a figure's mesh the alpha is 2 for a glowing face, and 4 or more for an outline, which is left out here.
+    out.colour = vec4(base.rgb * select(facing, 1.0, base.a > 1.5) * tag.a * tag.a, 1.0);
+    if base.a > 3.5 {
+        out.position = vec4(2.0, 2.0, 0.0, 1.0);
+    }
 #endif
 #ifdef GLOW
-    out.colour = vec4(base.rgb * lighting.glow, 1.0);
+    out.colour = vec4(min(base.rgb, vec3(1.0)) * lighting.glow, 1.0);
 #endif
 #ifdef LIGHT
     out.colour = vec4(base.rgb * tag.a * tag.a, base.a);
@@ -101,10 +126,14 @@ fn vertex(in: Vertex) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    var opacity = in.colour.a;
+#ifdef CLIPPED
+    opacity *= inside_walls(in.place);
+#endif
 #ifdef LIGHT
-    return vec4(in.colour.rgb * in.colour.a * in.colour.a, 0.0);
+    return vec4(in.colour.rgb * opacity * opacity, 0.0);
 #else ifdef SHADE
-    return vec4(in.colour.rgb * in.colour.a, in.colour.a);
+    return vec4(in.colour.rgb * opacity, opacity);
 #else ifdef SHADOWS
     var sun = 1.0;
     if lights.n_directional_lights > 0u {

@@ -36,10 +36,16 @@ hud-descend = Спуститься
 hud-light = Зажечь жаровню
 hud-cards = Выбрать награду
 hud-eat = Паёк × { $count }
+hud-potion = Зелье × { $count }
+hud-checkpoint = Начинать забеги отсюда
+hud-store-upgrades = Сохранить усиления для новых забегов
+hud-your-checkpoint = Точка возрождения
+hud-revive = Встаньте рядом, чтобы поднять
 hud-exit-new = новый
 hud-exit-known = пройден
 hint-controls = Левая половина — движение · { $attack } — удар · { $dash } — рывок
 hint-gamepad = Левый стик — движение · { $attack } — удар · { $dash } — рывок
+hint-ping = { $controls } · { $ping } — метка
 room-number = Комната { $depth }
 room-start = Очаг
 hall-ember-1 = Зал костей
@@ -51,16 +57,22 @@ goal-clear = Зачистите зал
 boss-goal-ash-keeper = Победите Хранителя Пепла
 goal-pick = Выберите награду
 goal-help = Вступите в бой или пройдите мимо
+goal-revive = Поднимите друга
+goal-fallen-helped = Дождитесь, пока друг вас поднимет
 goal-begin = Войдите в любой светящийся проход
 goal-onward = Спускайтесь глубже
+goal-pile = Ваши осколки: { $place }
+goal-pile-here = Подберите свои осколки: синие кристаллы
 boss-name-ash-keeper = ХРАНИТЕЛЬ ПЕПЛА
 boss-unknown = СТРАЖ
 boss-phase = ФАЗА { $phase }
 boss-hint = Не стойте в светящихся кругах
+boss-shielded = Неуязвимость до следующего удара: уклоняйтесь
 lesson-title = Первые шаги
 lesson-walk = Идти
 lesson-left-half = Слева
 lesson-stick = Стик
+lesson-facing = Вы бьёте перед собой: повернитесь к врагу.
 lesson-exits = Каждый третий удар сильнее, а в рывке вы неуязвимы.
 toast-heal = +{ $amount } HP
 toast-chest-shards = Сундук: осколки +{ $amount }
@@ -71,11 +83,14 @@ toast-friend-fell = { $name } без сил: встаньте рядом
 toast-revived = Вы снова на ногах
 toast-doors = Двери открыты
 toast-mended = Подземелье починило эту комнату
-toast-checkpoint = Жаровня горит: забег начнётся здесь
+toast-checkpoint = Точка возрождения: новый забег начнётся здесь
+toast-shared-win = Отряд только что победил здесь, и награда ваша тоже
+toast-retreated = Вы вышли посреди боя ({ $place }) и вернулись на комнату назад, без добычи из этого боя. Он вас ждёт.
 toast-recovered = Осколки возвращены: { $amount }
 toast-broken-file = Файл набора пропущен: { $file }
 net-poor = Плохая связь
 net-reconnecting = Восстанавливаем связь…
+net-stop-waiting = Подождите или выйдите через меню
 net-place = Клетка { $cell } · сид { $seed } · тик { $tick }
 net-pace = Пинг { $ping } мс · { $rate } кадр/с · версия { $version }
 
@@ -86,12 +101,16 @@ clear-boss-eyebrow = BOSS DEFEATED
 clear-title = Комната очищена
 clear-boss = Хранитель повержен
 clear-text = Выбери усиление и спускайся глубже
+clear-guarded = Бой окончен: перестаньте атаковать, чтобы выбрать
+clear-checkpoint = Жаровня зажжена: после гибели вы начнёте здесь, с этой наградой
 clear-summary = Осколки: { $shards } · Комната { $depth }
 clear-owed = осталось наград: { $count }
-clear-exit = Куда дальше
+clear-exit = С наградой вы пойдёте
 clear-no-exit = Выход не выбран: вы останетесь здесь
 clear-stay = Сначала осмотреться
 clear-chests = Осталось сундуков: { $count }
+clear-merchant = Здесь торговец
+clear-pile = Осколки вы заберёте с собой
 way-north = Север
 way-south = Юг
 way-east = Восток
@@ -114,9 +133,45 @@ card-unknown = Загадка
 card-unknown-effect = Из новой версии игры
 fallen-eyebrow = RUN ENDED
 fallen-title = Ты пал
-fallen-text = Пепел поглотил героя. Осколки остались там, где ты пал, — вернись за ними.
-fallen-revivable = Друг поднимет тебя, если встанет рядом.
+fallen-text = Пепел поглотил героя. Осколки остались на месте гибели — вернитесь за ними.
+fallen-text-empty = Пепел поглотил героя.
+fallen-text-waiting = Пепел поглотил героя. Осколки с прошлой гибели ({ $amount }) всё ещё ждут вас.
+fallen-text-replacing = Осколки остались здесь — вернитесь за ними. Те, что лежат с прошлой гибели ({ $amount }), пропадут.
+fallen-friends = Или подождите: друг может прийти и поднять вас.
+fallen-revivable = Вы без сил. Друг поднимет вас, если встанет рядом.
 fallen-restart = Заново
+fallen-give-up = Сдаться
+fallen-killer = Причина гибели: { $name }
+fallen-depth = Глубина
+fallen-best = рекорд побед: { $depth }
+fallen-record = Ваш лучший забег
+fallen-left-here = остались здесь
+fallen-next = Новый забег начнётся здесь
+fallen-kept = Снаряжение, сумка и банк остаются у вас.
+killer-grunt = прислужник
+killer-elite = элитный страж
+killer-ash-keeper = Хранитель Пепла
+killer-archer = лучник
+killer-charger = таранщик
+killer-shield-bearer = щитоносец
+killer-splitter = делимец
+killer-splitling = отпрыск делимца
+killer-healer = лекарь
+killer-bomber = бомбометатель
+killer-swimmer = пловец
+killer-salamander = саламандра
+killer-web-spinner = паук-ткач
+killer-spiderling = паучок
+killer-nest = гнездо
+killer-bone-king = Костяной Король
+killer-tide-mother = Мать Приливов
+killer-magma-tyrant = Тиран Магмы
+killer-brood-queen = Королева Выводка
+killer-circle = светящийся круг
+killer-boss-circle = светящийся круг босса
+killer-lava = лава
+killer-drowning = глубокая вода
+killer-chasm = падение в пропасть
 
 ## The pause panel
 
@@ -158,10 +213,34 @@ world-more = Ещё
 world-create = Создать
 world-usual-name = Мир
 world-opening = Открываем мир
+world-play = Играть
+world-depth = глубина { $depth }
+world-just-now = только что
+world-minutes-ago = { $count } мин назад
+world-hours-ago = { $count ->
+    [one] { $count } час назад
+    [few] { $count } часа назад
+   *[other] { $count } часов назад
+    }
+world-days-ago = { $count ->
+    [one] { $count } день назад
+    [few] { $count } дня назад
+   *[other] { $count } дней назад
+    }
+world-hero = Кто играет?
+world-hero-text = Каждое имя — отдельный герой. Другое имя создаст в этом мире нового героя. { $name } сохранится и вернётся, когда вы снова введёте это имя.
+world-delete = Удалить
+world-delete-title = Удалить этот мир?
+world-delete-text = Мир «{ $name }» исчезнет из списка со всеми комнатами и героями. Его файлы переместятся в папку «{ $folder }» вашего профиля.
+world-delete-failed = Удалить не удалось. Возможно, он открыт в другом окне. ({ $cause })
+world-recovered = Ваш мир восстановлен
+world-recovered-whole = Все комнаты, карты и покупки на месте.
+world-recovered-partly = Часть журнала тоже повреждена, поэтому последние действия могли пропасть. Всё, что было раньше, на месте.
 world-migrated = Мир обновлён
 world-migrated-text = Он был сохранён старой версией игры. Ничего не потеряно, а прежний мир лежит здесь:
 host-title = Откройте мир
 host-text = Друзья смогут войти, пока вы играете. Без пароля войдёт любой, кому доступен этот компьютер.
+host-after-fight = Сначала закончите бой. Потом вы сможете открыть мир для друзей и продолжить с того же места.
 host-start = Начать
 host-open = Мир открыт
 host-nearby = Друзья в вашей сети входят по адресу:
@@ -169,6 +248,7 @@ host-forward = Для остальных пробросьте на роутер�
 host-fingerprint = Отпечаток сервера, если друг спросит:
 join-title = Войти в чужой мир
 join-recent = Недавние серверы
+join-other-hero = Здесь вы играли как { $name }. Другое имя создаст нового героя, а прежний сохранится.
 join-connect = Войти
 join-connecting = Подключаемся
 join-recover = У меня есть код
@@ -205,12 +285,14 @@ pack-broken-text = Вместо этих файлов игра взяла сво
 
 chat-room = Комната
 chat-world = Мир
+chat-party = Отряд
 chat-send = Отправить
 chat-from-world = { "[" }Мир] { $name }: { $text }
+chat-from-party = { "[" }Отряд] { $name }: { $text }
 chat-from-server = { "[" }Сервер] { $text }
 chat-joined = { $name } входит в игру
 chat-left = { $name } выходит из игры
-chat-commands = Команды: /room ТЕКСТ, /world ТЕКСТ, /invite ИМЯ, /who, /unstuck
+chat-commands = Команды: /party ТЕКСТ, /room ТЕКСТ, /world ТЕКСТ, /invite ИМЯ, /ping, /who, /unstuck
 chat-held = Только не во время боя.
 chat-too-soon = Слишком часто: подождите немного.
 players-title = Игроки
@@ -220,15 +302,30 @@ account-text = С этим кодом { $name } войдёт в этот мир 
 account-show = Показать
 party-invite = Позвать
 party-travel = Перейти
-party-way = Переход ведёт к жаровне друга
+party-way = Переход ведёт к жаровне друга. Если вы не победили её босса, бой начнётся сразу.
 party-accept = Вступить
 party-decline = Отказаться
 party-leave = Выйти из отряда
-party-sent = Приглашение отправлено.
-party-invited = { $name } зовёт в отряд: откройте список игроков
+party-sent-to = Приглашение отправлено: { $name }
+party-prompt-invite = Позвать в отряд: { $name }
+party-prompt-accept = { $name } зовёт вас: вступить в отряд
+party-with = { $name } в вашем отряде
+party-calls = { $name } зовёт: { $place }
+party-ping = { $name }: сюда!
+party-absent = В отряде, но не в игре: { $names }
+party-choosing = Ещё выбирают: { $names }
+party-ready = Вас ждут: { $names } · { $way } через { $seconds } с
+party-waiting = Ждём выбора: { $names } · { $way } через { $seconds } с
+party-go-now = Идти сейчас
+party-stay = Остаться
+party-rooms-away = { $name }: { $count ->
+    [one] { $count } комната
+    [few] { $count } комнаты
+   *[other] { $count } комнат
+    }
 party-invites = { $name } зовёт вас в отряд.
 party-nobody = Такого игрока нет.
-party-full = В отряде нет мест.
+party-full = В отряде нет мест. Те, кто не в игре, тоже считаются.
 
 ## The deep
 
@@ -250,6 +347,33 @@ hall-hollows-1 = Шёлковая галерея
 hall-hollows-2 = Кладовая пауков
 hall-hollows-0 = Покои выводка
 room-treasury = Сокровищница
+kind-start = Очаг
+kind-cleared = Зачищено
+kind-combat = Бой
+kind-boss = Босс
+kind-siege = Осада
+kind-nests = Гнёзда
+kind-beacons = Маяки
+kind-treasury = Сокровищница
+place-name = { $region }, глубина { $depth }, { $way }
+place-up = { $count ->
+    [one] { $count } ярус вверх
+    [few] { $count } яруса вверх
+   *[other] { $count } ярусов вверх
+    }
+place-down = { $count ->
+    [one] { $count } ярус вниз
+    [few] { $count } яруса вниз
+   *[other] { $count } ярусов вниз
+    }
+bearing-0 = север
+bearing-1 = северо-восток
+bearing-2 = восток
+bearing-3 = юго-восток
+bearing-4 = юг
+bearing-5 = юго-запад
+bearing-6 = запад
+bearing-7 = северо-запад
 hazard-water = Вода замедляет
 hazard-ocean = В тёмной воде кончается воздух
 hazard-lava = Лава обжигает
@@ -262,12 +386,24 @@ boss-goal-bone-king = Победите Костяного Короля
 boss-goal-tide-mother = Победите Мать Приливов
 boss-goal-magma-tyrant = Победите Тирана Магмы
 boss-goal-brood-queen = Победите Королеву Выводка
+boss-rages-crypt = Костяной Король поднимает мёртвых: фаза { $phase }
+boss-rages-drowned = Мать Приливов вздымает волны: фаза { $phase }
+boss-rages-magma = Тиран Магмы извергается: фаза { $phase }
+boss-rages-hollows = Королева Выводка визжит: фаза { $phase }
+boss-fell-crypt = Костяной Король рассыпался
+boss-fell-drowned = Мать Приливов отхлынула
+boss-fell-magma = Тиран Магмы остыл
+boss-fell-hollows = Королева Выводка убита
+boss-advice-crypt = Выходите из кругов и проскальзывайте между костями
+boss-advice-drowned = Уходите вбок от волны кругов
+boss-advice-magma = Не стойте на месте: метеоры бьют в круги
+boss-advice-hollows = Выходите из кругов. Рывок рвёт паутину
 goal-hold-out = Продержитесь: { $left } с
 goal-nests = Разбейте гнёзда: { $done } / { $total }
 goal-beacons = Постойте у жаровен: { $done } / { $total }
 goal-locked = Сундук за решёткой откроет ключ
 goal-unlock = Откройте ключом сундук за решёткой
-hud-trade = Лавка и банк
+hud-trade = Торговать
 hud-breath = Воздух
 hud-pressure = Воздух · давление { $pressure }%
 toast-found = Найдено: { $item }
@@ -286,6 +422,7 @@ map-pile = Потерянные осколки
 map-boss = Зал хранителя
 map-unexplored = Неизведанный выход
 map-home = Путь домой
+map-to-friend = Путь к отряду
 map-deepest = Лучшие забеги
 map-no-runs = Пока никто не зачистил ни одной комнаты.
 
@@ -295,19 +432,49 @@ trade-pack = Сумка
 trade-shop = Лавка
 trade-bank = Банк
 trade-travel = Переход
-trade-empty = Пока пусто. Еда и снаряжение лежат в сундуках, а у каждой зажжённой жаровни есть лавка.
+trade-merchant = Торговец
+trade-says-hearth = «Вниз? Возьмите хлеба. Все потом жалеют».
+trade-says-deep = «Я иду за огнями. Чем глубже, тем лучше товар».
+trade-says-poor = «Смотрите сколько угодно. Осколки — внизу».
+trade-says-hurt = «Вы капаете на мой ковёр. Съешьте что-нибудь».
+trade-says-hungry = «У голодной руки и меч лёгкий».
+trade-worn = Это надето
+trade-replaces = Вместо: { $item }
+trade-short = { $count ->
+    [one] Не хватает { $count } осколка
+    [few] Не хватает { $count } осколков
+   *[other] Не хватает { $count } осколков
+    }
+trade-empty = Сумка пуста. В сундуках бывают еда и снаряжение, а у каждой зажжённой жаровни ждёт торговец.
 trade-equip = Надеть
 trade-unequip = Снять
 trade-eat = Использовать
 trade-drop = Выбросить
 trade-buy = Купить
+trade-bought = Куплено: { $item }
 trade-sell = Продать
-trade-bank-text = Осколки в банке не теряются при гибели и доступны у любой жаровни.
+trade-bank-text = Осколки в банке не теряются при гибели. Ими можно платить любому торговцу.
 trade-deposit = Внести всё
 trade-deposit-half = Внести половину
 trade-withdraw = Забрать всё
 trade-withdraw-half = Забрать половину
-trade-travel-text = Зажгите жаровню в зале хранителя, и к ней можно будет вернуться.
+trade-travel-text = Победите босса — и сможете возвращаться к его жаровне.
+hero-title = Герой
+hero-damage = Урон
+hero-strikes = Ударов в секунду
+hero-speed = Скорость
+hero-dash = Рывок раз в
+hero-run = Забег
+hero-kills = Убито
+hero-time = Время
+hero-deepest = Рекорд глубины
+hero-upgrades = Усиления
+hero-no-upgrades = Без усилений
+hero-owed = { $count ->
+    [one] { $count } награда на выбор
+    [few] { $count } награды на выбор
+   *[other] { $count } наград на выбор
+    }
 slot-weapon = Оружие
 slot-armour = Броня
 slot-charm = Оберег
@@ -374,16 +541,21 @@ option-shake = Тряска и вспышки
 option-less = Меньше
 option-full = Полностью
 option-keys = Клавиши
+option-buttons = Геймпад
 option-reset = Сбросить все
 option-press = Нажмите новую клавишу или Esc, чтобы оставить прежнюю.
+option-press-button = Нажмите новую кнопку или Start, чтобы оставить прежнюю.
 action-north = Идти вверх
 action-south = Идти вниз
 action-west = Идти влево
 action-east = Идти вправо
 action-attack = Удар
 action-dash = Рывок
-action-interact = Лестница, жаровня
+action-interact = Действие
 action-eat = Съесть паёк
+action-potion = Выпить зелье
+action-party = Позвать, вступить
+action-ping = Отметить место
 action-cards = Награды
 action-chat = Чат
 action-players = Игроки
@@ -394,6 +566,9 @@ action-zoom-out = Отдалить
 
 trouble-eyebrow = Путь закрыт
 trouble-retry = Повторить
+trouble-recover = Сохранение мира повреждено
+trouble-recover-text = Игра хранит резервную копию и журнал всех ваших действий и может собрать мир из них заново. Ничего не удаляется: повреждённые файлы останутся на диске.
+trouble-recover-world = Восстановить мир
 trouble-world = Не удалось открыть или сохранить мир
 trouble-world-text = Встроенный сервер назвал причину:
 trouble-address = Адрес не найден
@@ -428,6 +603,7 @@ trouble-storage-text = Он остановился, чтобы ничего не
 trouble-damaged = Сохранение героя повреждено
 trouble-damaged-text = Попросите администратора починить мир.
 trouble-password = Неверный пароль
+trouble-needs-password = Нужен пароль
 trouble-password-text = У этого мира есть пароль. Узнайте его у хозяина.
 trouble-name = Имя занято
 trouble-name-text = Здесь уже есть игрок с таким или похожим именем. Выберите другое, а если герой ваш — введите код восстановления.
@@ -448,7 +624,7 @@ trouble-other-text = Возможно, новая версия игры смож
 
 saga-name = Цитадель
 saga-watch = Смотреть Цитадель
-saga-about = Владыка против отряда героев: пять этажей, двенадцать волн. Чтобы сражаться вместе с отрядом, войдите в портал в начальном зале.
+saga-about = Владыка против отряда героев: пять этажей, двенадцать волн. Чтобы сражаться вместе с отрядом, войдите в портал у Очага.
 saga-own-world = В своём мире
 saga-hosted-world = На сервере
 saga-play = Вернуться к герою
@@ -457,6 +633,10 @@ saga-leave = Покинуть Цитадель
 saga-shut = Портал закрыт: в Цитадели нет мест или сага только что кончилась.
 saga-prize = Ваша доля за победу, осколков: { $amount }
 saga-revival = Вас поднимет отряд или следующая волна.
+saga-goal = Помогите отряду убить Короля демонов на последнем этаже
+saga-goal-wiped = Продержитесь до прихода нового отряда
+saga-reward = Сражавшиеся гости делят при победе осколки: { $amount }. Ваш герой ничем не рискует.
+saga-speed = Скорость × { $times }
 saga-number = Цитадель · сага { $number }
 saga-wave = Волна { $wave } / { $waves }
 saga-floor = Этаж { $floor } · { $name }

@@ -1,62 +1,36 @@
-//! The Citadel in the scene. One floor is on the stage, like any room; the other four stand as models above and below.
+//! The Citadel in the scene. One floor is shown in full, like a room. The other four are simple models above and below
+//! it.
 
-mod bosses;
+mod camera;
 mod diorama;
-mod director;
+pub mod floor_mesh;
 mod furniture;
 mod marks;
-mod monsters;
 mod overlords;
 mod party;
 mod portal;
 mod signs;
-mod stonework;
 mod tower;
 
 use bevy::prelude::*;
-pub use diorama::Peephole;
-pub use director::Director;
+pub use camera::CitadelCamera;
+pub use diorama::DioramaViewport;
 use hollow_shared::{
     combat::{Actor, ActorKind},
-    saga::{FLOORS, Figure, Plan, Theatre, Theme},
-    world::{Biome, Cell, Room},
+    saga::{FLOORS, Figure, Plan, SagaReplica, Theme},
+    world::{Cell, Room},
 };
-pub use marks::Marks;
-pub use monsters::Monsters;
-pub use portal::open_portal;
-pub use tower::level;
+pub use tower::floor_elevation;
 
-use super::{Part, Stage};
-use crate::palette::Palette;
-
-/// The floor of the Citadel that is on the stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Storey {
-    pub floor: u8,
-    pub theme: Theme,
-    /// Whether the player is a spectator, with no hero on it.
-    pub watched: bool,
-}
+use super::state::{
+    SceneActor, SceneState,
+    citadel_floor::{CitadelFloor, biome},
+};
+use crate::assets::Palette;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((monsters::plugin, party::plugin, marks::plugin, signs::plugin));
-    app.add_plugins((director::plugin, tower::plugin, diorama::plugin));
-}
-
-/// The biome whose sounds and small props a theme borrows.
-fn biome(theme: Theme) -> Biome {
-    match theme {
-        Theme::Crypt => Biome::Drowned,
-        Theme::Ossuary => Biome::Crypt,
-        Theme::Webs => Biome::Hollows,
-        Theme::Inferno => Biome::Magma,
-        _ => Biome::Ember,
-    }
-}
-
-/// A theme's section of the palette.
-pub fn section(theme: Theme) -> &'static str {
-    if theme == Theme::Flesh { theme.key() } else { biome(theme).key() }
+    app.add_plugins((portal::plugin, party::plugin, marks::plugin, signs::plugin));
+    app.add_plugins((camera::plugin, tower::plugin, diorama::plugin));
 }
 
 fn room(plan: &Plan) -> Room {
@@ -65,47 +39,54 @@ fn room(plan: &Plan) -> Room {
     room
 }
 
-impl Stage {
-    pub fn is_watched(&self) -> bool {
-        self.storey.is_some_and(|storey| storey.watched)
-    }
-
-    /// Shows a spectator one floor. Their own place in the cast is taken by an unseen actor at the camera's focus.
-    pub(super) fn watch(&mut self, theatre: &Theatre, director: &Director, palette: &Palette) {
-        let (floor, plan) = (director.floor(), theatre.plan(director.floor()));
-        let storey = Storey { floor, theme: plan.map_or(Theme::Unknown, |plan| plan.theme), watched: true };
+impl SceneState {
+    /// Shows one floor to a spectator. An invisible actor at the camera's focus takes the place of their hero.
+    pub(super) fn show_watched_floor(
+        &mut self,
+        saga_replica: &SagaReplica,
+        citadel_camera: &CitadelCamera,
+        palette: &Palette,
+    ) {
+        let floor = citadel_camera.floor();
+        let plan = saga_replica.plan(citadel_camera.floor());
+        let citadel = CitadelFloor { floor, theme: plan.map_or(Theme::Unknown, |plan| plan.theme), watched: true };
         let room = plan.map_or_else(|| Room::bare(Cell::ORIGIN), room);
-        if self.storey.replace(storey) != Some(storey) || self.room.torches != room.torches {
-            (self.visit, self.via, self.age) = (self.visit + 1, None, 0.0);
+        if self.citadel.replace(citadel) != Some(citadel) || self.room.torches != room.torches {
+            self.begin_visit(None);
         }
-        (self.room, self.status, self.time) = (room, default(), theatre.shown());
+        self.set_room(&room);
+        self.exits_barred = false;
+        self.status = default();
+        self.time = saga_replica.shown();
         self.status.hp = 1.0;
         let mut eye = Actor::default();
-        eye.position = director.focus();
-        let part = |actor: &Actor| Part { actor: *actor, colour: palette.player(0), ..default() };
-        self.cast = [&eye].into_iter().chain(theatre.actors(floor)).map(part).collect();
-        self.introduce(theatre, palette);
+        eye.position = citadel_camera.focus();
+        let shown = |actor: &Actor| SceneActor { actor: *actor, colour: palette.player(0), ..default() };
+        self.actors = [&eye].into_iter().chain(saga_replica.actors(floor)).map(shown).collect();
+        self.name_and_colour(saga_replica, palette);
     }
 
-    /// Gives the room that a guest has entered the looks of its floor, which its torches tell from the other four.
-    pub(super) fn join(&mut self, theatre: &Theatre, palette: &Palette) {
-        let plan = (0..FLOORS as u8).filter_map(|floor| theatre.plan(floor)).find(|it| it.torches == self.room.torches);
+    /// Finds which floor a guest's room is, by comparing torches, and applies that floor's theme.
+    pub(super) fn show_guest_floor(&mut self, saga_replica: &SagaReplica, palette: &Palette) {
+        let plan =
+            (0..FLOORS as u8).filter_map(|floor| saga_replica.plan(floor)).find(|it| it.torches == self.room.torches);
         let (floor, theme) = plan.map_or((0, Theme::Unknown), |plan| (plan.floor, plan.theme));
-        (self.storey, self.room.biome) = (Some(Storey { floor, theme, watched: false }), biome(theme));
-        self.introduce(theatre, palette);
+        self.citadel = Some(CitadelFloor { floor, theme, watched: false });
+        self.room.biome = biome(theme);
+        self.name_and_colour(saga_replica, palette);
     }
 
-    /// Gives the guests their names, and them and the party their colours.
-    fn introduce(&mut self, theatre: &Theatre, palette: &Palette) {
-        let guests = theatre.board().map_or(&[][..], |board| &board.guests);
-        for part in &mut self.cast {
+    /// Sets the guests' names, and the colours of the guests and the party.
+    fn name_and_colour(&mut self, saga_replica: &SagaReplica, palette: &Palette) {
+        let guests = saga_replica.board().map_or(&[][..], |board| &board.guests);
+        for shown in &mut self.actors {
             if let Some((_, name)) =
-                guests.iter().find(|guest| part.actor.kind == ActorKind::Hero && guest.0 == part.actor.id)
+                guests.iter().find(|guest| shown.actor.kind == ActorKind::Hero && guest.0 == shown.actor.id)
             {
-                part.name = Some(name.clone());
+                shown.name = Some(name.clone());
             }
-            if let Some(Figure::Member(class)) = Figure::of(part.actor.kind) {
-                part.colour = palette.class(class);
+            if let Some(Figure::Member(class)) = Figure::of(shown.actor.kind) {
+                shown.colour = palette.class(class);
             }
         }
         self.colour_players(palette);

@@ -1,4 +1,4 @@
-//! Turns each cue of the fight into what the player sees, hears and feels of it.
+//! Plays the effects, the sounds and the screen shake for each cue and notice.
 
 use bevy::prelude::*;
 use hollow_shared::{
@@ -8,19 +8,18 @@ use hollow_shared::{
 };
 
 use super::{
-    Stage, above,
-    camera::Rig,
+    above,
+    actors::{ActorView, circles, missiles, weapons::SweepMeshes},
     effects::{Effects, HitStop},
-    figure::Figure,
-    weapons::Marks,
+    render::camera::CameraRig,
+    state::SceneState,
 };
 use crate::{
-    app::Step,
-    link::{Cued, Heard},
-    sound::Sound,
+    session::{CueReceived, NoticeReceived},
+    state::{PlaySound, Step},
 };
 
-/// Tiles between two footfalls.
+/// The distance between two footsteps, in tiles.
 const STRIDE: f32 = 1.15;
 
 pub fn plugin(app: &mut App) {
@@ -28,96 +27,100 @@ pub fn plugin(app: &mut App) {
 }
 
 fn play_cues(
-    mut cues: MessageReader<Cued>,
-    mut figures: Query<&mut Figure>,
-    (stage, marks): (Res<Stage>, Res<Marks>),
+    mut cues: MessageReader<CueReceived>,
+    mut views: Query<&mut ActorView>,
+    (scene, sweeps): (Res<SceneState>, Res<SweepMeshes>),
     mut effects: Effects,
-    mut rig: ResMut<Rig>,
+    mut rig: ResMut<CameraRig>,
     mut stop: ResMut<HitStop>,
-    mut sounds: MessageWriter<Sound>,
+    mut sounds: MessageWriter<PlaySound>,
 ) {
-    let (own, palette) = (stage.hero().id, &effects.palette);
-    let (gold, ember, blood, frost, arcane, leaf) =
-        (palette.gold, palette.ember, palette.blood, palette.frost, palette.arcane, palette.leaf);
-    for Cued(cue) in cues.read() {
-        let mut figure = figures.iter_mut().find(|figure| figure.part.actor.id == cue.actor);
-        let actor = figure.as_ref().map(|figure| figure.part.actor).unwrap_or_default();
-        let (at, chest_high) = (cue.position, above(cue.position, 0.55));
+    let own = scene.hero().id;
+    let palette = &effects.palette;
+    let gold = palette.gold;
+    let ember = palette.ember;
+    let danger = palette.danger;
+    let frost = palette.frost;
+    let arcane = palette.arcane;
+    let leaf = palette.leaf;
+    for CueReceived(cue) in cues.read() {
+        let mut view = views.iter_mut().find(|view| view.shown.actor.id == cue.actor);
+        let actor = view.as_ref().map(|view| view.shown.actor).unwrap_or_default();
+        let at = cue.position;
+        let chest_high = above(cue.position, 0.55);
         let (sound, shake) = match cue.kind {
             CueKind::Swing => {
-                let (at, kick) = (if figure.is_some() { actor.position } else { at }, cue.amount >= 2.0);
-                let mark = marks.of(actor.weapon);
-                effects.sweep(mark, at, actor.facing, if cue.amount == 1.0 { -1.0 } else { 1.0 }, kick);
+                let at = if view.is_some() { actor.position } else { at };
+                let kick = cue.amount >= 2.0;
+                let sweep_mesh = sweeps.of(actor.weapon);
+                let side = if cue.amount == 1.0 { -1.0 } else { 1.0 };
+                let strength = if cue.actor == own { 0.72 } else { 0.42 } + f32::from(kick) * 0.12;
+                effects.sweep(sweep_mesh, at, actor.facing, side, strength);
                 (if kick { "kick" } else { "swing" }, 0.0)
             }
             CueKind::Dash => {
-                effects.ring(at, frost, 1.0, 0.35);
-                effects.burst(chest_high, frost, 10, 2.2);
-                effects.trail(at, actor.facing * stage.motion.dash_distance, frost);
+                effects.ring(at, frost, 0.7, 0.25);
+                effects.burst(chest_high, frost, 6, 2.2);
+                effects.trail(at, actor.facing * scene.motion.dash_distance, frost);
                 ("dash", 0.0)
             }
             CueKind::Hit | CueKind::Kill => {
-                let colour =
-                    if let ActorKind::Enemy(kind) = actor.kind { effects.palette.enemy(kind).1 } else { ember };
+                let colour = if let ActorKind::Enemy(kind) = actor.kind { effects.palette.aura(kind) } else { ember };
                 let slain = cue.kind == CueKind::Kill;
-                if let Some(figure) = &mut figure {
-                    figure.push =
-                        stage.part(cue.by).map_or(Vec2::ZERO, |by| (at - by.actor.position).normalize_or_zero());
-                    (figure.flash, figure.slain) = (1.0, slain.then_some(0.0));
+                if let Some(view) = &mut view {
+                    view.push =
+                        scene.find_actor(cue.by).map_or(Vec2::ZERO, |by| (at - by.actor.position).normalize_or_zero());
+                    view.flash = 1.0;
+                    view.slain = slain.then_some(0.0);
                 }
-                effects.burst(chest_high, colour, if slain { 24 } else { 11 }, if slain { 3.6 } else { 2.8 });
-                if slain {
-                    effects.ring(at, colour, actor.radius * 4.0, 0.45);
-                }
+                effects.burst(chest_high, colour, if slain { 10 } else { 3 }, if slain { 3.4 } else { 2.8 });
                 if cue.by == own {
                     stop.start();
                 }
                 (if slain { "kill" } else { "hit" }, if cue.by == own { 0.35 + f32::from(slain) * 0.15 } else { 0.0 })
             }
             CueKind::Hurt | CueKind::Fall => {
-                if let Some(figure) = &mut figure {
-                    figure.flash = 1.0;
+                if let Some(view) = &mut view {
+                    view.flash = 1.0;
                 }
-                effects.burst(chest_high, blood, 12, 2.4);
+                effects.burst(chest_high, danger, 6, 2.4);
                 (if cue.kind == CueKind::Fall { "death" } else { "hurt" }, if cue.actor == own { 0.75 } else { 0.0 })
             }
             CueKind::Revive | CueKind::Heal => {
-                effects.ring(at, leaf, 1.1, 0.6);
-                effects.burst(chest_high, leaf, 10, 1.6);
+                effects.beam(at, leaf, 1.5);
+                effects.burst(chest_high, leaf, 6, 1.6);
                 (if cue.kind == CueKind::Revive { "revive" } else { "heal" }, 0.0)
             }
-            CueKind::Chest if cue.by == own => {
-                effects.ring(at, gold, 1.0, 0.5);
-                effects.burst(above(at, 0.4), gold, 22, 2.8);
-                ("chest", 0.0)
-            }
             CueKind::Blast => {
-                let colour =
-                    if figure.is_some() { super::figure::circle_colour(&actor, &effects.palette) } else { arcane };
-                effects.ring(at, colour, cue.amount * 1.15, 0.4);
-                effects.burst(above(at, 0.2), colour, 20, 2.4 + cue.amount);
+                let colour = circles::fill_colour(&actor, &scene, &effects.palette);
+                effects.ring(at, colour, cue.amount, 0.25);
+                effects.burst(above(at, 0.2), colour, 9, 2.4 + cue.amount);
                 ("blast", 0.45)
             }
             CueKind::Phase => {
-                if let Some(figure) = &mut figure {
-                    figure.pulse = 1.0;
+                if let Some(view) = &mut view {
+                    view.pulse = 1.0;
                 }
-                effects.ring(at, arcane, 6.0, 0.9);
-                effects.burst(above(at, 1.2), arcane, 36, 4.5);
+                effects.burst(above(at, 1.2), arcane, 18, 4.5);
                 ("phase", 0.9)
             }
             CueKind::Shoot => ("shoot", 0.0),
-            CueKind::Impact if cue.amount as u8 == super::objects::FIREBALL => {
-                effects.ring(at, ember, 1.6, 0.45);
-                effects.burst(chest_high, ember, 22, 3.8);
+            CueKind::Impact if cue.amount as u8 == missiles::FIREBALL => {
+                effects.burst(chest_high, ember, 12, 3.8);
                 ("blast", 0.3)
             }
             CueKind::Impact => {
-                effects.burst(chest_high, super::objects::missile_look(cue.amount as u8, &effects.palette).0, 5, 1.4);
+                effects.burst(chest_high, Color::WHITE, 3, 1.4);
                 ("impact", 0.0)
             }
-            CueKind::Block
-            | CueKind::Mend
+            CueKind::Block => {
+                if let Some(view) = &mut view {
+                    view.blocked = 1.0;
+                }
+                effects.burst(above(at, 0.9), frost, 4, 3.0);
+                ("block", 0.0)
+            }
+            CueKind::Mend
             | CueKind::Split
             | CueKind::Snare
             | CueKind::Loot
@@ -126,7 +129,6 @@ fn play_cues(
             | CueKind::Burn
             | CueKind::Choke => {
                 let (sound, colour) = match cue.kind {
-                    CueKind::Block => ("block", Color::WHITE),
                     CueKind::Mend => ("heal", leaf),
                     CueKind::Split => ("splash", leaf),
                     CueKind::Snare => ("snare", Color::WHITE),
@@ -136,61 +138,59 @@ fn play_cues(
                     CueKind::Burn => ("burn", ember),
                     _ => ("choke", frost),
                 };
-                effects.ring(at, colour, 0.9, 0.4);
-                effects.burst(chest_high, colour, 8, 1.8);
+                effects.burst(chest_high, colour, 6, 1.8);
                 (sound, 0.0)
             }
             CueKind::Wave => ("summon", 0.3),
-            CueKind::Slam => {
-                effects.ring(at + actor.facing * cue.amount * 0.6, blood, 0.55, 0.25);
-                ("swing", 0.0)
-            }
+            CueKind::Slam => ("swing", 0.0),
             _ => continue,
         };
-        sounds.write(Sound(sound));
+        sounds.write(PlaySound(sound));
         rig.shake = rig.shake.max(shake);
     }
 }
 
 fn play_notices(
-    mut heard: MessageReader<Heard>,
-    stage: Res<Stage>,
+    mut notices: MessageReader<NoticeReceived>,
+    scene: Res<SceneState>,
     mut effects: Effects,
-    mut sounds: MessageWriter<Sound>,
+    mut sounds: MessageWriter<PlaySound>,
 ) {
-    let (here, palette) = (stage.hero().position, &effects.palette);
-    let (teal, gold, ember, frost) = (palette.teal, palette.gold, palette.ember, palette.frost);
-    for Heard(notice) in heard.read() {
+    let here = scene.hero().position;
+    let palette = &effects.palette;
+    let teal = palette.teal;
+    let gold = palette.gold;
+    let frost = palette.frost;
+    for NoticeReceived(notice) in notices.read() {
         let (sound, colour, radius) = match notice {
             Notice::Entered(entered) if entered.via.is_some_and(|via| via.is_vertical()) => ("stair", teal, 1.2),
             Notice::Cleared(..) => ("clear", teal, 7.0),
             Notice::Picked(_) => ("pick", gold, 1.6),
-            Notice::Lit(_) => ("brazier", ember, 2.5),
             Notice::Recovered(_) => ("chest", frost, 1.4),
             _ => continue,
         };
         effects.ring(here, colour, radius, 0.8);
-        sounds.write(Sound(sound));
+        sounds.write(PlaySound(sound));
     }
 }
 
-/// Footfalls, and the warning sound of each new circle.
+/// Plays footsteps, and the warning sound of each new circle.
 fn play_steps(
-    stage: Res<Stage>,
-    arrivals: Query<&Figure, Added<Figure>>,
+    scene: Res<SceneState>,
+    arrivals: Query<&ActorView, Added<ActorView>>,
     time: Res<Time>,
     mut walked: Local<f32>,
-    mut sounds: MessageWriter<Sound>,
+    mut sounds: MessageWriter<PlaySound>,
 ) {
-    if stage.hero().pose == Pose::Run {
-        *walked += stage.status.stats.speed * time.delta_secs();
+    if scene.hero().pose == Pose::Run {
+        *walked += scene.status.stats.speed * time.delta_secs();
     }
     if *walked > STRIDE {
         *walked = 0.0;
-        let wading = matches!(stage.room.tiles.under(stage.hero().position), Tile::Water | Tile::DeepWater);
-        sounds.write(Sound(if wading { "splash" } else { "step" }));
+        let wading = matches!(scene.room.tiles.under(scene.hero().position), Tile::Water | Tile::DeepWater);
+        sounds.write(PlaySound(if wading { "splash" } else { "step" }));
     }
-    if arrivals.iter().any(|figure| figure.part.actor.kind == ActorKind::Circle) {
-        sounds.write(Sound("circle"));
+    if arrivals.iter().any(|view| view.shown.actor.kind == ActorKind::Circle) {
+        sounds.write(PlaySound("circle"));
     }
 }

@@ -1,103 +1,118 @@
-//! Keeps the room on screen the one on the stage, and slides the last one away.
+//! Builds the current room when the hero arrives, and keeps the previous one in view while the camera moves.
+
+pub mod biome_props;
+pub mod decoration;
+pub mod exits;
+pub mod fixtures;
+pub mod flames;
+pub mod masonry;
+pub mod terrain;
 
 use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, block_on},
 };
-use hollow_shared::world::{Direction, Room, Sockets, Tiles};
+use hollow_shared::world::{Sockets, Tiles};
 
 use super::{
-    Stage, above,
-    citadel::{self, Marks},
-    fixtures, masonry, paint,
-    props::Props,
-    terrain,
+    above,
+    render::{
+        camera::{TRANSITION_SECONDS, previous_room_offset},
+        material,
+        shared_meshes::SharedMeshes,
+    },
+    state::SceneState,
 };
-use crate::{app::Step, palette::Palette};
+use crate::{assets::Palette, state::Step};
 
-/// How long the camera takes to pass from room to room.
-pub const PASSAGE_SECONDS: f32 = 0.55;
+/// How long a new room's mesh may be missing. For that long the room is still hidden by the fog or the fade from black.
+const MESH_WAIT_SECONDS: f32 = 0.12;
 
-/// How long a new room's stone may be missing. Until then it is still lost in the fog, or behind the dark of a stair.
-const LAYING_SECONDS: f32 = 0.12;
-
-/// A room whose stone is being laid on another thread.
+/// The task that builds a room's mesh on another thread.
 #[derive(Component)]
-struct Laying(Task<Mesh>);
+struct MeshTask(Task<Mesh>);
 
-/// The stone of the room that the hero is in, as it was when built. Its fixtures are its children.
+/// The room that the hero is in, with the tiles that its mesh was built from. Its fixtures are its children.
 #[derive(Component)]
-struct Built {
+struct CurrentRoom {
     visit: u32,
     plan: (Tiles, Sockets),
 }
 
-/// The room that the hero has just left. Its fixtures stay as they were.
+/// The room that the hero has just left. Its fixtures are no longer animated.
 #[derive(Component)]
-pub struct Left;
+pub struct PreviousRoom;
+
+/// The place of the Hearth's portal. The Citadel's plugin draws it.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+pub struct Portal;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (clear_away, build, finish_laying).chain().in_set(Step::Cast));
+    app.add_plugins((exits::plugin, fixtures::plugin, flames::plugin, terrain::plugin));
+    app.add_systems(Update, (despawn_previous_rooms, build, finish_meshes).chain().in_set(Step::Spawn));
 }
 
-/// Where the last room lies from this one, after coming through a door that way.
-pub fn behind(via: Direction) -> Vec3 {
-    above(-via.heading() * Vec2::new(Room::WIDTH.into(), Room::HEIGHT.into()), -0.01)
-}
-
-/// Builds on every arrival, and again whenever the server mends the tiles.
+/// Builds the room on every arrival, and again when the server repairs its tiles.
 fn build(
-    stage: Res<Stage>,
-    built: Query<(Entity, &Built)>,
+    scene: Res<SceneState>,
+    built: Query<(Entity, &CurrentRoom)>,
     palette: Res<Palette>,
-    (props, marks): (Res<Props>, Res<Marks>),
+    shared: Res<SharedMeshes>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
-    if stage.storey.is_some() {
+    if scene.citadel.is_some() {
         return built.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
     }
     if let Ok((entity, built)) = built.single() {
-        match stage.via.filter(|via| !via.is_vertical() && built.visit != stage.visit) {
-            _ if built.visit == stage.visit
-                && (&built.plan.0, built.plan.1) == (&stage.room.tiles, stage.room.sockets) =>
+        match scene.via.filter(|via| !via.is_vertical() && built.visit != scene.visit) {
+            _ if built.visit == scene.visit
+                && (&built.plan.0, built.plan.1) == (&scene.room.tiles, scene.room.sockets) =>
             {
                 return;
             }
             Some(via) => {
-                _ = commands.entity(entity).remove::<Built>().insert((Left, Transform::from_translation(behind(via))))
+                _ = commands
+                    .entity(entity)
+                    .remove::<CurrentRoom>()
+                    .insert((PreviousRoom, Transform::from_translation(previous_room_offset(via))))
             }
             None => commands.entity(entity).despawn(),
         }
     }
-    let (plan, colours) = (stage.room.clone(), palette.clone());
-    let stone = Laying(AsyncComputeTaskPool::get().spawn(async move { masonry::build(&plan, &colours) }));
-    let built = Built { visit: stage.visit, plan: (stage.room.tiles.clone(), stage.room.sockets) };
+    let plan = scene.room.clone();
+    let colours = palette.clone();
+    let stone = MeshTask(AsyncComputeTaskPool::get().spawn(async move { masonry::build(&plan, &colours) }));
+    let built = CurrentRoom { visit: scene.visit, plan: (scene.room.tiles.clone(), scene.room.sockets) };
     let mut room = commands.spawn((built, stone, Transform::default(), Visibility::default()));
-    room.with_children(|room| fixtures::fit(room, &stage, &props, &palette));
-    if let Some(at) = stage.room.portal() {
-        room.with_children(|room| citadel::open_portal(room, at, &marks, &props, &palette));
+    room.with_children(|room| fixtures::spawn(room, &scene, &shared, &palette));
+    if let Some(at) = scene.portal {
+        room.with_child((Portal, Transform::from_translation(above(at, 0.0))));
     }
-    room.with_children(|room| terrain::flood(room, &stage.room, &palette, &mut meshes));
+    room.with_children(|room| terrain::spawn_liquids(room, &scene.room, &palette, &mut meshes));
+    if let Some(edges) = terrain::danger_edges(&scene.room.tiles, palette.danger) {
+        room.with_child(material::glow(&meshes.add(edges), Color::WHITE));
+    }
 }
 
-/// A mended room is in plain view, so its stone is waited for.
-fn finish_laying(
-    mut rooms: Query<(Entity, &mut Laying)>,
-    stage: Res<Stage>,
+/// Attaches each finished mesh. It blocks on the task once the room is visible, as a repaired room always is.
+fn finish_meshes(
+    mut rooms: Query<(Entity, &mut MeshTask)>,
+    scene: Res<SceneState>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
-    for (room, mut laying) in &mut rooms {
-        if laying.0.is_finished() || stage.age > LAYING_SECONDS {
-            let stone = meshes.add(block_on(&mut laying.0));
-            commands.entity(room).remove::<Laying>().insert(paint::lit(&stone, Color::WHITE));
+    for (room, mut task) in &mut rooms {
+        if task.0.is_finished() || scene.age > MESH_WAIT_SECONDS {
+            let stone = meshes.add(block_on(&mut task.0));
+            commands.entity(room).remove::<MeshTask>().insert(material::lit(&stone, Color::WHITE));
         }
     }
 }
 
-fn clear_away(stage: Res<Stage>, left: Query<Entity, With<Left>>, mut commands: Commands) {
-    if stage.age == 0.0 || stage.age > PASSAGE_SECONDS {
+fn despawn_previous_rooms(scene: Res<SceneState>, left: Query<Entity, With<PreviousRoom>>, mut commands: Commands) {
+    if scene.age == 0.0 || scene.age > TRANSITION_SECONDS {
         for room in &left {
             commands.entity(room).despawn();
         }

@@ -1,95 +1,119 @@
-//! The scene keeps up with the stage, and keeps nothing of the rooms behind it.
+//! Tests that the scene follows its state, and leaks nothing from earlier rooms.
 
-mod census;
+mod entity_counts;
+mod moments;
+mod pack_models;
+mod readability;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 use hollow_shared::{
     brain::Pilot,
     progress::{Item, Slot},
     world::{Direction, Spot, Tile},
 };
 
-use self::census::Census;
-use super::{Stage, fixtures::Beckon, gear::Worn};
-use crate::{autoplay::Autoplay, flags::Flags, rig::Rig};
+use self::entity_counts::EntityCounts;
+use super::{actors::gear::GearPiece, room::fixtures::BrazierHint, state::SceneState};
+use crate::{
+    config::Flags,
+    session::{Autoplay, Connection},
+    test_app::TestApp,
+};
 
-/// A place in the start chamber where the HUD offers nothing to do.
+/// A place in the Hearth where the HUD shows no prompt.
 const ASIDE: Vec2 = Vec2::new(0.0, 3.1);
 
-/// Fights out that far along an axis, and walks home.
-fn excursion(rig: &mut Rig, way: Direction, rooms: usize) {
+impl TestApp {
+    /// Drops the connection, so that the scene's state stays as a test sets it.
+    fn hold_scene_state(&mut self) {
+        self.world_mut().remove_resource::<Connection>();
+    }
+
+    /// Runs that much of the scene's time, without waiting for it.
+    fn run_scene_for(&mut self, seconds: f32) {
+        const FRAME: Duration = Duration::from_millis(50);
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        (0..(seconds / FRAME.as_secs_f32()) as u32).for_each(|_| self.update());
+    }
+}
+
+/// Has the hero AI fight through that many rooms along an axis, and walk back.
+fn excursion(app: &mut TestApp, way: Direction, rooms: usize) {
     let route = [way, way.opposite()].into_iter().flat_map(|way| std::iter::repeat_n(way, rooms));
-    rig.insert_resource(Autoplay::new(Pilot::along(route), None));
-    rig.until("the way home", |rig| rig.world().resource::<Autoplay>().is_finished());
+    app.insert_resource(Autoplay::new(Pilot::along(route), None));
+    app.until("the way home", |app| app.world().resource::<Autoplay>().is_finished());
 }
 
 #[test]
 fn a_hundred_rooms_of_autoplay_leave_nothing_behind() {
-    let mut rig = Rig::new(Flags { autoplay: true, ..default() });
-    rig.insert_resource(Autoplay::new(Pilot::along([]), None));
-    rig.play(12);
-    excursion(&mut rig, Direction::North, 3);
-    let (early, first_visit) = (Census::take(&mut rig, ASIDE), rig.stage().visit);
+    let mut app = TestApp::new(Flags { autoplay: true, ..default() });
+    app.insert_resource(Autoplay::new(Pilot::along([]), None));
+    app.play(12);
+    excursion(&mut app, Direction::North, 3);
+    let early = EntityCounts::take(&mut app, ASIDE);
+    let first_visit = app.scene().visit;
 
     for (way, rooms) in Direction::ALL.into_iter().zip([4, 6, 8, 9, 11, 12]) {
-        excursion(&mut rig, way, rooms);
+        excursion(&mut app, way, rooms);
     }
 
-    assert!(rig.stage().visit - first_visit >= 100);
-    let late = Census::take(&mut rig, ASIDE);
+    assert!(app.scene().visit - first_visit >= 100);
+    let late = EntityCounts::take(&mut app, ASIDE);
     assert_eq!(late.totals, early.totals, "{}", late.changes_since(&early));
-    println!("entities, meshes and materials, after 6 rooms and after {}: {:?}", rig.stage().visit - 1, late.totals);
+    println!("entities, meshes and materials, after 6 rooms and after {}: {:?}", app.scene().visit - 1, late.totals);
 }
 
 #[test]
-fn a_census_names_the_entities_that_differ() {
-    let mut rig = Rig::new(default());
-    rig.play(1);
-    let portal = rig.stage().room.portal().unwrap();
+fn entity_counts_name_the_entities_that_differ() {
+    let mut app = TestApp::new(default());
+    app.play(1);
+    let portal = app.scene().portal.unwrap();
 
-    let (aside, prompted) = (Census::take(&mut rig, ASIDE), Census::take(&mut rig, portal));
+    let (aside, prompted) = (EntityCounts::take(&mut app, ASIDE), EntityCounts::take(&mut app, portal));
 
     let changes = prompted.changes_since(&aside);
-    assert_eq!(prompted.totals[0], aside.totals[0] + 4, "{changes}");
+    assert_eq!(prompted.totals[0], aside.totals[0] + 7, "{changes}");
     assert!(changes.contains("Enter the Citadel"), "{changes}");
 }
 
 #[test]
 fn a_room_is_redrawn_when_its_tiles_are_mended() {
-    let mut rig = Rig::new(default());
-    let tall_corners_at = |rig: &Rig, place: Vec2| {
-        let meshes = rig.world().resource::<Assets<Mesh>>();
+    let mut app = TestApp::new(default());
+    let tall_corners_at = |app: &TestApp, place: Vec2| {
+        let meshes = app.world().resource::<Assets<Mesh>>();
         let corners =
             meshes.iter().filter_map(|(_, mesh)| mesh.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3()).flatten();
         corners.filter(|&&[x, y, z]| y > 0.5 && Vec2::new(x, z).distance(place) < 0.7).count()
     };
-    rig.until("the room to be in view", |rig| rig.stage().age > 1.0);
+    app.until("the room to be in view", |app| app.scene().age > 1.0);
     let landing = Spot::new(6, 1);
-    let place = rig.stage().room.tiles.centre(landing) + Vec2::Y * 0.3;
+    let place = app.scene().room.tiles.centre(landing) + Vec2::Y * 0.3;
 
-    rig.edit::<Stage>().room.tiles.set(landing, Tile::Pillar);
-    rig.settle();
-    assert!(tall_corners_at(&rig, place) > 0);
+    app.edit::<SceneState>().room.tiles.set(landing, Tile::Pillar);
+    app.settle();
+    assert!(tall_corners_at(&app, place) > 0);
 
-    rig.edit::<Stage>().room.tiles.set(landing, Tile::Floor);
-    rig.settle();
-    assert_eq!(tall_corners_at(&rig, place), 0);
+    app.edit::<SceneState>().room.tiles.set(landing, Tile::Floor);
+    app.settle();
+    assert_eq!(tall_corners_at(&app, place), 0);
 }
 
 #[test]
 fn a_brazier_is_pointed_out_only_while_it_can_be_lit() {
-    let mut rig = Rig::new(default());
-    rig.edit::<Stage>().status.hp = 5.0;
+    let mut app = TestApp::new(default());
+    app.edit::<SceneState>().status.hp = 5.0;
     let cell = [3, 0, 0].try_into().unwrap();
     let mut beckons = |fighting, lit: &[_]| {
-        let stage = rig.edit::<Stage>().into_inner();
-        (stage.room.cell, stage.status.fighting, stage.status.kit.lit) = (cell, fighting, lit.into());
-        rig.settle();
-        rig.world_mut()
-            .query_filtered::<&Visibility, With<Beckon>>()
-            .iter(rig.world())
+        let scene = app.edit::<SceneState>().into_inner();
+        scene.room.cell = cell;
+        scene.status.fighting = fighting;
+        scene.status.kit.lit = lit.into();
+        app.settle();
+        app.world_mut()
+            .query_filtered::<&Visibility, With<BrazierHint>>()
+            .iter(app.world())
             .any(|it| it != Visibility::Hidden)
     };
 
@@ -98,35 +122,37 @@ fn a_brazier_is_pointed_out_only_while_it_can_be_lit() {
 
 #[test]
 fn watching_a_whole_saga_leaves_nothing_behind() {
-    let mut rig = Rig::new(default());
-    let visit = |rig: &mut Rig, until: fn(&Rig) -> bool| {
-        rig.watch(64);
-        rig.until("enough of the saga", until);
-        crate::link::leave(rig.world_mut());
-        rig.settle();
-        Census::take(rig, ASIDE)
+    let mut app = TestApp::new(default());
+    let visit = |app: &mut TestApp, until: fn(&TestApp) -> bool| {
+        app.watch(64);
+        app.until("enough of the saga", until);
+        crate::session::leave(app.world_mut());
+        app.settle();
+        EntityCounts::take(app, ASIDE)
     };
 
-    let early = visit(&mut rig, |rig| rig.theatre().lines_received() > 20);
-    let late = visit(&mut rig, |rig| rig.theatre().board().is_some_and(|board| board.number > 1));
+    let early = visit(&mut app, |app| app.saga_replica().lines_received() > 20);
+    let late = visit(&mut app, |app| app.saga_replica().board().is_some_and(|board| board.number > 1));
 
     assert_eq!(late.totals, early.totals, "{}", late.changes_since(&early));
 }
 
 #[test]
 fn each_knight_shows_his_own_weapon_and_armour_and_then_his_sword_again() {
-    let mut rig = Rig::new(default());
-    let mut friend = rig.stage().cast[0].clone();
-    (friend.actor.id, friend.actor.armour) = (hollow_shared::protocol::decode(&[99]).unwrap(), Item::named("mail"));
-    rig.edit::<Stage>().cast.push(friend);
+    let mut app = TestApp::new(default());
+    let mut friend = app.scene().actors[0].clone();
+    friend.actor.id = hollow_shared::protocol::decode(&[99]).unwrap();
+    friend.actor.armour = Item::named("mail");
+    app.edit::<SceneState>().actors.push(friend);
     let mut wear = |weapon: Option<Item>, armour: Option<Item>| {
-        let own = &mut rig.edit::<Stage>().into_inner().cast[0].actor;
-        (own.weapon, own.armour) = (weapon, armour);
-        rig.settle();
-        let mut pieces = rig.world_mut().query_filtered::<&Name, With<Worn>>();
-        let worn: BTreeSet<Item> = pieces.iter(rig.world()).filter_map(|name| Item::named(name)).collect();
-        let mut parts = rig.world_mut().query_filtered::<(&Name, &Visibility), With<Mesh3d>>();
-        let blades = parts.iter(rig.world()).filter(|part| part.0.starts_with("sword") && part.1 != Visibility::Hidden);
+        let own = &mut app.edit::<SceneState>().into_inner().actors[0].actor;
+        own.weapon = weapon;
+        own.armour = armour;
+        app.settle();
+        let mut pieces = app.world_mut().query_filtered::<&Name, With<GearPiece>>();
+        let worn: BTreeSet<Item> = pieces.iter(app.world()).filter_map(|name| Item::named(name)).collect();
+        let mut parts = app.world_mut().query_filtered::<(&Name, &Visibility), With<Mesh3d>>();
+        let blades = parts.iter(app.world()).filter(|part| part.0.starts_with("sword") && part.1 != Visibility::Hidden);
         (worn, blades.count())
     };
     let with_friend = |item: Option<Item>| item.into_iter().chain(Item::named("mail")).collect::<BTreeSet<_>>();

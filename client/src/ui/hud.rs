@@ -1,103 +1,129 @@
-//! The HUD: where each of its panels stands.
+//! Lays out the HUD's panels.
 
+mod anchored;
+mod chat;
 mod compass;
 mod controls;
 mod diagnostics;
-mod floaters;
-mod lesson;
+mod low_health;
 mod minimap;
-mod news;
 mod panels;
+mod party;
 mod replay;
-mod reported;
 mod saga;
-mod talk;
+mod toasts;
+mod tutorial;
 
 use bevy::prelude::*;
+pub use chat::ChatLog;
 pub use diagnostics::Diagnostics;
 pub use saga::past_sagas;
-pub use talk::Talk;
 
 use super::{
-    Layer, Page, Pages,
-    element::{El, column, cover, row},
-    kit::Kit,
+    labels::potion,
+    toolkit::{
+        Layer,
+        context::UiContext,
+        element::{Element, column, cover, row},
+        page_stack::{Page, Pages},
+    },
 };
-use crate::{app::Screen, link::Link, replay::Replay};
+use crate::{
+    session::{Connection, Replay},
+    state::Screen,
+};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((
-        diagnostics::plugin,
-        floaters::plugin,
-        lesson::plugin,
-        news::plugin,
-        reported::plugin,
-        talk::plugin,
-    ));
+    app.add_plugins((diagnostics::plugin, anchored::plugin, tutorial::plugin, toasts::plugin, chat::plugin));
     app.add_systems(OnEnter(Screen::Playing), |world: &mut World| {
         let root = || cover().with(DespawnOnExit(Screen::Playing));
         root()
-            .showing(
-                |kit| {
+            .rebuild_on(
+                |ui| {
                     (
-                        kit.stage.storey.map(|storey| storey.watched),
-                        kit.edition(),
-                        kit.device(),
-                        kit.settings.keys.clone(),
+                        ui.scene.citadel.map(|citadel| citadel.watched),
+                        ui.layout_key(),
+                        ui.device(),
+                        ui.settings.keys.clone(),
+                        ui.settings.buttons.clone(),
                     )
                 },
-                |kit, (watched, ..)| match watched {
-                    Some(true) => saga::spectator(kit),
-                    Some(false) => saga::guest(kit),
-                    None if kit.world.contains_resource::<Replay>() => replay::hud(kit),
-                    None => hud(kit),
+                |ui, (watched, ..)| match watched {
+                    Some(true) => saga::spectator(ui),
+                    Some(false) => saga::guest(ui),
+                    None if ui.world.contains_resource::<Replay>() => replay::hud(ui),
+                    None => hud(ui),
                 },
             )
             .mount(world, Layer::Hud);
-        root().showing(|kit| kit.edition(), |_, _| diagnostics::banner()).mount(world, Layer::Banner);
+        root().rebuild_on(|ui| ui.layout_key(), |_, _| diagnostics::banner()).mount(world, Layer::Banner);
     });
 }
 
-fn hud(kit: &Kit) -> El {
-    let edge = kit.fit(16.0, 9.0);
-    let start = |column: El| column.style(|node| node.align_items = AlignItems::Start);
-    let end = |column: El| column.style(|node| node.align_items = AlignItems::End);
-    let across = |top: f32| column(6.0).pin(0.0, top).centred().style(|node| node.width = percent(100));
-    let unpaged = |kit: &Kit| matches!(kit.get::<Pages>().top(), None | Some(Page::Chat));
-    let in_view =
-        move |kit: &Kit| unpaged(kit) || kit.get::<Pages>().top() == Some(Page::Fallen) && kit.stage.status.revivable;
-    // Beside a narrow page in a large window, there is still room for the corners.
-    let beside = move |kit: &Kit| {
-        in_view(kit)
-            || !kit.canvas.is_compact()
-                && matches!(kit.get::<Pages>().top(), Some(Page::Cards | Page::Fallen | Page::Pause))
+fn hud(ui: &UiContext) -> Element {
+    let edge = ui.by_size(16.0, 9.0);
+    let start = |column: Element| column.style(|node| node.align_items = AlignItems::Start);
+    let end = |column: Element| column.style(|node| node.align_items = AlignItems::End);
+    let across =
+        |top: f32| column(ui.by_size(5.0, 3.0)).pin(0.0, top).centred().style(|node| node.width = percent(100));
+    let uncovered = |ui: &UiContext| matches!(ui.get::<Pages>().top(), None | Some(Page::Chat));
+    let in_view = move |ui: &UiContext| {
+        uncovered(ui)
+            || match ui.get::<Pages>().top() {
+                Some(Page::Fallen) => ui.is_help_near(),
+                Some(Page::Cards) => ui.scene.status.fighting,
+                _ => false,
+            }
     };
-    let connected = |kit: &Kit| kit.link().and_then(Link::outage).is_none();
+    // In a large window, the corner panels still fit beside a narrow page.
+    let beside = move |ui: &UiContext| {
+        in_view(ui) || !ui.canvas.is_compact() && matches!(ui.get::<Pages>().top(), Some(Page::Fallen | Page::Pause))
+    };
+    let no_page = |ui: &UiContext| ui.get::<Pages>().top().is_none();
+    let connected = |ui: &UiContext| ui.connection().and_then(Connection::outage).is_none();
+    let stats = if ui.canvas.is_compact() {
+        end(column(6.0)).children([panels::stats(ui), controls::corner(ui)])
+    } else {
+        start(row(8.0)).children([controls::corner(ui), panels::stats(ui)])
+    };
+    // A small window needs this space for what heals.
+    let bearings = row(8.0).when(|ui| !(ui.canvas.is_compact() && has_prompts(ui)));
+    let bearings = bearings.style(|node| node.align_items = AlignItems::Stretch);
     cover().children([
-        news::veil(),
-        floaters::names().when(in_view),
+        toasts::fade_from_black(),
+        low_health::edges(ui),
+        anchored::labels(ui).when(in_view),
+        anchored::guidance(ui).when(uncovered),
         start(column(8.0)).pin(edge, edge).when(beside).children([
-            panels::run(kit),
-            panels::party(),
-            column(0.0).when(in_view).child(lesson::panel(kit)),
+            panels::run(ui),
+            party::panel(),
+            column(0.0).when(in_view).child(tutorial::panel(ui)),
         ]),
-        end(column(8.0)).pin(-edge, edge).when(beside).children([
-            start(row(8.0)).children([controls::corner(kit), panels::stats(kit)]),
-            row(8.0)
-                .style(|node| node.align_items = AlignItems::Stretch)
-                .children([minimap::panel(kit), compass::panel(kit)]),
-            diagnostics::ping(kit),
+        end(column(ui.by_size(8.0, 6.0))).pin(-edge, edge).when(beside).children([
+            stats,
+            bearings.children([minimap::panel(ui), compass::panel(ui)]),
+            row(0.0).when(|ui| !(ui.canvas.is_compact() && has_prompts(ui))).child(diagnostics::ping(ui)),
         ]),
-        across(edge).when(move |kit| in_view(kit) && connected(kit)).children([
-            panels::objective(kit),
-            panels::boss(kit),
-            panels::breath(kit),
-            diagnostics::panel(kit),
+        across(ui.by_size(9.0, 3.0)).when(move |ui| in_view(ui) && connected(ui)).children([
+            panels::objective(ui),
+            panels::boss(ui),
+            panels::breath(ui),
+            diagnostics::panel(ui),
         ]),
-        news::title_card().when(in_view),
-        across(-36.0).when(|kit| kit.get::<Pages>().top().is_none()).child(news::toasts()),
-        start(column(6.0)).pin(edge, -edge * 0.6).when(unpaged).children([talk::log(), controls::hint(kit)]),
-        controls::buttons(kit).pin(-edge, -edge - 4.0).when(|kit| kit.get::<Pages>().top().is_none()),
-        controls::joystick(kit),
+        toasts::title_card().when(in_view),
+        across(-ui.by_size(36.0, 4.0)).when(no_page).children([
+            party::waiting(ui),
+            controls::party_prompt(),
+            toasts::toasts(),
+        ]),
+        start(column(6.0)).pin(edge, -edge * 0.6).when(uncovered).children([chat::log(), controls::hint(ui)]),
+        controls::buttons(ui).pin(-edge, -edge - 4.0).when(no_page),
+        controls::joystick(ui),
     ])
+}
+
+/// Whether prompts may stand above the round buttons.
+fn has_prompts(ui: &UiContext) -> bool {
+    let status = &ui.scene.status;
+    status.fighting || status.offer.is_some() || status.rations > 0 || status.kit.pack.contains(&potion())
 }

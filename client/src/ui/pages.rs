@@ -1,56 +1,43 @@
-//! Which page looks like what, and what going back from each one means.
+//! Builds the page that is on top of the stack.
 
-mod cards;
-mod fallen;
-mod join;
-mod keyboard;
-mod map;
-mod notices;
-mod options;
-mod pause;
-mod sagas;
-mod social;
-mod title;
-mod trade;
-mod trouble;
-mod worlds;
+mod game;
+mod menus;
 
-use bevy::prelude::*;
-pub use cards::card_facts;
+use bevy::{input_focus::tab_navigation::TabGroup, prelude::*};
 use hollow_shared::world::Cell;
-pub use trade::Tab;
-pub use trouble::failure_keys;
 
-use super::{
-    Layer, Page, Pages,
-    element::{El, cover},
-    kit::Kit,
+use super::toolkit::{
+    Layer,
+    context::UiContext,
+    element::{Element, cover},
+    page_stack::{Page, Pages},
 };
-use crate::{app::Step, link, scene::Stage};
+use crate::{scene::SceneState, state::Step};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        cards::plugin,
-        fallen::plugin,
-        keyboard::plugin,
-        map::plugin,
-        trade::plugin,
-        pause::plugin,
-        social::plugin,
-        worlds::plugin,
+        game::cards::plugin,
+        game::fallen::plugin,
+        menus::keyboard::plugin,
+        game::map::plugin,
+        game::trade::plugin,
+        game::pause::plugin,
+        game::social::plugin,
+        menus::worlds::plugin,
     ));
-    app.add_systems(Update, close_on_arrival.in_set(Step::Cast));
+    app.add_systems(Update, close_on_arrival.in_set(Step::Spawn));
     app.add_systems(Startup, |world: &mut World| {
-        let top = |kit: &Kit| (kit.get::<Pages>().top(), kit.get::<Pages>().revision(), kit.edition());
+        let top = |ui: &UiContext| (ui.get::<Pages>().top(), ui.get::<Pages>().revision(), ui.layout_key());
         cover()
-            .showing(top, |kit, (page, ..)| page.map_or_else(El::default, |page| build(kit, page)))
+            .with(TabGroup::modal())
+            .rebuild_on(top, |ui, (page, ..)| page.map_or_else(Element::default, |page| build(ui, page)))
             .mount(world, Layer::Pages);
     });
 }
 
-/// A hero who is moved, such as by an admin, may land in a fight. Only a line being typed, or a pause, stays open.
-fn close_on_arrival(stage: Res<Stage>, mut pages: ResMut<Pages>, mut cell: Local<Option<Cell>>) {
-    let moved = cell.replace(stage.room.cell).is_some_and(|last| last != stage.room.cell);
+/// Closes the pages that would hide a fight when the hero is moved, such as by an admin. Chat and pause stay open.
+fn close_on_arrival(scene: Res<SceneState>, mut pages: ResMut<Pages>, mut cell: Local<Option<Cell>>) {
+    let moved = cell.replace(scene.room.cell).is_some_and(|last| last != scene.room.cell);
     while let Some(page @ (Page::Cards | Page::Trade(_) | Page::Map | Page::Deepest | Page::Players | Page::Afresh)) =
         pages.top().filter(|_| moved)
     {
@@ -58,51 +45,45 @@ fn close_on_arrival(stage: Res<Stage>, mut pages: ResMut<Pages>, mut cell: Local
     }
 }
 
-fn build(kit: &Kit, page: Page) -> El {
+fn build(ui: &UiContext, page: Page) -> Element {
     match page {
-        Page::Title => title::page(kit),
-        Page::Worlds { hosting } => worlds::list(kit, hosting),
-        Page::NewWorld { hosting } => worlds::create(kit, hosting),
-        Page::Host => worlds::host(kit),
-        Page::Join => join::page(kit),
-        Page::Recover => join::recover(kit),
-        Page::Connecting => join::connecting(kit),
-        Page::Trouble => trouble::page(kit),
-        Page::Migrated => notices::migrated(kit),
-        Page::BrokenPack => notices::broken_pack(kit),
-        Page::Share => notices::share(kit),
-        Page::Settings => options::page(kit),
-        Page::Keys => options::keys(kit),
-        Page::Rebind(action) => options::rebind(kit, action),
-        Page::Keyboard(field) => keyboard::page(kit, field),
-        Page::Pause => pause::page(kit),
-        Page::Leave { quitting } => pause::leave(kit, quitting),
-        Page::Afresh => pause::afresh(kit),
-        Page::Account => social::account(kit),
-        Page::Players => social::players(),
-        Page::Chat => social::chat(kit),
-        Page::Cards => cards::page(),
-        Page::Fallen => fallen::page(),
-        Page::Watch => sagas::choose(kit),
-        Page::Sagas => sagas::past(kit),
-        Page::Trade(tab) => trade::page(tab),
-        Page::Map => map::page(),
-        Page::Deepest => map::deepest(kit),
+        Page::Title => menus::title::page(ui),
+        Page::Worlds { hosting } => menus::worlds::list(ui, hosting),
+        Page::NewWorld { hosting } => menus::worlds::create(ui, hosting),
+        Page::WorldHero => menus::worlds::hero(ui),
+        Page::DeleteWorld => menus::worlds::delete(ui),
+        Page::Host => menus::worlds::host(ui),
+        Page::Join => menus::join::page(ui),
+        Page::Recover => menus::join::recover(ui),
+        Page::Connecting => menus::join::connecting(ui),
+        Page::Error => menus::error::page(ui),
+        Page::Migrated => menus::notices::migrated(ui),
+        Page::Recovered => menus::notices::recovered(ui),
+        Page::BrokenPack => menus::notices::broken_pack(ui),
+        Page::Share => menus::notices::share(ui),
+        Page::Settings => menus::settings::page(ui),
+        Page::Keys => menus::settings::keys(ui),
+        Page::Rebind(action) => menus::settings::rebind(ui, action, "option-press"),
+        Page::Buttons => menus::settings::buttons(ui),
+        Page::RebindButton(action) => menus::settings::rebind(ui, action, "option-press-button"),
+        Page::Keyboard(field) => menus::keyboard::page(ui, field),
+        Page::Pause => game::pause::page(ui),
+        Page::Leave { quitting } => game::pause::leave(ui, quitting),
+        Page::Afresh => game::pause::afresh(ui),
+        Page::Account => game::social::account(ui),
+        Page::Players => game::social::players(),
+        Page::Chat => game::social::chat(ui),
+        Page::Cards => game::cards::page(),
+        Page::Fallen => game::fallen::page(),
+        Page::Watch => menus::sagas::choose(ui),
+        Page::Sagas => menus::sagas::past(ui),
+        Page::Trade(tab) => game::trade::page(tab),
+        Page::Map => game::map::page(),
+        Page::Deepest => game::map::deepest(ui),
     }
 }
 
-/// What Esc does.
-pub fn back(world: &mut World) {
-    let mut pages = world.resource_mut::<Pages>();
-    match pages.top() {
-        None | Some(Page::Title) => {}
-        Some(Page::Fallen) => pages.open(Page::Pause),
-        Some(Page::Connecting) => link::leave(world),
-        Some(page) => pages.close(page),
-    }
-}
-
-/// Puts text on the clipboard, where there is one.
+/// Puts text on the clipboard. A failure is only logged.
 fn copy(world: &mut World, text: &str) {
     if let Err(error) = world.resource_mut::<bevy::clipboard::Clipboard>().set_text(text) {
         warn!("cannot copy: {error}");

@@ -1,7 +1,7 @@
 //! The real binary in a real window. These need Xvfb, xdotool and a Vulkan driver, such as Mesa's software one.
 #![cfg(target_os = "linux")]
 
-mod desk;
+mod display;
 mod joining;
 mod launching;
 mod playing;

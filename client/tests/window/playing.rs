@@ -1,13 +1,17 @@
 //! A person's first minutes, by keyboard and mouse.
 
-use std::time::Instant;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::Instant,
+};
 
 use serde_json::json;
 
-use crate::desk::{Desk, Game, PATIENCE, point, shows};
+use crate::display::{Game, TIMEOUT, VirtualDisplay, point, shows};
 
-/// Walks north out of the start chamber and fights with the keys until the cards come, starting again after a fall.
-fn win_the_first_room(desk: &Desk, game: &mut Game) {
+/// Walks north out of the Hearth and fights with the keys until the cards appear, starting again after a fall.
+fn win_the_first_room(display: &VirtualDisplay, game: &mut Game) {
     let start = Instant::now();
     let mut held: Vec<&str> = Vec::new();
     let mut hold = |keys: Vec<&'static str>| {
@@ -15,12 +19,12 @@ fn win_the_first_room(desk: &Desk, game: &mut Game) {
         let changes: Vec<&str> =
             up.chain(keys.iter().filter(|key| !held.contains(*key)).flat_map(|key| ["keydown", key])).collect();
         if !changes.is_empty() {
-            desk.xdotool(&changes);
+            display.xdotool(&changes);
         }
         held = keys;
     };
     while game.next_frame()["page"] != "Cards" {
-        assert!(start.elapsed() < PATIENCE * 2, "the room was never cleared; the last frame was {}", game.frame);
+        assert!(start.elapsed() < TIMEOUT * 2, "the room was never cleared; the last frame was {}", game.frame);
         let frame = &game.frame;
         let [x, z] = point(&frame["hero"]);
         let ways = frame["enemies"].as_array().unwrap().iter().map(point).map(|enemy| [enemy[0] - x, enemy[1] - z]);
@@ -51,8 +55,8 @@ fn win_the_first_room(desk: &Desk, game: &mut Game) {
 
 #[test]
 fn keys_and_mouse_lead_from_the_title_through_a_fight_and_an_upgrade_to_the_pause_panel() {
-    let desk = Desk::new();
-    let mut game = desk.start(&["--lang", "ru"]);
+    let display = VirtualDisplay::new();
+    let mut game = display.start(&["--lang", "ru"]);
     game.focus();
 
     game.click("title-solo");
@@ -61,8 +65,9 @@ fn keys_and_mouse_lead_from_the_title_through_a_fight_and_an_upgrade_to_the_paus
     game.press("Return");
     game.wait_for_play();
     game.wait_for_text("ПЕРВЫЕ ШАГИ");
-    win_the_first_room(&desk, &mut game);
+    win_the_first_room(&display, &mut game);
     game.wait_for_text("Комната очищена");
+    game.wait_for_text("Выбери усиление и спускайся глубже");
     game.click("card-blade");
     game.wait("the next room", |frame| frame["cell"] == json!([0, 0, -2]) && shows(frame, "Крипта искр"));
     game.press("Escape");
@@ -76,9 +81,39 @@ fn keys_and_mouse_lead_from_the_title_through_a_fight_and_an_upgrade_to_the_paus
 }
 
 #[test]
+fn clicking_on_through_the_last_kill_picks_no_card() {
+    let display = VirtualDisplay::new();
+    let mut game = display.start(&["--world", "world", "--seed", "42"]);
+    game.focus();
+    game.wait_for_play();
+    // Where the middle card will be.
+    display.xdotool(&["mousemove", "422", "160"]);
+    let stop = AtomicBool::new(false);
+
+    thread::scope(|scope| {
+        // A thread of its own keeps the pace of a hand, however slow the frames are.
+        scope.spawn(|| {
+            let start = Instant::now();
+            while !stop.load(Ordering::Relaxed) && start.elapsed() < TIMEOUT * 3 {
+                display.xdotool(&["click", "--repeat", "4", "--delay", "150", "1"]);
+            }
+        });
+        win_the_first_room(&display, &mut game);
+        let opened = game.frame["seconds"].as_f64().unwrap();
+        game.wait("three more seconds", |frame| frame["seconds"].as_f64().unwrap() > opened + 3.0);
+        stop.store(true, Ordering::Relaxed);
+    });
+    assert!(game.frame["page"] == "Cards" && shows(&game.frame, "stop attacking"), "{}", game.frame);
+
+    game.wait_for_text("Choose an upgrade");
+    display.xdotool(&["click", "1"]);
+    game.wait("the same click to pick a card now", |frame| frame["cell"] == json!([0, 0, -2]) && shows(frame, "/ 7"));
+}
+
+#[test]
 fn a_rebound_key_works_and_is_still_bound_after_a_restart() {
-    let desk = Desk::new();
-    let mut game = desk.start(&[]);
+    let display = VirtualDisplay::new();
+    let mut game = display.start(&[]);
     game.focus();
     for button in ["title-settings", "option-keys", "action-north"] {
         game.click(button);
@@ -88,11 +123,11 @@ fn a_rebound_key_works_and_is_still_bound_after_a_restart() {
     game.wait_for_page("Keys");
     assert_eq!(game.terminate(), Some(0));
 
-    let mut game = desk.start(&["--world", "world"]);
+    let mut game = display.start(&["--world", "world"]);
     game.focus();
     game.wait_for_play();
     let south = point(&game.frame["hero"])[1];
-    desk.xdotool(&["keydown", "o"]);
+    display.xdotool(&["keydown", "o"]);
 
     game.wait("the hero to walk north", |frame| point(&frame["hero"])[1] < south - 0.5);
 }

@@ -5,9 +5,9 @@ use std::{fs, path::PathBuf};
 use hollow_server::{Host, HostOptions};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Game, look_at, shows};
+use crate::display::{Game, VirtualDisplay, measure_png, shows};
 
-/// Presses the key, and gives the folder that the toast names.
+/// Presses the report key, and returns the folder that the toast names.
 fn report(game: &mut Game, besides: &[&PathBuf]) -> PathBuf {
     let named = |frame: &Value| {
         let mut texts = frame["texts"].as_array()?.iter().filter_map(Value::as_str).map(PathBuf::from);
@@ -20,12 +20,14 @@ fn report(game: &mut Game, besides: &[&PathBuf]) -> PathBuf {
 
 #[test]
 fn a_report_holds_the_screen_the_place_and_the_log_and_no_secret() {
-    let desk = Desk::new();
-    let mut options = HostOptions::new(desk.path("world"));
-    (options.listen, options.seed, options.password) = ("127.0.0.1:0".parse().ok(), Some(77), Some("sesame".into()));
+    let display = VirtualDisplay::new();
+    let mut options = HostOptions::new(display.path("world"));
+    options.listen = "127.0.0.1:0".parse().ok();
+    options.seed = Some(77);
+    options.password = Some("sesame".into());
     let host = Host::start(options).unwrap();
-    fs::write(desk.path("password.txt"), "sesame").unwrap();
-    let mut game = desk.start(&["--connect", &host.address().to_string(), "--password-file", "password.txt"]);
+    fs::write(display.path("password.txt"), "sesame").unwrap();
+    let mut game = display.start(&["--connect", &host.address().to_string(), "--password-file", "password.txt"]);
     game.focus();
     game.wait_for_play();
     game.write("tbetween us");
@@ -35,12 +37,13 @@ fn a_report_holds_the_screen_the_place_and_the_log_and_no_secret() {
     let folder = report(&mut game, &[]);
 
     let read = |name| fs::read_to_string(folder.join(name)).unwrap();
-    let (facts, log) = (serde_json::from_str::<Value>(&read("report.json")).unwrap(), read("log.txt"));
+    let facts = serde_json::from_str::<Value>(&read("report.json")).unwrap();
+    let log = read("log.txt");
     assert_eq!(facts["version"], env!("CARGO_PKG_VERSION"));
     assert_eq!((&facts["game"]["seed"], &facts["game"]["cell"]), (&json!(77), &json!([0, 0, 0])));
     assert!(log.contains("joined a world of seed 77"), "{log}");
     assert!(!["sesame", "between us"].iter().any(|secret| format!("{facts}{log}").contains(secret)));
-    assert_eq!(look_at(&folder.join("screenshot.png")).0, [844, 390]);
+    assert_eq!(measure_png(&folder.join("screenshot.png")).0, [844, 390]);
 
     game.press("Escape");
     game.click("account-title");
@@ -51,10 +54,10 @@ fn a_report_holds_the_screen_the_place_and_the_log_and_no_secret() {
 
 #[test]
 fn a_report_that_cannot_be_saved_says_why() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("profile")).unwrap();
-    fs::write(desk.path("profile/reports"), "in the way").unwrap();
-    let mut game = desk.start(&[]);
+    let display = VirtualDisplay::new();
+    fs::create_dir(display.path("profile")).unwrap();
+    fs::write(display.path("profile/reports"), "in the way").unwrap();
+    let mut game = display.start(&[]);
     game.focus();
 
     game.press("F8");
@@ -65,21 +68,21 @@ fn a_report_that_cannot_be_saved_says_why() {
 
 #[test]
 fn the_fight_in_a_solo_report_plays_back_with_pause_speed_and_restart() {
-    let desk = Desk::new();
-    let mut game = desk.start(&["--autoplay", "--route=north", "--seed=42"]);
+    let display = VirtualDisplay::new();
+    let mut game = display.start(&["--autoplay", "--route=north", "--seed=42"]);
     game.focus();
     game.wait("a win", |frame| frame["cell"] == json!([0, 0, -1]) && shows(frame, "Go deeper"));
     let file = report(&mut game, &[]).join("latest.fight");
     drop(game);
 
-    let mut game = desk.start(&["--replay", file.to_str().unwrap()]);
+    let mut game = display.start(&["--replay", file.to_str().unwrap()]);
     game.focus();
     game.wait_for_text("The fight was won");
     assert_eq!(game.frame["cell"], json!([0, 0, -1]));
 
-    desk.xdotool(&["key", "q", "q", "q", "f"]);
+    display.xdotool(&["key", "q", "q", "q", "f"]);
     game.wait("the enemies again", |frame| shows(frame, "×0.1") && frame["enemies"][0].is_array());
-    desk.xdotool(&["key", "space", "e", "e", "e", "e"]);
+    display.xdotool(&["key", "space", "e", "e", "e", "e"]);
     game.wait("the pause", |frame| shows(frame, "Paused") && shows(frame, "×2"));
     let still = game.frame["enemies"].clone();
     assert!((0..20).all(|_| game.next_frame()["enemies"] == still));

@@ -1,11 +1,11 @@
 //! A spectator of the Citadel, by flag and from the title.
 
-use crate::desk::{Desk, look_at, point, shows};
+use crate::display::{VirtualDisplay, measure_png, point, shows};
 
 #[test]
 fn watch_shows_a_running_saga_whose_camera_can_be_taken_over() {
-    let desk = Desk::new();
-    let mut game = desk.start(&["--watch", "--seed", "42", "--speed", "2"]);
+    let display = VirtualDisplay::new();
+    let mut game = display.start(&["--watch", "--seed", "42", "--speed", "2"]);
     game.focus();
 
     for text in ["Wave 1 / 12", "Vorthak the Eternal", "[VORTHAK]", "[HEROES]", "[CHRONICLE]"] {
@@ -18,7 +18,7 @@ fn watch_shows_a_running_saga_whose_camera_can_be_taken_over() {
     });
     game.wait_for_text("−");
 
-    // With the camera taken, the floor stays the same though the party takes a stair.
+    // While the spectator controls the camera, the floor stays the same even if the party takes a stair.
     game.press("a");
     game.wait_for_text("Follow the action");
     let front = game.frame["floor"].as_u64().unwrap();
@@ -32,8 +32,8 @@ fn watch_shows_a_running_saga_whose_camera_can_be_taken_over() {
 
 #[test]
 fn the_title_leads_to_the_citadel_and_the_pause_panel_back_to_the_hero() {
-    let desk = Desk::new();
-    let mut game = desk.start(&["--lang", "ru"]);
+    let display = VirtualDisplay::new();
+    let mut game = display.start(&["--lang", "ru"]);
     game.focus();
 
     for button in ["saga-watch", "saga-own-world", "world-create"] {
@@ -43,16 +43,16 @@ fn the_title_leads_to_the_citadel_and_the_pause_panel_back_to_the_hero() {
     game.press("Escape");
     game.click("saga-play");
 
-    game.wait("the start chamber", |frame| frame["floor"].is_null() && shows(frame, "ПЕРВЫЕ ШАГИ"));
+    game.wait("the Hearth", |frame| frame["floor"].is_null() && shows(frame, "ПЕРВЫЕ ШАГИ"));
 }
 
 #[test]
 fn a_screenshot_shows_the_saga() {
-    let desk = Desk::new();
+    let display = VirtualDisplay::new();
 
-    let output = desk.run(&mut desk.command(&["--screenshot", "saga.png", "--when", "saga", "--seed", "42"]));
+    let output = display.run(&mut display.command(&["--screenshot", "saga.png", "--when", "saga", "--seed", "42"]));
 
     assert_eq!(output.status.code(), Some(0), "{}", String::from_utf8_lossy(&output.stderr));
-    let (size, warm) = look_at(&desk.path("saga.png"));
+    let (size, warm) = measure_png(&display.path("saga.png"));
     assert!(size == [844, 390] && warm > 0.005, "{warm} of the picture is warm");
 }

@@ -20,17 +20,17 @@ use renet_netcode::{
     ServerAuthentication, ServerConfig, generate_random_bytes,
 };
 
-use super::gauge::Gauge;
+use super::process_meter::ProcessMeter;
 
-/// The stock transport holds no more.
-pub const MOST_CLIENTS: u32 = 1024;
+/// The limit of renet's own transport.
+pub const MAX_CLIENTS: u32 = 1024;
 const TICK: Duration = Duration::from_micros(16_667);
 const INPUT: [u8; 24] = [1; 24];
 const SNAPSHOT: [u8; 200] = [2; 200];
 const BUFFER_BYTES: usize = 4 << 20;
 const JOINS_A_TICK: usize = 16;
 const TOKEN_SECONDS: u64 = 600;
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The address and the key, which the server prints as its one line.
 type Invitation = (SocketAddr, [u8; NETCODE_KEY_BYTES]);
@@ -38,7 +38,7 @@ type Invitation = (SocketAddr, [u8; NETCODE_KEY_BYTES]);
 /// What the server cost.
 pub struct Bare {
     pub cores: f64,
-    /// A second, to each client. Under 20 means that it fell behind.
+    /// Snapshots a second to each client. Under 20 means that it fell behind.
     pub snapshots: f64,
 }
 
@@ -49,7 +49,7 @@ pub fn serve() -> Result<()> {
     let (address, private_key): Invitation = (socket.local_addr()?, generate_random_bytes());
     let config = ServerConfig {
         current_time: Duration::ZERO,
-        max_clients: MOST_CLIENTS as usize,
+        max_clients: MAX_CLIENTS as usize,
         protocol_id: 0,
         public_addresses: vec![address],
         authentication: ServerAuthentication::Secure { private_key },
@@ -85,7 +85,7 @@ pub fn measure(clients: u32, time: Duration) -> Result<Bare> {
 
 fn drive((address, key): Invitation, pid: u32, count: usize, time: Duration) -> Result<Bare> {
     let (mut clients, mut clock) = (Vec::<(RenetClient, NetcodeClientTransport)>::new(), Clock::new());
-    let (mut deadline, mut gauge, mut snapshots) = (Instant::now() + PATIENCE, None, 0u64);
+    let (mut deadline, mut meter, mut snapshots) = (Instant::now() + TIMEOUT, None, 0u64);
     let mut previous = Duration::ZERO;
     while Instant::now() < deadline {
         ensure!(!stop_on_signal().load(Ordering::Relaxed), "interrupted");
@@ -111,11 +111,11 @@ fn drive((address, key): Invitation, pid: u32, count: usize, time: Duration) -> 
                 transport.send_packets(client)?;
             }
         }
-        if gauge.is_none() && clients.iter().filter(|client| client.0.is_connected()).count() == count {
-            (gauge, deadline, snapshots) = (Some(Gauge::on(pid)), Instant::now() + time, 0);
+        if meter.is_none() && clients.iter().filter(|client| client.0.is_connected()).count() == count {
+            (meter, deadline, snapshots) = (Some(ProcessMeter::on(pid)), Instant::now() + time, 0);
         }
     }
-    let cores = gauge.context("not every client got in to bare renet")?.cores();
+    let cores = meter.context("not every client got in to bare renet")?.cores();
     Ok(Bare { cores, snapshots: snapshots as f64 / count as f64 / time.as_secs_f64() })
 }
 

@@ -10,56 +10,64 @@ use anyhow::{Result, ensure};
 use hollow_server::stop_on_signal;
 use serde_json::Value;
 
-use super::{Figure, MOST_RESIDENT, Plan, Report, Target, bare_renet, gauge::Gauge};
-use crate::{bot::Journal, swarm::Swarm, venue::Venue};
+use super::{BenchConfig, MAX_RESIDENT, Measurement, Report, Target, bare_renet, process_meter::ProcessMeter};
+use crate::harness::{bot::BotLog, swarm::Swarm, test_server::TestServer};
 
 /// A run that is only there to be compared with lasts no longer than this. The baseline's load never changes.
-const LONGEST_COMPARISON: Duration = Duration::from_secs(120);
-const LONGEST_BASELINE: Duration = Duration::from_secs(30);
-const LOOK_EVERY: Duration = Duration::from_millis(250);
+const MAX_COMPARISON: Duration = Duration::from_secs(120);
+const MAX_BASELINE: Duration = Duration::from_secs(30);
+const SAMPLE_EVERY: Duration = Duration::from_millis(250);
+/// Whether the journal is on in each turn. In this order a machine whose speed drifts favours neither side.
+const JOURNAL_TURNS: [bool; 8] = [true, false, false, true, false, true, true, false];
 
-/// One swarm's stay, from when the last of them is in.
+/// One run of a swarm, measured from when its last bot has joined.
 struct Load {
     cores: f64,
     bot_cores: f64,
+    /// The CPU of the thread that writes the journal.
+    journal_cores: f64,
+    seconds: f64,
     peak: f64,
     dropped: usize,
     clears: usize,
-    /// Applied a second, by each bot.
+    /// The snapshots that each bot applied in a second.
     snapshots: f64,
     /// `admin status` at the start and at the end.
     status: [Value; 2],
 }
 
 impl Load {
-    fn on(mut venue: Venue, players: u32, time: Duration) -> Result<Load> {
-        venue.start_with(&["--max-players", &players.to_string()])?;
-        let (tool, mut swarm) = (venue.tool()?, Swarm::explorers(&venue, "bench", players)?);
-        let status = || Ok(tool.run(&["admin", "status"])?.swap_remove(0));
+    fn on(mut test_server: TestServer, players: u32, time: Duration) -> Result<Load> {
+        test_server.start_with(&["--max-players", &players.to_string()])?;
+        let (cli, mut swarm) = (test_server.cli()?, Swarm::explorers(&test_server, "bench", players)?);
+        let status = || Ok(cli.run(&["admin", "status"])?.swap_remove(0));
         let snapshots = |swarm: &Swarm| -> u64 {
-            swarm.crowd.bots.iter().filter_map(|bot| Some(bot.replica()?.accuracy().snapshots)).sum()
+            swarm.group.bots.iter().filter_map(|bot| Some(bot.replica()?.accuracy().snapshots)).sum()
         };
         swarm.admit();
-        let before = swarm.crowd.during(status)?;
-        let (mut server, mut bots) = (Gauge::on(venue.pid()?), Gauge::on(process::id()));
+        let before = swarm.group.during(status)?;
+        let (mut server, mut bots) = (ProcessMeter::on(test_server.pid()?), ProcessMeter::on(process::id()));
+        let journal_before = server.thread_seconds("journal");
         let (started, snapshots_before) = (Instant::now(), snapshots(&swarm));
         while started.elapsed() < time {
             ensure!(!stop_on_signal().load(Ordering::Relaxed), "interrupted");
-            swarm.play(LOOK_EVERY);
-            server.look();
+            swarm.play(SAMPLE_EVERY);
+            server.sample();
         }
         let snapshots = snapshots(&swarm).saturating_sub(snapshots_before) as f64 / started.elapsed().as_secs_f64();
         let load = Load {
             cores: server.cores(),
             bot_cores: bots.cores(),
+            journal_cores: (server.thread_seconds("journal") - journal_before) / started.elapsed().as_secs_f64(),
+            seconds: started.elapsed().as_secs_f64(),
             peak: server.peak,
             dropped: swarm.failures.len(),
-            clears: swarm.total(|journal: &Journal| journal.cleared.len()),
+            clears: swarm.total(|log: &BotLog| log.cleared.len()),
             snapshots: snapshots / f64::from(players),
             status: [before, status()?],
         };
         drop(swarm);
-        venue.stop().map(|()| load)
+        test_server.stop().map(|()| load)
     }
 
     /// How much one of the server's counts grew.
@@ -78,53 +86,80 @@ impl Load {
     }
 }
 
-pub fn players(plan: &Plan, report: &mut Report) -> Result<()> {
-    let (many, few) = (plan.players, plan.players.div_ceil(10));
-    let bare = bare_renet::measure(many, plan.play.min(LONGEST_BASELINE))?;
+pub fn players(config: &BenchConfig, report: &mut Report) -> Result<()> {
+    let (many, few) = (config.players, config.players.div_ceil(10));
+    let bare = bare_renet::measure(many, config.play.min(MAX_BASELINE))?;
     report.add([
-        Figure::new("players.bare_renet.cpu", bare.cores, "cores"),
-        Figure::new("players.bare_renet.snapshots", bare.snapshots, "a second"),
+        Measurement::new("players.bare_renet.cpu", bare.cores, "cores"),
+        Measurement::new("players.bare_renet.snapshots", bare.snapshots, "a second"),
     ]);
-    let load = Load::on(plan.venue()?, many, plan.play)?;
+    let load = Load::on(config.test_server()?, many, config.play)?;
     report.add([
-        Figure::new("players.cpu", load.cores, "cores"),
-        Figure::new("players.cpu_ratio", load.cores / bare.cores, "x bare renet").target(Target::AtMost(1.25)),
-        Figure::new("players.mean_tick", load.tick_ms(), "ms"),
-        Figure::new("players.ticks_in_time", load.percent("slow_ticks", "tick"), "%").target(Target::AtLeast(99.0)),
-        Figure::new("players.ticks_unthinned", load.percent("strained_ticks", "tick"), "%"),
-        Figure::new("players.snapshots", load.snapshots, "a second"),
-        Figure::new("players.dropped", load.dropped as f64, "players").target(Target::AtMost(0.0)),
-        Figure::new("players.resident", load.peak, "MiB"),
-        Figure::new("players.clears", load.clears as f64, "clears"),
-        Figure::new("players.rooms_created", load.count("rooms_created"), "rooms"),
-        Figure::new("players.commits", load.count("commits"), "commits"),
-        Figure::new("players.exits", load.count("exits"), "exits"),
-        Figure::new("players.exits_with_no_wait", load.percent("exits_waited", "exits"), "%")
+        Measurement::new("players.cpu", load.cores, "cores"),
+        Measurement::new("players.cpu_ratio", load.cores / bare.cores, "x bare renet").target(Target::AtMost(1.25)),
+        Measurement::new("players.mean_tick", load.tick_ms(), "ms"),
+        Measurement::new("players.ticks_in_time", load.percent("slow_ticks", "tick"), "%")
+            .target(Target::AtLeast(99.0)),
+        Measurement::new("players.ticks_unthinned", load.percent("strained_ticks", "tick"), "%"),
+        Measurement::new("players.snapshots", load.snapshots, "a second"),
+        Measurement::new("players.dropped", load.dropped as f64, "players").target(Target::AtMost(0.0)),
+        Measurement::new("players.resident", load.peak, "MiB"),
+        Measurement::new("players.clears", load.clears as f64, "clears"),
+        Measurement::new("players.rooms_created", load.count("rooms_created"), "rooms"),
+        Measurement::new("players.commits", load.count("commits"), "commits"),
+        Measurement::new("players.exits", load.count("exits"), "exits"),
+        Measurement::new("players.exits_with_no_wait", load.percent("exits_waited", "exits"), "%")
             .target(Target::AtLeast(99.9)),
         // They share one thread, so near a whole core they would be falling behind.
-        Figure::new("players.bots.cpu", load.bot_cores, "cores").target(Target::AtMost(0.9)),
+        Measurement::new("players.bots.cpu", load.bot_cores, "cores").target(Target::AtMost(0.9)),
     ]);
-    let tenth = Load::on(plan.venue()?, few, plan.play.min(LONGEST_COMPARISON))?;
+    let tenth = Load::on(config.test_server()?, few, config.play.min(MAX_COMPARISON))?;
     let growth = (load.cores / f64::from(many)) / (tenth.cores / f64::from(few));
     report.add([
-        Figure::new("players.tenth.cpu", tenth.cores, "cores"),
-        Figure::new("players.cpu_each_ratio", growth, "x a tenth").target(Target::AtMost(1.2)),
+        Measurement::new("players.tenth.cpu", tenth.cores, "cores"),
+        Measurement::new("players.cpu_each_ratio", growth, "x a tenth").target(Target::AtMost(1.2)),
     ]);
     Ok(())
 }
 
-pub fn serving(plan: &Plan, report: &mut Report) -> Result<()> {
-    let (time, venue) = (plan.play.min(LONGEST_COMPARISON), plan.venue()?);
-    super::world::pregen(&venue, plan.rooms)?;
-    let large = Load::on(venue, plan.players, time)?;
-    let new = Load::on(plan.venue()?, plan.players, time)?;
+pub fn serving(config: &BenchConfig, report: &mut Report) -> Result<()> {
+    let (time, test_server) = (config.play.min(MAX_COMPARISON), config.test_server()?);
+    super::world::pregen(&test_server, config.rooms)?;
+    let large = Load::on(test_server, config.players, time)?;
+    let new = Load::on(config.test_server()?, config.players, time)?;
     report.add([
-        Figure::new("serving.mean_tick", large.tick_ms(), "ms"),
-        Figure::new("serving.new_world.mean_tick", new.tick_ms(), "ms"),
-        Figure::new("serving.tick_ratio", large.tick_ms() / new.tick_ms(), "x a new world").target(Target::AtMost(1.1)),
-        Figure::new("serving.cpu_ratio", large.cores / new.cores, "x a new world"),
-        Figure::new("serving.resident", large.peak, "MiB").target(MOST_RESIDENT),
-        Figure::new("serving.dropped", (large.dropped + new.dropped) as f64, "players").target(Target::AtMost(0.0)),
+        Measurement::new("serving.mean_tick", large.tick_ms(), "ms"),
+        Measurement::new("serving.new_world.mean_tick", new.tick_ms(), "ms"),
+        Measurement::new("serving.tick_ratio", large.tick_ms() / new.tick_ms(), "x a new world")
+            .target(Target::AtMost(1.1)),
+        Measurement::new("serving.cpu_ratio", large.cores / new.cores, "x a new world"),
+        Measurement::new("serving.resident", large.peak, "MiB").target(MAX_RESIDENT),
+        Measurement::new("serving.dropped", (large.dropped + new.dropped) as f64, "players")
+            .target(Target::AtMost(0.0)),
+    ]);
+    Ok(())
+}
+
+pub fn journal(config: &BenchConfig, report: &mut Report) -> Result<()> {
+    let (mut on, mut off) = (Vec::new(), Vec::new());
+    for journalled in JOURNAL_TURNS {
+        let test_server = config.test_server()?;
+        super::world::pregen(&test_server, 1)?;
+        std::fs::write(test_server.cli()?.world.join("server.toml"), format!("journal = {journalled}"))?;
+        let load = Load::on(test_server, config.players, config.play / (JOURNAL_TURNS.len() as u32 / 2))?;
+        if journalled { on.push(load) } else { off.push(load) }
+    }
+    let mean = |loads: &[Load], figure: fn(&Load) -> f64| loads.iter().map(figure).sum::<f64>() / loads.len() as f64;
+    let (on_cores, off_cores) = (mean(&on, |load| load.cores), mean(&off, |load| load.cores));
+    let thread_percent = 100.0 * mean(&on, |load| load.journal_cores) / on_cores;
+    let kb_an_hour = mean(&on, |load| load.count("journal_bytes") / 1000.0 / load.seconds * 3600.0);
+    report.add([
+        Measurement::new("journal.on.cpu", on_cores, "cores"),
+        Measurement::new("journal.off.cpu", off_cores, "cores"),
+        Measurement::new("journal.cpu_ratio", on_cores / off_cores, "x no journal").target(Target::AtMost(1.05)),
+        Measurement::new("journal.thread_cpu", thread_percent, "% of the server").target(Target::AtMost(5.0)),
+        Measurement::new("journal.disk", kb_an_hour / f64::from(config.players), "KB a player-hour")
+            .target(Target::AtMost(200.0)),
     ]);
     Ok(())
 }

@@ -7,8 +7,8 @@ use clap::{ValueEnum, value_parser};
 use hollow_server::console::Output;
 
 use crate::{
-    bench::{Part, Plan, Report, bare_renet, bare_sled},
-    venue::Setup,
+    bench::{BenchConfig, Part, Report, bare_renet, bare_sled},
+    harness::test_server::Setup,
 };
 
 const AFTER_HELP: &str = "\
@@ -29,7 +29,7 @@ pub(super) struct Args {
     parts: Vec<Part>,
     /// How many players
     #[arg(long, value_name = "N", default_value_t = 1000)]
-    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(bare_renet::MOST_CLIENTS)))]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(bare_renet::MAX_CLIENTS)))]
     players: u32,
     /// How long they play once all are in
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u64).range(1..=86_400))]
@@ -55,10 +55,10 @@ impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         let setup = Setup { seed: Some(self.seed), report: self.scratch, server: self.server, ..Setup::default() };
         let (play, churn) = (Duration::from_secs(self.seconds), Duration::from_secs(self.churn_seconds));
-        let (plan, mut report) =
-            (Plan { players: self.players, rooms: self.rooms, play, churn, setup }, Report::new(output));
+        let (config, mut report) =
+            (BenchConfig { players: self.players, rooms: self.rooms, play, churn, setup }, Report::new(output));
         for part in if self.parts.is_empty() { Part::value_variants() } else { &self.parts } {
-            part.run(&plan, &mut report).with_context(|| format!("{part:?}").to_lowercase())?;
+            part.run(&config, &mut report).with_context(|| format!("{part:?}").to_lowercase())?;
         }
         report.finish();
         Ok(())

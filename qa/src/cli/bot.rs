@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use hollow_server::{console::Output, stop_on_signal};
 use hollow_shared::{Name, brain::Pilot, world::Direction};
 
-use crate::{
+use crate::harness::{
     bot::Bot,
-    crowd::Crowd,
-    venue::{Setup, Venue},
+    bot_group::BotGroup,
+    test_server::{Setup, TestServer},
 };
 
 /// Play one hero along a route from where they stand, then leave
@@ -45,33 +45,34 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
-        let mut venue = Venue::new(self.setup)?;
-        venue.start()?;
-        let mut dial = venue.dial(self.name)?;
+        let mut test_server = TestServer::new(self.setup)?;
+        test_server.start()?;
+        let mut dial = test_server.dial(self.name)?;
         dial.hello.version = self.protocol.unwrap_or(dial.hello.version);
         if let Some(file) = &self.code_file {
             dial.read_recovery_code(file).map_err(super::Fatal::from)?;
         }
         let mut bot = Bot::new(dial, (!self.route.is_empty()).then(|| Pilot::along(self.route)));
         bot.output = Some(output);
-        bot.patience = Duration::from_secs(self.reconnect.unwrap_or(if self.stay { 30 } else { 0 }).into());
-        let (mut crowd, interrupted) = (Crowd::new([bot]), stop_on_signal());
+        bot.reconnect_timeout = Duration::from_secs(self.reconnect.unwrap_or(if self.stay { 30 } else { 0 }).into());
+        let (mut group, interrupted) = (BotGroup::new([bot]), stop_on_signal());
         let mut to_watch = self.watch;
         let played = loop {
-            if let Some(failure) = crowd.frame().pop() {
+            if let Some(failure) = group.frame().pop() {
                 break Err(failure);
             }
-            let bot = &mut crowd.bots[0];
+            let bot = &mut group.bots[0];
             if bot.is_done() && std::mem::take(&mut to_watch) {
                 bot.watch();
             }
-            let done = bot.is_done() && (!self.watch || bot.session().is_some_and(|s| s.theatre().ending().is_some()));
+            let done =
+                bot.is_done() && (!self.watch || bot.session().is_some_and(|s| s.saga_replica().ending().is_some()));
             if interrupted.load(Ordering::Relaxed) || (done && !self.stay) {
                 break Ok(self.stay || done);
             }
         };
-        drop(crowd);
-        let stopped = venue.stop();
+        drop(group);
+        let stopped = test_server.stop();
         ensure!(played?, "interrupted before the end of the route");
         stopped
     }

@@ -14,13 +14,15 @@ use serde_json::json;
 
 use super::{
     Fatal,
-    trial::{self, Verdict},
+    runner::{self, ScenarioResult},
 };
 use crate::{
-    copy::{copy_any_world, copy_world},
+    harness::{
+        copy::{copy_any_world, copy_world},
+        process::ServerCommand,
+        test_server::{Setup, TestServer, random},
+    },
     scenario::{GATE, upgrade},
-    server::Tool,
-    venue::{Setup, Venue, random},
 };
 
 /// The scenario that comes first with `--world`. Those after it start from the world that it leaves.
@@ -49,7 +51,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Run the clock N times faster
-    #[arg(long, value_name = "N", default_value_t = trial::SPEED, value_parser = value_parser!(u32).range(1..=64))]
+    #[arg(long, value_name = "N", default_value_t = runner::SPEED, value_parser = value_parser!(u32).range(1..=64))]
     speed: u32,
     /// Rehearse an upgrade on copies of this world, which may be of any format, and served; it is never changed
     #[arg(long, value_name = "DIR")]
@@ -72,7 +74,7 @@ struct Run {
     seed: u64,
     /// The scenarios chosen.
     planned: Vec<&'static str>,
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<ScenarioResult>,
 }
 
 impl Args {
@@ -84,55 +86,59 @@ impl Args {
             return Ok(());
         }
         let (started, seed) = (Instant::now(), self.seed.unwrap_or_else(|| random().into()));
-        let mut run = Run { server: self.identify_server()?, seed, planned: self.plan()?, verdicts: Vec::new() };
+        let mut run = Run { server: self.identify_server()?, seed, planned: self.config()?, verdicts: Vec::new() };
         // Written now and after each scenario, so that a bad path costs no wait and an earlier pass is never left behind.
         let save = |run: &Run| self.junit.as_deref().map_or(Ok(()), |path| junit::write(path, run));
         save(&run)?;
         let (server, report) = (self.server.clone(), self.report.clone());
         let setup = Setup { seed: Some(seed), speed: Some(self.speed), server, report, ..Setup::default() };
-        let shelf = Venue::new(setup.clone())?;
+        let shelf = TestServer::new(setup.clone())?;
         let (original, upgraded) = (shelf.scratch("original"), shelf.scratch("upgraded"));
         if let Some(world) = &self.world {
-            let copied = copy_any_world(&Tool::new(self.server.clone(), world.clone()), &original);
+            let copied = copy_any_world(&ServerCommand::new(self.server.clone(), world.clone()), &original);
             copied.map_err(|error| Fatal { status: 3, reason: format!("{error:#}") })?;
         }
         if !output.is_json() {
             let on = self.world.as_ref().map(|world| format!(", on copies of {}", world.display())).unwrap_or_default();
-            let heading = trial::row("Result", "Scenario", "Time", "Details");
+            let heading = runner::row("Result", "Scenario", "Time", "Details");
             output.emit(&(), format_args!("{}, seed {seed}{on}\n\n{heading}", run.server));
         }
 
         for name in run.planned.clone() {
-            let (scenario, mut venue) = (GATE.iter().find(|row| row.name == name), Venue::new(setup.clone())?);
-            let (outcome, seconds) = trial::play(&mut venue, |venue| match scenario {
-                None => adopt(venue, &original).and_then(|()| upgrade::own_world(venue, &upgraded)),
-                Some(scenario) if self.world.is_none() => (scenario.play)(venue),
-                Some(scenario) if scenario.needs_new_world => {
-                    (scenario.play)(venue).map(|it| it + " (not on your world)")
+            let (scenario, mut test_server) =
+                (GATE.iter().find(|row| row.name == name), TestServer::new(setup.clone())?);
+            let (outcome, seconds) = runner::play(&mut test_server, |test_server| match scenario {
+                None => {
+                    use_copied_world(test_server, &original).and_then(|()| upgrade::own_world(test_server, &upgraded))
                 }
-                Some(scenario) => adopt(venue, &upgraded).and_then(|()| (scenario.play)(venue)),
+                Some(scenario) if self.world.is_none() => (scenario.play)(test_server),
+                Some(scenario) if scenario.needs_new_world => {
+                    (scenario.play)(test_server).map(|it| it + " (not on your world)")
+                }
+                Some(scenario) => use_copied_world(test_server, &upgraded).and_then(|()| (scenario.play)(test_server)),
             });
-            ensure!(!trial::is_interrupted(), "interrupted");
-            let verdict = Verdict::new(name, venue, outcome, seconds, &self.repeating(name, seed));
-            verdict.print(output);
-            let is_stuck = scenario.is_none() && verdict.outcome.is_err();
-            run.verdicts.push(verdict);
+            ensure!(!runner::is_interrupted(), "interrupted");
+            let result = ScenarioResult::new(name, test_server, outcome, seconds, &self.repeating(name, seed));
+            result.print(output);
+            let is_stuck = scenario.is_none() && result.outcome.is_err();
+            run.verdicts.push(result);
             save(&run)?;
             if is_stuck {
                 break;
             }
         }
-        run.sum_up(trial::seconds_since(started), output)
+        run.sum_up(runner::seconds_since(started), output)
     }
 
     /// The names of the scenarios to run, in order.
-    fn plan(&self) -> Result<Vec<&'static str>, Fatal> {
+    fn config(&self) -> Result<Vec<&'static str>, Fatal> {
         let is_chosen = |name: &&str| self.only.is_empty() || self.only.iter().any(|only| only == name);
         let chosen = GATE.iter().map(|row| row.name).filter(is_chosen);
         let Some(world) = &self.world else {
-            return match self.only.iter().any(|name| name == OWN_WORLD) {
-                true => Err(Fatal::usage(format!("{OWN_WORLD} needs the world's folder, as --world"))),
-                false => Ok(chosen.collect()),
+            return if self.only.iter().any(|name| name == OWN_WORLD) {
+                Err(Fatal::usage(format!("{OWN_WORLD} needs the world's folder, as --world")))
+            } else {
+                Ok(chosen.collect())
             };
         };
         if !world.join("world.toml").is_file() {
@@ -151,7 +157,7 @@ impl Args {
 
     /// Refuses a program that cannot be run or is not a server, which would otherwise fail every scenario.
     fn identify_server(&self) -> Result<String> {
-        let mut command = Tool::new(self.server.clone(), "none".into()).command(&["--version"])?;
+        let mut command = ServerCommand::new(self.server.clone(), "none".into()).command(&["--version"])?;
         let program = command.get_program().display().to_string();
         let ended = command.output().map_err(|cause| Fatal::usage(format!("cannot run {program}: {cause}")))?;
         let said = String::from_utf8_lossy(&ended.stdout);
@@ -164,7 +170,7 @@ impl Args {
     /// The arguments that run one scenario as this run did.
     fn repeating(&self, name: &str, seed: u64) -> Vec<String> {
         let mut words = vec!["gate".into(), format!("--only={name}"), format!("--seed={seed}")];
-        words.extend((self.speed != trial::SPEED).then(|| format!("--speed={}", self.speed)));
+        words.extend((self.speed != runner::SPEED).then(|| format!("--speed={}", self.speed)));
         for (flag, path) in [("world", &self.world), ("server", &self.server), ("report", &self.report)] {
             words.extend(path.as_ref().map(|path| format!("--{flag}={}", path.display())));
         }
@@ -173,12 +179,12 @@ impl Args {
 }
 
 impl Run {
-    fn failures(&self) -> impl Iterator<Item = &Verdict> {
-        self.verdicts.iter().filter(|verdict| verdict.outcome.is_err())
+    fn failures(&self) -> impl Iterator<Item = &ScenarioResult> {
+        self.verdicts.iter().filter(|result| result.outcome.is_err())
     }
 
     fn sum_up(&self, seconds: f64, output: Output) -> Result<()> {
-        let failed: Vec<&str> = self.failures().map(|verdict| verdict.name).collect();
+        let failed: Vec<&str> = self.failures().map(|result| result.name).collect();
         let (ran, skipped, seed) = (self.verdicts.len(), self.planned.len() - self.verdicts.len(), self.seed);
         let record = json!({
             "event": "summary", "passed": failed.is_empty(), "ran": ran, "failed": failed, "skipped": skipped,
@@ -201,8 +207,8 @@ fn claims() -> impl Iterator<Item = (&'static str, &'static str)> {
     GATE.iter().map(|row| (row.name, row.claim)).chain([(OWN_WORLD, OWN_WORLD_CLAIM)])
 }
 
-/// Gives a venue a copy of that world.
-fn adopt(venue: &mut Venue, world: &Path) -> Result<()> {
-    venue.adopt();
-    copy_world(world, &venue.tool()?.world)
+/// Gives a test server a copy of that world.
+fn use_copied_world(test_server: &mut TestServer, world: &Path) -> Result<()> {
+    test_server.use_copied_world();
+    copy_world(world, &test_server.cli()?.world)
 }

@@ -6,11 +6,10 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 use hollow_server::console::Output;
 
-use super::{Fatal, trial};
+use super::{Fatal, runner};
 use crate::{
-    relay::Line,
-    scenario::lag::{self, BAD_LINE},
-    venue::Setup,
+    harness::{relay::LinkQuality, test_server::Setup},
+    scenario::{lag, lag::BAD_LINK},
 };
 
 /// Play through a relay with delay, jitter, loss and duplicates, and measure how well prediction holds
@@ -40,8 +39,8 @@ impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         ensure!(self.setup.connect.is_none(), Fatal::usage("lag starts a server of its own, so it takes no --connect"));
         let (round_trip, jitter) = (Duration::from_millis(self.round_trip), Duration::from_millis(self.jitter));
-        let line = Line { round_trip, jitter, loss: f64::from(self.loss) / 100.0, ..BAD_LINE };
-        let play = |venue: &mut _| lag::play(venue, line, self.players, self.rooms);
-        trial::run("lag", self.setup, output, play)
+        let link = LinkQuality { round_trip, jitter, loss: f64::from(self.loss) / 100.0, ..BAD_LINK };
+        let play = |test_server: &mut _| lag::play(test_server, link, self.players, self.rooms);
+        runner::run("lag", self.setup, output, play)
     }
 }

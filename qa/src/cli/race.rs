@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::value_parser;
 use hollow_server::console::Output;
 
-use super::trial;
-use crate::{scenario::race, venue::Setup};
+use super::runner;
+use crate::{harness::test_server::Setup, scenario::race};
 
 /// Set players down round an unallocated cell on one tick, walk them in, and check that it was made once
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
-        let play = |venue: &mut _| race::play(venue, self.players, self.rounds);
-        trial::run("race", self.setup, output, play)
+        let play = |test_server: &mut _| race::play(test_server, self.players, self.rounds);
+        runner::run("race", self.setup, output, play)
     }
 }

@@ -8,7 +8,7 @@ use hollow_shared::recording::{Divergence, Recording};
 use serde_json::json;
 
 use super::Fatal;
-use crate::recording;
+use crate::harness::recording;
 
 /// Run recorded fights again, and confirm that each goes and ends as it did
 #[derive(clap::Args)]
@@ -27,29 +27,29 @@ impl Args {
         for path in &self.files {
             ensure!(!stop_on_signal().load(Ordering::Relaxed), "interrupted");
             let (file, recording) = (path.to_string_lossy(), recording::read(path)?);
-            let verdict = recording.rerun();
-            if let (Err(cause @ Divergence::Impossible(_)), true) = (verdict, recording.is_of_this_build()) {
+            let result = recording.rerun();
+            if let (Err(cause @ Divergence::Impossible(_)), true) = (result, recording.is_of_this_build()) {
                 return Err(Fatal::usage(format!("cannot replay {file}: {cause}")).into());
             }
-            differing += usize::from(verdict.is_err());
-            report(&file, &recording, verdict, output);
+            differing += usize::from(result.is_err());
+            report(&file, &recording, result, output);
         }
         ensure!(differing == 0, "{differing} of {} fights went differently", self.files.len());
         Ok(())
     }
 }
 
-fn report(file: &str, recording: &Recording, verdict: Result<(), Divergence>, output: Output) {
+fn report(file: &str, recording: &Recording, result: Result<(), Divergence>, output: Output) {
     let (seed, cell, ending, length) = (recording.seed().0, recording.cell(), recording.ending(), recording.length());
     let mut record = json!({
-        "event": "replayed", "file": file, "same": verdict.is_ok(), "seed": seed, "cell": cell, "ending": ending,
+        "event": "replayed", "file": file, "same": result.is_ok(), "seed": seed, "cell": cell, "ending": ending,
         "ticks": length.0, "heroes": recording.heroes(), "version": recording.version(),
         "same_build": recording.is_of_this_build(),
     });
     let heroes = recording.heroes().iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ");
     let story = format!("{heroes} in {cell} of world {seed}, {} after {:.1} s", ending.key(), length.seconds());
-    let mut text = format!("{}  {file}: {story}", if verdict.is_ok() { "same   " } else { "DIFFERS" });
-    if let Err(divergence) = verdict {
+    let mut text = format!("{}  {file}: {story}", if result.is_ok() { "same   " } else { "DIFFERS" });
+    if let Err(divergence) = result {
         let mut reason = divergence.to_string();
         if !recording.is_of_this_build() {
             reason += &format!("; it was recorded on other rules, by version {}", recording.version());

@@ -17,10 +17,10 @@ use hollow_shared::{Seed, TICKS_PER_SECOND};
 use serde_json::json;
 
 use super::Fatal;
-use crate::venue::random;
+use crate::harness::test_server::random;
 
 const HOUR: u64 = 3600 * TICKS_PER_SECOND as u64;
-const MOST_HOURS: f64 = 1e6;
+const MAX_HOURS: f64 = 1e6;
 
 /// Play whole worlds in simulated time, under network faults, failed commits and crashes, and audit every tick
 #[derive(clap::Args)]
@@ -120,6 +120,6 @@ fn in_hours(ticks: u64) -> f64 {
 }
 
 fn hours(text: &str) -> Result<f64, String> {
-    let hours = text.parse().ok().filter(|&hours: &f64| hours > 0.0 && hours <= MOST_HOURS);
-    hours.ok_or_else(|| format!("expected a number above 0 and at most {MOST_HOURS}"))
+    let hours = text.parse().ok().filter(|&hours: &f64| hours > 0.0 && hours <= MAX_HOURS);
+    hours.ok_or_else(|| format!("expected a number above 0 and at most {MAX_HOURS}"))
 }

@@ -8,11 +8,13 @@ use hollow_server::console::Output;
 use hollow_shared::world::Direction;
 use serde_json::json;
 
-use super::{Fatal, trial};
+use super::{Fatal, runner};
 use crate::{
+    harness::{
+        test_server::{Setup, TestServer},
+        trails::Trails,
+    },
     scenario::split,
-    trails::Trails,
-    venue::{Setup, Venue},
 };
 
 /// Send one player each way at once, then check what they saw against the stored world
@@ -45,24 +47,24 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
-        let play = |venue: &mut Venue| {
+        let play = |test_server: &mut TestServer| {
             let mut trails = Trails::default();
             let Some(page) = &self.map else {
-                return split::play(venue, &self.directions, self.rooms, self.converge, &mut trails);
+                return split::play(test_server, &self.directions, self.rooms, self.converge, &mut trails);
             };
             // Drawn first with no trails, so that a bad path costs no wait.
-            let tool = venue.tool()?;
-            venue.start()?;
-            trails.draw(&tool, page).map_err(|error| Fatal::usage(format!("--map: {}", cause(&error))))?;
-            // And after a failure too, when it is of most use.
-            let played = split::play(venue, &self.directions, self.rooms, self.converge, &mut trails);
-            let drawn = trails.draw(&tool, page).inspect(|()| {
+            let cli = test_server.cli()?;
+            test_server.start()?;
+            trails.draw(&cli, page).map_err(|error| Fatal::usage(format!("--map: {}", cause(&error))))?;
+            // It is also drawn after a failure, when it is most useful.
+            let played = split::play(test_server, &self.directions, self.rooms, self.converge, &mut trails);
+            let drawn = trails.draw(&cli, page).inspect(|()| {
                 let file = page.to_string_lossy();
                 output.emit(&json!({"event": "mapped", "file": file}), format_args!("Drew the trails in {file}."));
             });
             played.and_then(|summary| drawn.map(|()| summary))
         };
-        trial::run("split", self.setup, output, play)
+        runner::run("split", self.setup, output, play)
     }
 }
 

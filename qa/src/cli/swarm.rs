@@ -8,9 +8,9 @@ use hollow_server::console::Output;
 use hollow_shared::Name;
 use serde_json::json;
 
-use crate::{
+use crate::harness::{
     swarm::Swarm,
-    venue::{Setup, Venue},
+    test_server::{Setup, TestServer},
 };
 
 /// Load a server with exploring, fighting players
@@ -32,26 +32,25 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
-        let mut venue = Venue::new(self.setup)?;
+        let mut test_server = TestServer::new(self.setup)?;
         format!("{}-{}", self.prefix, self.players)
             .parse::<Name>()
             .map_err(|cause| super::Fatal::usage(format!("--prefix: {cause}")))?;
-        venue.start_with(&["--max-players", &self.players.to_string()])?;
-        let mut swarm = Swarm::explorers(&venue, &self.prefix, self.players)?;
-        swarm.crowd.bots.iter_mut().for_each(|bot| bot.output = output.is_json().then_some(output));
+        test_server.start_with(&["--max-players", &self.players.to_string()])?;
+        let mut swarm = Swarm::explorers(&test_server, &self.prefix, self.players)?;
+        swarm.group.bots.iter_mut().for_each(|bot| bot.output = output.is_json().then_some(output));
         swarm.admit();
         swarm.play(Duration::from_secs(self.seconds.into()));
 
-        let (rooms, clears) =
-            (swarm.total(|journal| journal.rooms.len()), swarm.total(|journal| journal.cleared.len()));
-        let (players, deaths) = (self.players, swarm.total(|journal| journal.deaths as usize));
+        let (rooms, clears) = (swarm.total(|log| log.rooms.len()), swarm.total(|log| log.cleared.len()));
+        let (players, deaths) = (self.players, swarm.total(|log| log.deaths as usize));
         let (dropped, failures) = (swarm.failures.len(), std::mem::take(&mut swarm.failures));
         output.emit(
             &json!({"event": "summary", "players": players, "rooms": rooms, "clears": clears, "deaths": deaths, "dropped": dropped}),
             format_args!("{players} players saw {rooms} rooms, cleared {clears} and died {deaths} times; {dropped} dropped."),
         );
         drop(swarm);
-        let stopped = venue.stop();
+        let stopped = test_server.stop();
         ensure!(failures.is_empty(), "{dropped} of {players} players dropped out, first {}", failures[0]);
         stopped
     }

@@ -10,7 +10,7 @@ use hollow_shared::{
 };
 
 use super::SECONDS_A_ROOM;
-use crate::{bot::Bot, crowd::Crowd, server::Tool, stored::Stored, venue::Venue};
+use crate::harness::{bot::Bot, bot_group::BotGroup, process::ServerCommand, stored::Stored, test_server::TestServer};
 
 /// The size of a new world, so that backing it up takes long enough for play to go on meanwhile.
 const ROOMS: &str = "10000";
@@ -20,39 +20,39 @@ const LEVEL: i32 = 1000;
 const HEAD_START: usize = 4;
 /// Backups are taken until the players enter this many rooms during one.
 const OVERLAP: usize = 2;
-const MOST_BACKUPS: u32 = 200;
+const MAX_BACKUPS: u32 = 200;
 
-pub fn play(venue: &mut Venue, players: u32) -> Result<String> {
+pub fn play(test_server: &mut TestServer, players: u32) -> Result<String> {
     // With no fights to hold them up, the players make rooms as fast as they can walk.
-    venue.setup.peaceful = true;
-    let tool = venue.tool()?;
-    if !venue.is_lived_in() {
-        tool.run(&["pregen", "--rooms", ROOMS, "--seed", &venue.setup.seed.unwrap_or_default().to_string()])?;
+    test_server.setup.peaceful = true;
+    let cli = test_server.cli()?;
+    if !test_server.may_have_players() {
+        cli.run(&["pregen", "--rooms", ROOMS, "--seed", &test_server.setup.seed.unwrap_or_default().to_string()])?;
     }
-    venue.start_with(&["--max-players", &players.to_string()])?;
-    let old = Stored::read(&tool)?;
-    let mut crowd = scatter(venue, &tool, players)?;
-    let seen = |crowd: &Crowd| crowd.bots.iter().map(|bot| bot.journal.rooms.len()).sum::<usize>();
+    test_server.start_with(&["--max-players", &players.to_string()])?;
+    let old = Stored::read(&cli)?;
+    let mut group = scatter(test_server, &cli, players)?;
+    let seen = |group: &BotGroup| group.bots.iter().map(|bot| bot.log.rooms.len()).sum::<usize>();
 
-    let archive = venue.scratch("live.tar.gz");
+    let archive = test_server.scratch("live.tar.gz");
     let (archive, mut backups) = (archive.to_string_lossy(), 0);
     let (before, seconds, meanwhile) = loop {
-        let before: Vec<_> = crowd.bots.iter().flat_map(|bot| bot.journal.rooms.clone().into_values()).collect();
+        let before: Vec<_> = group.bots.iter().flat_map(|bot| bot.log.rooms.clone().into_values()).collect();
         let started = Instant::now();
-        crowd.during(|| tool.run(&["backup", &archive]))?;
-        let meanwhile = seen(&crowd) - before.len();
+        group.during(|| cli.run(&["backup", &archive]))?;
+        let meanwhile = seen(&group) - before.len();
         if meanwhile >= OVERLAP.min(players as usize) {
             break (before, started.elapsed().as_secs_f32(), meanwhile);
         }
         backups += 1;
-        ensure!(backups < MOST_BACKUPS, "the players got nowhere during any of {backups} backups");
+        ensure!(backups < MAX_BACKUPS, "the players got nowhere during any of {backups} backups");
     };
-    crowd.during(|| tool.run(&["check"])).context("the served world has faults")?;
-    ensure!(crowd.bots.iter().all(|bot| bot.journal.failure.is_none()), "a player was cut off by the backup");
-    drop(crowd);
+    group.during(|| cli.run(&["check"])).context("the served world has faults")?;
+    ensure!(group.bots.iter().all(|bot| bot.log.failure.is_none()), "a player was cut off by the backup");
+    drop(group);
 
-    let mut restored = tool.clone();
-    restored.world = venue.scratch("restored");
+    let mut restored = cli.clone();
+    restored.world = test_server.scratch("restored");
     restored.run(&["restore", &archive])?;
     restored.run(&["check"]).context("the restored world has faults")?;
     let stored = Stored::read(&restored)?;
@@ -62,34 +62,34 @@ pub fn play(venue: &mut Venue, players: u32) -> Result<String> {
         ensure!(same, "room {} was seen before the backup, and is not in it", room.cell);
     }
     ensure!(stored.players.len() >= players as usize, "the backup has only {} heroes", stored.players.len());
-    is_of_one_moment(&stored, &old, venue.is_own())?;
+    is_of_one_moment(&stored, &old, test_server.is_own())?;
     let rooms = stored.rooms.len();
     Ok(format!(
         "{rooms} rooms backed up in {seconds:.2} s, while {players} players entered {meanwhile} more; it restores clean"
     ))
 }
 
-/// Sets explorers down apart, beyond the stored rooms, and lets them get going.
-fn scatter(venue: &Venue, tool: &Tool, players: u32) -> Result<Crowd> {
-    let explorers = (1..=players).map(|number| venue.newcomer(&format!("explorer-{number}"), None));
-    let mut crowd = Crowd::new(explorers.collect::<Result<Vec<_>>>()?);
-    crowd.finish("the players to join", players.into())?;
+/// Teleports explorers far apart, beyond the stored rooms, and lets them get going.
+fn scatter(test_server: &TestServer, cli: &ServerCommand, players: u32) -> Result<BotGroup> {
+    let explorers = (1..=players).map(|number| test_server.new_bot(&format!("explorer-{number}"), None));
+    let mut group = BotGroup::new(explorers.collect::<Result<Vec<_>>>()?);
+    group.finish("the players to join", players.into())?;
     let cells = (0..players as i32).map(|number| Cell::try_from([number * 50, LEVEL, 0]));
     let moves: Vec<_> =
-        crowd.bots.iter().map(|bot| bot.name.clone()).zip(cells.collect::<Result<Vec<_>, _>>()?).collect();
+        group.bots.iter().map(|bot| bot.name.clone()).zip(cells.collect::<Result<Vec<_>, _>>()?).collect();
     for some in moves.chunks(100) {
         let words: Vec<_> = some.iter().flat_map(|(name, cell)| [name.to_string(), cell.to_string()]).collect();
         let order: Vec<&str> = ["admin", "teleport"].into_iter().chain(words.iter().map(String::as_str)).collect();
-        crowd.during(|| tool.run(&order))?;
+        group.during(|| cli.run(&order))?;
     }
-    crowd.until("the players to be set down", 60, |bots| {
+    group.until("the players to be set down", 60, |bots| {
         bots.iter().zip(&moves).all(|(bot, to)| bot.cell() == Some(to.1))
     })?;
-    (1..).zip(&mut crowd.bots).for_each(|(number, bot)| bot.pilot = Some(Pilot::exploring(Seed(number))));
+    (1..).zip(&mut group.bots).for_each(|(number, bot)| bot.pilot = Some(Pilot::exploring(Seed(number))));
     let spread =
-        |bots: &mut [Bot]| bots.iter().map(|bot| bot.journal.rooms.len()).sum::<usize>() >= bots.len() * HEAD_START;
-    crowd.until("the players to spread out", SECONDS_A_ROOM, spread)?;
-    Ok(crowd)
+        |bots: &mut [Bot]| bots.iter().map(|bot| bot.log.rooms.len()).sum::<usize>() >= bots.len() * HEAD_START;
+    group.until("the players to spread out", SECONDS_A_ROOM, spread)?;
+    Ok(group)
 }
 
 /// A backup reads heroes and their maps before rooms. If it were of two moments, the rooms would have run ahead.

@@ -9,28 +9,28 @@ use hollow_shared::{
 };
 
 use super::SECONDS_A_ROOM;
-use crate::{bot::Bot, crowd::Crowd, trails::Trails};
+use crate::harness::{bot::Bot, bot_group::BotGroup, trails::Trails};
 
 /// How many new cells, nearest first, are considered as the meeting place. Deep ones would mean long fights.
 const CANDIDATES: usize = 120;
-const MOST_SEARCHED: usize = 2_000_000;
+const MAX_SEARCHED: usize = 2_000_000;
 
 /// `allocated` tells the cells that existed before these players came.
-pub(super) fn meet(crowd: &mut Crowd, trails: &mut Trails, allocated: impl Fn(&Cell) -> bool) -> Result<String> {
-    let seed = crowd.bots.iter().find_map(|bot| bot.replica()?.welcome()).context("nobody is playing")?.seed;
+pub(super) fn meet(group: &mut BotGroup, trails: &mut Trails, allocated: impl Fn(&Cell) -> bool) -> Result<String> {
+    let seed = group.bots.iter().find_map(|bot| bot.replica()?.welcome()).context("nobody is playing")?.seed;
     let generator = Generator::new(seed);
-    let rooms = || crowd.bots.iter().flat_map(|bot| bot.journal.rooms.values());
+    let rooms = || group.bots.iter().flat_map(|bot| bot.log.rooms.values());
     let made: BTreeSet<Cell> =
         rooms().flat_map(|room| room.sockets.iter().filter_map(|way| room.cell.step(way))).collect();
     let places = spread(&generator, Cell::ORIGIN, None).map(|found| found.0);
     let places: Vec<Cell> = places.filter(|cell| !made.contains(cell) && !allocated(cell)).take(CANDIDATES).collect();
-    let sides = |cell: Cell| open_sides(&generator, cell).len().min(crowd.bots.len());
-    // The last of equals wins, so that is made the nearest.
+    let sides = |cell: Cell| open_sides(&generator, cell).len().min(group.bots.len());
+    // Of equal candidates the last one wins, so the nearest is put last.
     let place = places.into_iter().rev().max_by_key(|&cell| sides(cell)).context("there is no new cell in reach")?;
 
     let mut steps = Vec::new();
     let mut longest = 0;
-    for (bot, (beside, step)) in crowd.bots.iter_mut().zip(open_sides(&generator, place).into_iter().cycle()) {
+    for (bot, (beside, step)) in group.bots.iter_mut().zip(open_sides(&generator, place).into_iter().cycle()) {
         let start = bot.cell().context("a player dropped out")?;
         let way = spread(&generator, start, Some(place)).find(|found| found.0 == beside);
         let route = way.with_context(|| format!("there is no way to {beside} that avoids {place}"))?.1;
@@ -38,15 +38,15 @@ pub(super) fn meet(crowd: &mut Crowd, trails: &mut Trails, allocated: impl Fn(&C
         bot.pilot = Some(Pilot::along(route));
         steps.push(step);
     }
-    trails.finish(crowd, "the players to surround the meeting room", SECONDS_A_ROOM * longest)?;
-    for (bot, &step) in crowd.bots.iter_mut().zip(&steps) {
+    trails.finish(group, "the players to surround the meeting room", SECONDS_A_ROOM * longest)?;
+    for (bot, &step) in group.bots.iter_mut().zip(&steps) {
         bot.pilot = Some(Pilot::along([step]));
     }
     let mut came_by = BTreeMap::new();
-    crowd.until("the players to meet", SECONDS_A_ROOM * (longest + 1), |bots| {
+    group.until("the players to meet", SECONDS_A_ROOM * (longest + 1), |bots| {
         trails.follow(bots);
         for bot in bots.iter().filter(|bot| bot.cell() == Some(place)) {
-            came_by.entry(bot.name.clone()).or_insert(bot.journal.via);
+            came_by.entry(bot.name.clone()).or_insert(bot.log.via);
         }
         let sees_the_rest = |bot: &Bot| {
             bot.view().is_some_and(|view| {
@@ -56,7 +56,7 @@ pub(super) fn meet(crowd: &mut Crowd, trails: &mut Trails, allocated: impl Fn(&C
         bots.iter().all(|bot| bot.is_done() && bot.cell() == Some(place) && sees_the_rest(bot))
     })?;
     let sides = came_by.into_values().collect::<BTreeSet<_>>().len();
-    ensure!(sides >= crowd.bots.len().min(2), "the players all came into {place} by one side");
+    ensure!(sides >= group.bots.len().min(2), "the players all came into {place} by one side");
     Ok(format!("; they met in {place}, from {sides} sides"))
 }
 
@@ -77,5 +77,5 @@ fn spread(generator: &Generator, start: Cell, avoid: Option<Cell>) -> impl Itera
         }
         Some((cell, route))
     };
-    std::iter::from_fn(next).take(MOST_SEARCHED)
+    std::iter::from_fn(next).take(MAX_SEARCHED)
 }

@@ -6,43 +6,43 @@ use anyhow::{Context, Result, ensure};
 use hollow_shared::{Seed, brain::Pilot};
 use rand::RngExt;
 
-use crate::{
-    crowd::Crowd,
-    relay::{Line, Relay, Tap},
-    server::Tool,
-    venue::Venue,
+use crate::harness::{
+    bot_group::BotGroup,
+    process::ServerCommand,
+    relay::{LinkQuality, Relay, Sockets},
+    test_server::TestServer,
 };
 
 /// Sent between pauses, and few enough that a socket's usual buffer holds them.
 const BURST: u32 = 64;
 const BURSTS_A_COUNT: u32 = 1000;
 
-pub fn play(venue: &mut Venue, datagrams: u64) -> Result<String> {
-    venue.setup.speed = Some(2);
-    venue.start()?;
-    let (tool, seed) = (venue.tool()?, Seed(venue.setup.seed.unwrap_or_default()));
-    let relay = Relay::start(venue.address.parse()?, Line::default(), seed)?;
-    let spoofed = venue.through(&relay, |venue| venue.newcomer("spoofed", None))?;
-    let mut crowd = Crowd::new([spoofed, venue.newcomer("bystander", None)?]);
-    crowd.until("some packets to copy", 0, |bots| {
+pub fn play(test_server: &mut TestServer, datagrams: u64) -> Result<String> {
+    test_server.setup.speed = Some(2);
+    test_server.start()?;
+    let (cli, seed) = (test_server.cli()?, Seed(test_server.setup.seed.unwrap_or_default()));
+    let relay = Relay::start(test_server.address.parse()?, LinkQuality::default(), seed)?;
+    let spoofed = test_server.through(&relay, |test_server| test_server.new_bot("spoofed", None))?;
+    let mut group = BotGroup::new([spoofed, test_server.new_bot("bystander", None)?]);
+    group.until("some packets to copy", 0, |bots| {
         bots.iter().all(|bot| bot.is_done()) && relay.tap().is_some_and(|tap| tap.samples.len() > 30)
     })?;
 
     let tap = relay.tap().context("nothing has passed through the relay")?;
-    crowd.bots[1].pilot = Some(Pilot::exploring(seed));
-    let dropped = crowd.during(|| flood(&tool, &tap, datagrams, seed))?;
+    group.bots[1].pilot = Some(Pilot::exploring(seed));
+    let dropped = group.during(|| flood(&cli, &tap, datagrams, seed))?;
 
-    let journal = &crowd.bots[1].journal;
-    ensure!(journal.rooms.len() > 1, "the other player got nowhere during the flood");
-    let cleared = journal.cleared.len();
-    crowd.until("a clear after the flood", super::SECONDS_A_ROOM, |bots| bots[1].journal.cleared.len() > cleared)?;
+    let log = &group.bots[1].log;
+    ensure!(log.rooms.len() > 1, "the other player got nowhere during the flood");
+    let cleared = log.cleared.len();
+    group.until("a clear after the flood", super::SECONDS_A_ROOM, |bots| bots[1].log.cleared.len() > cleared)?;
     Ok(format!(
         "the server threw out {dropped} bad datagrams, and both players stayed in; one cleared {cleared} rooms meanwhile"
     ))
 }
 
 /// Sends until the server itself has counted that many, since the system may drop some on the way.
-fn flood(tool: &Tool, tap: &Tap, datagrams: u64, seed: Seed) -> Result<u64> {
+fn flood(cli: &ServerCommand, tap: &Sockets, datagrams: u64, seed: Seed) -> Result<u64> {
     let (stranger, mut rng) = (UdpSocket::bind("127.0.0.1:0")?, seed.rng());
     stranger.connect(tap.as_player.peer_addr()?)?;
     let mut dropped = 0;
@@ -55,7 +55,7 @@ fn flood(tool: &Tool, tap: &Tap, datagrams: u64, seed: Seed) -> Result<u64> {
             tap.as_server.0.send_to(&junk(&tap.samples, &mut rng), tap.as_server.1).ok();
             thread::sleep(Duration::from_micros(500));
         }
-        let before = std::mem::replace(&mut dropped, tool.status("datagrams_dropped")?);
+        let before = std::mem::replace(&mut dropped, cli.status("datagrams_dropped")?);
         ensure!(dropped > before, "the server has stopped reading its socket");
     }
     Ok(dropped)

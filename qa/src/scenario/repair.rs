@@ -10,7 +10,7 @@ use hollow_shared::{
 use serde_json::{Value, json};
 
 use super::SECONDS_A_ROOM;
-use crate::{crowd::Crowd, server::Tool, stored::Stored, venue::Venue};
+use crate::harness::{bot_group::BotGroup, process::ServerCommand, stored::Stored, test_server::TestServer};
 
 /// Every room within six steps of the start.
 const ROOMS: &str = "377";
@@ -20,9 +20,9 @@ const ROUTE: [Direction; 12] = {
     [East, East, East, East, East, West, West, West, West, West, Up, Up]
 };
 
-type Harm = fn(&mut Value);
+type Damage = fn(&mut Value);
 
-const FAULTS: [(&str, [i32; 3], Harm); 7] = [
+const FAULTS: [(&str, [i32; 3], Damage); 7] = [
     ("missing-aperture", [1, 0, 0], |room| paint(room, 12, 5, '#')),
     ("one-sided-socket", [2, 0, 0], |room| {
         paint(room, 12, 5, '#');
@@ -40,21 +40,21 @@ const FAULTS: [(&str, [i32; 3], Harm); 7] = [
     ("stray-aperture", [0, 2, 0], |room| paint(room, 7, 5, 'D')),
 ];
 
-pub fn play(venue: &mut Venue) -> Result<String> {
-    venue.setup.peaceful = true;
-    let (tool, seed) = (venue.tool()?, venue.setup.seed.unwrap_or_default().to_string());
-    let mut sound = tool.clone();
-    sound.world = venue.scratch("sound");
+pub fn play(test_server: &mut TestServer) -> Result<String> {
+    test_server.setup.peaceful = true;
+    let (cli, seed) = (test_server.cli()?, test_server.setup.seed.unwrap_or_default().to_string());
+    let mut sound = cli.clone();
+    sound.world = test_server.scratch("sound");
     sound.run(&["pregen", "--rooms", ROOMS, "--seed", &seed])?;
     let mut lines = sound.run(&["export"])?;
     for (_, cell, harm) in FAULTS {
         harm(lines.iter_mut().find(|line| line["cell"] == json!(cell)).context("a room on an axis is missing")?);
     }
-    let export = venue.scratch("faulty.jsonl");
+    let export = test_server.scratch("faulty.jsonl");
     fs::write(&export, lines.iter().map(|line| format!("{line}\n")).collect::<String>())?;
-    tool.run(&["import", &export.to_string_lossy()])?;
+    cli.run(&["import", &export.to_string_lossy()])?;
 
-    let checked = tool.command(&["check"])?.output()?;
+    let checked = cli.command(&["check"])?.output()?;
     let found: Vec<Value> =
         serde_json::Deserializer::from_slice(&checked.stdout).into_iter().collect::<Result<_, _>>()?;
     ensure!(checked.status.code() == Some(1) && found.len() == FAULTS.len(), "`check` found {found:?}");
@@ -65,24 +65,24 @@ pub fn play(venue: &mut Venue) -> Result<String> {
         );
     }
 
-    venue.start()?;
-    let mut crowd = Crowd::new([venue.newcomer("Ada", Some(Pilot::along(ROUTE)))?]);
-    crowd.finish("the walk through the faulty rooms", SECONDS_A_ROOM)?;
-    crowd.bots[0].leave();
-    venue.stop()?;
-    Stored::read(&tool)?.holds_what_was_seen(&crowd.bots)?;
-    tool.run(&["check"]).context("after the walk")?;
+    test_server.start()?;
+    let mut group = BotGroup::new([test_server.new_bot("Ada", Some(Pilot::along(ROUTE)))?]);
+    group.finish("the walk through the faulty rooms", SECONDS_A_ROOM)?;
+    group.bots[0].leave();
+    test_server.stop()?;
+    Stored::read(&cli)?.holds_what_was_seen(&group.bots)?;
+    cli.run(&["check"]).context("after the walk")?;
 
-    let (mut expected, mended) = (rooms(&sound)?, rooms(&tool)?);
+    let (mut expected, mended) = (rooms(&sound)?, rooms(&cli)?);
     for (_, cell, _) in FAULTS {
         expected.entry(cell.try_into()?).and_modify(|room| room["revision"] = (Room::REVISION + 1).into());
     }
     for (cell, room) in &expected {
         ensure!(mended.get(cell) == Some(room), "room {cell} should be {room}, and is {:?}", mended.get(cell));
     }
-    let again = tool.run(&["repair"])?;
-    ensure!(again.len() == 1 && again[0]["mended"] == 0 && rooms(&tool)? == mended, "a second repair gave {again:?}");
-    let kept = fs::read_to_string(tool.world.join("set-aside.jsonl")).unwrap_or_default();
+    let again = cli.run(&["repair"])?;
+    ensure!(again.len() == 1 && again[0]["mended"] == 0 && rooms(&cli)? == mended, "a second repair gave {again:?}");
+    let kept = fs::read_to_string(cli.world.join("set-aside.jsonl")).unwrap_or_default();
     ensure!(kept.contains("0badf00d"), "the unreadable record was not set aside");
     Ok(format!(
         "{} kinds of fault were named, walked through and mended; no other of {ROOMS} rooms changed",
@@ -90,8 +90,8 @@ pub fn play(venue: &mut Venue) -> Result<String> {
     ))
 }
 
-fn rooms(tool: &Tool) -> Result<BTreeMap<Cell, Value>> {
-    let lines = tool.run(&["export"])?.into_iter().filter(|line| line["type"] == "room");
+fn rooms(cli: &ServerCommand) -> Result<BTreeMap<Cell, Value>> {
+    let lines = cli.run(&["export"])?.into_iter().filter(|line| line["type"] == "room");
     lines.map(|line| Ok((serde_json::from_value(line["cell"].clone())?, line))).collect()
 }
 

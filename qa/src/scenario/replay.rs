@@ -10,35 +10,35 @@ use hollow_shared::{
 };
 
 use super::SECONDS_A_ROOM;
-use crate::{bot::Bot, crowd::Crowd, recording, venue::Venue};
+use crate::harness::{bot::Bot, bot_group::BotGroup, recording, test_server::TestServer};
 
-pub fn play(venue: &mut Venue) -> Result<String> {
-    venue.start_with(&["--record"])?;
+pub fn play(test_server: &mut TestServer) -> Result<String> {
+    test_server.start_with(&["--record"])?;
     let routes = [("ada", &[East; 4][..]), ("bram", &[East; 4]), ("faller", &[North]), ("leaver", &[West])];
-    let bots = routes.map(|(role, route)| venue.newcomer(role, Some(Pilot::along(route.iter().copied()))));
-    let mut crowd = Crowd::new(bots.into_iter().collect::<Result<Vec<_>>>()?);
+    let bots = routes.map(|(role, route)| test_server.new_bot(role, Some(Pilot::along(route.iter().copied()))));
+    let mut group = BotGroup::new(bots.into_iter().collect::<Result<Vec<_>>>()?);
     let is_held = |bot: &Bot| bot.view().is_some_and(|view| view.status().held);
     let [mut fell, mut left] = [false; 2];
     while !(fell && left) {
-        crowd.until("a fight to begin", SECONDS_A_ROOM, |bots| {
+        group.until("a fight to begin", SECONDS_A_ROOM, |bots| {
             (!fell && is_held(&bots[2])) || (!left && is_held(&bots[3]))
         })?;
-        if !fell && is_held(&crowd.bots[2]) {
-            (crowd.bots[2].pilot, fell) = (None, true);
+        if !fell && is_held(&group.bots[2]) {
+            (group.bots[2].pilot, fell) = (None, true);
         } else {
-            crowd.bots[3].leave();
+            group.bots[3].leave();
             left = true;
         }
     }
-    crowd.until("two to finish their route and one to fall", 4 * SECONDS_A_ROOM, |bots| {
-        bots[..2].iter().all(Bot::is_done) && bots[2].journal.deaths > 0
+    group.until("two to finish their route and one to fall", 4 * SECONDS_A_ROOM, |bots| {
+        bots[..2].iter().all(Bot::is_done) && bots[2].log.deaths > 0
     })?;
-    let told: Vec<_> = crowd.bots.iter().map(|bot| (bot.name.clone(), bot.journal.cleared.clone())).collect();
-    venue.stop()?;
+    let told: Vec<_> = group.bots.iter().map(|bot| (bot.name.clone(), bot.log.cleared.clone())).collect();
+    test_server.stop()?;
 
     let mut recordings: Vec<Recording> = Vec::new();
     let mut bytes = 0;
-    for entry in fs::read_dir(venue.scratch("world").join("recordings")).context("no fight was recorded")? {
+    for entry in fs::read_dir(test_server.scratch("world").join("recordings")).context("no fight was recorded")? {
         let path = entry?.path();
         let recording = recording::read(&path).map_err(|fatal| anyhow::anyhow!(fatal.reason))?;
         recording.rerun().with_context(|| format!("replaying {}", path.display()))?;

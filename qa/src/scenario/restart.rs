@@ -11,27 +11,29 @@ use hollow_shared::{
 };
 
 use super::SECONDS_A_ROOM;
-use crate::{crowd::Crowd, venue::Venue};
+use crate::harness::{bot_group::BotGroup, test_server::TestServer};
 
-pub fn play(venue: &mut Venue) -> Result<String> {
-    venue.start()?;
+pub fn play(test_server: &mut TestServer) -> Result<String> {
+    test_server.start()?;
     let route = |way| Some(Pilot::along([way; 4]));
-    let mut crowd =
-        Crowd::new([venue.newcomer("Ada", route(Direction::West))?, venue.newcomer("Bram", route(Direction::Down))?]);
-    crowd.bots.iter_mut().for_each(|bot| bot.patience = Duration::from_secs(60));
-    crowd.until("both to be in their second fight", 2 * SECONDS_A_ROOM, |bots| {
-        bots.iter().all(|bot| bot.journal.picks > 0)
+    let mut group = BotGroup::new([
+        test_server.new_bot("Ada", route(Direction::West))?,
+        test_server.new_bot("Bram", route(Direction::Down))?,
+    ]);
+    group.bots.iter_mut().for_each(|bot| bot.reconnect_timeout = Duration::from_secs(60));
+    group.until("both to be in their second fight", 2 * SECONDS_A_ROOM, |bots| {
+        bots.iter().all(|bot| bot.log.picks > 0)
     })?;
 
-    crowd.during(|| venue.stop().and_then(|()| venue.start()))?;
-    crowd.until("both to be back", 0, |bots| bots.iter().all(|bot| bot.journal.joins == 2))?;
-    crowd.finish("both to finish their routes", 4 * SECONDS_A_ROOM)?;
-    for bot in &crowd.bots {
-        let told = &bot.journal.failure;
+    group.during(|| test_server.stop().and_then(|()| test_server.start()))?;
+    group.until("both to be back", 0, |bots| bots.iter().all(|bot| bot.log.joins == 2))?;
+    group.finish("both to finish their routes", 4 * SECONDS_A_ROOM)?;
+    for bot in &group.bots {
+        let told = &bot.log.failure;
         ensure!(*told == Some(Failure::Refused(Reason::ShuttingDown)), "{} was told {told:?}", bot.name);
     }
 
-    crowd.bots[0].request(Request::Say { scope: Scope::World, text: "still here".into() });
-    crowd.until("chat to get through", 0, |bots| bots[1].journal.heard.iter().any(|line| line == "still here"))?;
+    group.bots[0].request(Request::Say { scope: Scope::World, text: "still here".into() });
+    group.until("chat to get through", 0, |bots| bots[1].log.heard.iter().any(|line| line == "still here"))?;
     Ok("two players were told of the restart, came back by themselves and finished their routes".into())
 }

@@ -4,13 +4,13 @@ use anyhow::{Result, bail};
 use hollow_server::{Soak, stop_on_signal};
 use hollow_shared::{Seed, TICKS_PER_SECOND};
 
-use crate::venue::Venue;
+use crate::harness::test_server::TestServer;
 
 const PLAYERS: u8 = 8;
 const HOURS: u64 = 2;
 
-pub fn play(venue: &mut Venue) -> Result<String> {
-    let seed = venue.setup.seed.unwrap_or_default();
+pub fn play(test_server: &mut TestServer) -> Result<String> {
+    let seed = test_server.setup.seed.unwrap_or_default();
     let soak = Soak::run(Seed(seed), PLAYERS, HOURS * 3600 * u64::from(TICKS_PER_SECOND), &stop_on_signal())?;
     if let Some(reason) = soak.failure {
         bail!("at tick {} of `soak --seed {seed} --players {PLAYERS} --hours {HOURS}`, {reason}", soak.ticks);

@@ -11,24 +11,25 @@ use hollow_shared::{
     },
 };
 
-use super::{SECONDS_A_ROOM, census::Census};
-use crate::{crowd::Crowd, stored::StoredRoom, venue::Venue};
+use super::{SECONDS_A_ROOM, room_audit::RoomAudit};
+use crate::harness::{bot_group::BotGroup, stored::StoredRoom, test_server::TestServer};
 
-pub fn play(venue: &mut Venue, levels: u8) -> Result<String> {
+pub fn play(test_server: &mut TestServer, levels: u8) -> Result<String> {
     // The ends of the shaft are deeper than a new hero gets.
-    venue.setup.peaceful = true;
-    let before = Census::before(venue)?;
+    test_server.setup.peaceful = true;
+    let before = RoomAudit::before(test_server)?;
     let (length, top) = (usize::from(levels), i32::from(levels));
     let route = |way: Direction| Some(Pilot::along(repeat_n(way, length).chain(repeat_n(way.opposite(), 2 * length))));
-    let mut crowd = Crowd::new([venue.newcomer("climber", route(Up))?, venue.newcomer("delver", route(Down))?]);
-    crowd.finish("both players to take every stair", SECONDS_A_ROOM)?;
+    let mut group =
+        BotGroup::new([test_server.new_bot("climber", route(Up))?, test_server.new_bot("delver", route(Down))?]);
+    group.finish("both players to take every stair", SECONDS_A_ROOM)?;
 
     let shaft = (-top..=top).map(|y| Cell::try_from([0, y, 0])).collect::<Result<Vec<_>, _>>()?;
-    for (bot, end) in crowd.bots.iter().zip([shaft.first(), shaft.last()]) {
+    for (bot, end) in group.bots.iter().zip([shaft.first(), shaft.last()]) {
         ensure!(bot.cell().as_ref() == end, "{} did not reach the far end of the shaft", bot.name);
-        ensure!(bot.journal.rooms.keys().eq(&shaft), "{} did not pass through each level, and no other room", bot.name);
+        ensure!(bot.log.rooms.keys().eq(&shaft), "{} did not pass through each level, and no other room", bot.name);
     }
-    let (stored, made) = before.confirm(venue, &mut crowd)?;
+    let (stored, made) = before.confirm(test_server, &mut group)?;
     for pair in shaft.windows(2) {
         let room = |cell| stored.rooms.get(cell).with_context(|| format!("{cell} is not stored"));
         let (foot, head) = (stairs(room(&pair[0])?, '<'), stairs(room(&pair[1])?, '>'));

@@ -1,6 +1,6 @@
-//! All of a served world's records, as of one commit, over the admin channel.
+//! Transfers all of a running world's records, as of one commit, over the admin channel.
 //!
-//! A line of [`Reply::Records`] is followed by the records as bytes, and then by one with an empty key and value.
+//! The server sends a line of [`Reply::Records`], then the records as bytes, then a record with an empty key and value.
 
 use std::{
     fs::File,
@@ -9,18 +9,15 @@ use std::{
     path::Path,
 };
 
+use hollow_common::{Error, error::OnFile};
 use hollow_migrations::Pair;
+use hollow_store::{Database, stream};
 
-use super::{Order, Reply, caller};
-use crate::{
-    Error,
-    error::OnFile,
-    store::{Database, stream},
-};
+use super::{Order, Reply, client};
 
 const END: Pair = (Vec::new(), Vec::new());
 
-/// The server's end.
+/// The server side: writes every record to the connection.
 pub(super) fn send(database: &Database, to: &TcpStream) -> io::Result<()> {
     let mut to = BufWriter::new(to);
     writeln!(to, "{}", serde_json::to_string(&Reply::Records)?)?;
@@ -31,15 +28,16 @@ pub(super) fn send(database: &Database, to: &TcpStream) -> io::Result<()> {
     to.flush()
 }
 
-/// Writes the records of the server of `world` to `spool`. False if no server there gives them.
+/// The client side: writes the records of `world`'s server to `spool`. Returns false if no server there sends them.
 pub(crate) fn fetch_records(world: &Path, spool: &File) -> Result<bool, Error> {
-    let Ok(mut from) = caller::call(world, Order::Records) else { return Ok(false) };
+    let Ok(mut from) = client::call(world, Order::Records) else { return Ok(false) };
     let mut first = String::new();
     from.by_ref().take(1 << 10).read_line(&mut first).ok();
     if !matches!(serde_json::from_str(&first), Ok(Reply::Records)) {
         return Ok(false);
     }
-    let (mut spool, temp) = (BufWriter::new(spool), std::env::temp_dir());
+    let mut spool = BufWriter::new(spool);
+    let temp = std::env::temp_dir();
     loop {
         match stream::read(&mut from) {
             Ok(Some(pair)) if pair == END => return spool.flush().map(|()| true).cannot("write in", &temp),

@@ -1,17 +1,18 @@
-//! `admin`.
+//! The `admin` command: sends an order to a running server.
+
+use std::net::{IpAddr, SocketAddr};
 
 use clap::Subcommand;
+use hollow_common::Error;
 use hollow_shared::{
-    Name, NameError,
+    Name,
     protocol::{MAX_CHAT_CHARS, chat_line},
     world::Cell,
 };
+use ipnet::IpNet;
 
 use super::Context;
-use crate::{
-    Error,
-    admin::{Order, Target, ask},
-};
+use crate::admin::{Order, Target, send_order};
 
 /// Act on the running server of a world
 #[derive(clap::Args)]
@@ -41,17 +42,12 @@ enum Action {
         name: Name,
     },
     /// Keep a name or an IP address out; an IPv6 address stands for its whole /64
-    Ban {
-        /// A player's name, or an address from `admin players`
-        #[arg(value_parser = target)]
-        target: Target,
-    },
+    #[command(
+        after_help = "Examples:\n  hollow-server admin ban Mallory\n  hollow-server admin ban 2001:db8::/64\n  hollow-server admin ban --name 192.0.2.7"
+    )]
+    Ban(TargetArgs),
     /// Lift a ban
-    Unban {
-        /// A player's name, or an address
-        #[arg(value_parser = target)]
-        target: Target,
-    },
+    Unban(TargetArgs),
     /// Put a name on the allow list, which holds when server.toml has allow_list = true
     Allow {
         /// The player, who need not have played yet
@@ -59,6 +55,9 @@ enum Action {
         /// Take the name off the list
         #[arg(long)]
         remove: bool,
+        /// It is a name, even if it looks like an address
+        #[arg(long = "name")]
+        is_name: bool,
     },
     /// Void a player's key and print a one-use code that sets a new one; the hero is kept
     ResetKey {
@@ -76,6 +75,18 @@ enum Action {
     Stop,
 }
 
+#[derive(clap::Args)]
+struct TargetArgs {
+    /// A player's name, or an address from `admin players`
+    target: String,
+    /// It is a name, even if it looks like an address
+    #[arg(long, conflicts_with = "address")]
+    name: bool,
+    /// It is an address, even if a player has it as a name
+    #[arg(long)]
+    address: bool,
+}
+
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
         let order = match self.action {
@@ -87,9 +98,10 @@ impl Args {
                 Order::Say(line.ok_or_else(|| Error::usage(format!("say 1 to {MAX_CHAT_CHARS} characters")))?)
             }
             Action::Kick { name } => Order::Kick(name),
-            Action::Ban { target } => Order::Ban(target, true),
-            Action::Unban { target } => Order::Ban(target, false),
-            Action::Allow { name, remove } => Order::Allow(name, !remove),
+            Action::Ban(target) => Order::Ban(target.parse()?, true),
+            Action::Unban(target) => Order::Ban(target.parse()?, false),
+            Action::Allow { name, remove: false, is_name: true } => Order::AllowExactName(name),
+            Action::Allow { name, remove, .. } => Order::Allow(name, !remove),
             Action::ResetKey { name } => Order::ResetKey(name),
             Action::Teleport { moves } => {
                 let read = |pair: &[String]| match pair {
@@ -100,19 +112,42 @@ impl Args {
             }
             Action::Stop => Order::Stop,
         };
-        ask(context.world, order, context.output)
+        send_order(context.world, order, context.output)
     }
 }
 
-fn target(text: &str) -> Result<Target, NameError> {
-    match text.parse::<std::net::IpAddr>() {
-        Ok(address) => Ok(Target::Address(address.to_canonical())),
-        Err(_) => text.parse().map(Target::Name),
+impl TargetArgs {
+    fn parse(&self) -> Result<Target, Error> {
+        let text = self.target.as_str();
+        if self.name {
+            return text.parse().map(Target::ExactName).map_err(Error::usage);
+        }
+        if let Ok(address) = text.parse::<IpAddr>() {
+            let is_exact = self.address || address.to_canonical() != address;
+            return Ok(if is_exact { Target::ExactAddress(address.to_canonical()) } else { Target::Address(address) });
+        }
+        if let Ok(range) = text.parse::<IpNet>() {
+            if range.prefix_len() == if range.addr().is_ipv4() { 32 } else { 64 } {
+                return Ok(Target::ExactAddress(range.network()));
+            }
+            let advice = "a ban takes one IPv4 address or one IPv6 /64";
+            return Err(Error::usage(format!("cannot take the range of addresses {text}; {advice}")));
+        }
+        if let Ok(socket) = text.parse::<SocketAddr>() {
+            let advice = format!("a ban is for a whole address, so write {}", socket.ip());
+            return Err(Error::usage(format!("{text} has a port; {advice}")));
+        }
+        let examples = "such as 192.0.2.7 or 2001:db8::/64";
+        if self.address {
+            return Err(Error::usage(format!("{text} is not an address, {examples}")));
+        }
+        let neither = |cause| Error::usage(format!("{text} is not an address, {examples}, and {cause}"));
+        text.parse().map(Target::Name).map_err(neither)
     }
 }
 
 /// Brackets an argument such as `-3,1,0`, which would otherwise be taken for a flag.
-pub(super) fn shield_cell(argument: std::ffi::OsString) -> std::ffi::OsString {
+pub(super) fn bracket_negative_cell(argument: std::ffi::OsString) -> std::ffi::OsString {
     match argument.to_str().filter(|text| text.starts_with('-') && text.parse::<Cell>().is_ok()) {
         Some(cell) => format!("[{cell}]").into(),
         None => argument,

@@ -1,13 +1,16 @@
-//! `check`.
+//! The `check` command: lists a world's faults.
+
+use hollow_common::Error;
+use hollow_store::{
+    shell_quote,
+    tools::{
+        check::{CheckedRecord, check_records},
+        progress,
+    },
+};
 
 use super::Context;
-use crate::{
-    Error,
-    backups::shell_word,
-    progress,
-    reading::Reading,
-    survey::{Sighting, survey},
-};
+use crate::read_only::ReadOnlyWorld;
 
 /// List a world's faults, one a line, and change nothing; it may be being served
 #[derive(clap::Args)]
@@ -16,19 +19,26 @@ pub(super) struct Args {}
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
-        let mut reading = Reading::of(context.world)?;
-        let (manifest, bar) = (reading.manifest.clone(), progress::bar("Checking", None));
-        let (mut rooms, mut others, mut faults) = (0, 0, 0);
-        survey(&manifest, bar.wrap_iter(reading.records()), |sighting| {
-            *(if matches!(sighting, Sighting::Room(..)) { &mut rooms } else { &mut others }) += 1;
-            for finding in sighting.findings() {
+        let mut world = ReadOnlyWorld::of(context.world)?;
+        let manifest = world.manifest.clone();
+        let bar = progress::bar("Checking", None);
+        let mut rooms = 0;
+        let mut others = 0;
+        let mut faults = 0;
+        check_records(&manifest, bar.wrap_iter(world.records()), |checked| {
+            if matches!(checked, CheckedRecord::Room(..)) {
+                rooms += 1;
+            } else {
+                others += 1;
+            }
+            for finding in checked.findings() {
                 faults += 1;
                 bar.suspend(|| context.output.emit(&finding, &finding));
             }
             Ok(())
         })?;
         if faults > 0 {
-            let world = shell_word(context.world);
+            let world = shell_quote(context.world);
             return Err(Error::failed(format!(
                 "faults found: {faults}; `hollow-server repair --world {world}` mends them"
             )));

@@ -1,7 +1,9 @@
-//! `config`.
+//! The `config` command: validates and prints a world's settings.
+
+use hollow_common::Error;
+use hollow_store::{WorldDir, config::Config};
 
 use super::Context;
-use crate::{Error, config::Config, store::Claim};
 
 /// Check the world's server.toml, and print the settings that it gives
 #[derive(clap::Args)]
@@ -10,13 +12,12 @@ pub(super) struct Args {}
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
-        let settings = Config::read(context.world)?.shown();
-        if !context.world.join(crate::config::CONFIG_FILE).exists() && !Claim::is_world(context.world) {
-            Claim::at(context.world)?.existing()?;
+        let settings = Config::read(context.world)?.to_redacted_map();
+        if !context.world.join(hollow_store::config::CONFIG_FILE).exists() && !WorldDir::is_world(context.world) {
+            WorldDir::at(context.world)?.existing()?;
         }
-        let line = |(key, value): (&String, &serde_json::Value)| match value.is_null() {
-            true => format!("{key} = \"\""),
-            false => format!("{key} = {value}"),
+        let line = |(key, value): (&String, &serde_json::Value)| {
+            if value.is_null() { format!("{key} = \"\"") } else { format!("{key} = {value}") }
         };
         context.output.emit(&settings, settings.iter().map(line).collect::<Vec<_>>().join("\n"));
         Ok(())

@@ -1,9 +1,12 @@
-//! `export`.
+//! The `export` command: prints a world as JSON Lines.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 
+use hollow_common::Error;
+use hollow_store::tools::export::{Line, WorldLine};
+
 use super::Context;
-use crate::{Error, export::Line, reading::Reading};
+use crate::read_only::ReadOnlyWorld;
 
 /// Print the whole world as JSON Lines, in a stable order; it may be being served
 #[derive(clap::Args)]
@@ -12,10 +15,13 @@ pub(super) struct Args {}
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
-        let mut reading = Reading::of(context.world)?;
-        let (format, first) = (reading.manifest.format, Line::from(&reading.manifest));
-        let (mut out, mut written) = (BufWriter::new(io::stdout().lock()), Ok(()));
-        for line in [Ok(first)].into_iter().chain(reading.records().map(|pair| Ok(Line::of(format, &pair?)))) {
+        let mut world = ReadOnlyWorld::of(context.world)?;
+        let records = world.records().try_fold(0, |count, pair| pair.map(|_| count + 1))?;
+        let format = world.manifest.format;
+        let first = Line::World(WorldLine::of(&world.manifest, records));
+        let mut out = BufWriter::new(io::stdout().lock());
+        let mut written = Ok(());
+        for line in [Ok(first)].into_iter().chain(world.records().map(|pair| Ok(Line::of(format, &pair?)))) {
             let line = line?;
             if let Line::Unreadable { cause, .. } = &line {
                 tracing::warn!("{cause}; its bytes are exported as they are");

@@ -1,17 +1,14 @@
-//! `map`.
+//! The `map` command: draws a level in the terminal, or the whole world as a web page.
 
 use std::path::PathBuf;
 
+use hollow_common::Error;
 use hollow_shared::world::Cell;
+use hollow_store::config::Config;
 use serde_json::json;
 
 use super::Context;
-use crate::{
-    Error,
-    config::Config,
-    map::{self, Level},
-    reading::Reading,
-};
+use crate::{map, map::Level, read_only::ReadOnlyWorld};
 
 /// Draw a level in the terminal, or write a page with all of them; the world may be being served
 #[derive(clap::Args)]
@@ -37,17 +34,19 @@ impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
         let centre = self.near.map_or([0, self.level.unwrap_or(0), 0], Into::into);
         let Some(out) = self.out else {
-            let level = Level::read(&mut Reading::of(context.world)?, centre)?;
-            match context.output.is_json() {
-                true => level.records().for_each(|record| context.output.emit(&record, "")),
-                false => context.output.emit(&(), &level),
+            let level = Level::read(&mut ReadOnlyWorld::of(context.world)?, centre)?;
+            if context.output.is_json() {
+                level.records().for_each(|record| context.output.emit(&record, ""));
+            } else {
+                context.output.emit(&(), &level);
             }
             return Ok(());
         };
         super::ensure_writable(&out, context.world, "a map", map::is_page)?;
         let trails = self.trails.as_deref().map(map::read_trails).transpose()?.unwrap_or_default();
         let name = Config::read(context.world).unwrap_or_default().name;
-        let rooms = map::write_page(&out, &mut Reading::of(context.world)?, &name, centre, &trails)?;
+        let rooms = map::write_page(&out, &mut ReadOnlyWorld::of(context.world)?, &name, centre, &trails)?;
+        super::give_to_world_owner(&out, context.world);
         context.output.emit(
             &json!({"event": "mapped", "file": out.to_string_lossy(), "rooms": rooms}),
             format_args!("Wrote {rooms} rooms to {}.", out.display()),

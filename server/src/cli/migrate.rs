@@ -1,16 +1,18 @@
-//! `migrate`.
+//! The `migrate` command: brings a world to the current save format.
 
+use hollow_common::Error;
 use hollow_migrations::{CURRENT, changes_since};
+use hollow_store::{
+    WorldDir,
+    tools::{
+        backups::rollback_command,
+        migrate::{Migration, migrate},
+    },
+};
 use indicatif::HumanBytes;
 use serde_json::json;
 
 use super::Context;
-use crate::{
-    Error,
-    backups::rollback_command,
-    migrate::{Migration, migrate},
-    store::Claim,
-};
 
 /// Back up a stopped world, and bring it to this build's format
 #[derive(clap::Args)]
@@ -23,7 +25,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
-        let mut folder = Claim::at(context.world)?.existing()?;
+        let mut folder = WorldDir::at(context.world)?.existing()?;
         let Some(Migration { from, records, changed, added, took, disk_bytes, backup }) =
             migrate(&mut folder, self.dry_run)?
         else {
@@ -33,8 +35,8 @@ impl Args {
             return Ok(());
         };
         let steps: Vec<_> = changes_since(from).map(|(to, what)| format!("format {to}: {what}")).collect();
-        let (seconds, verb) =
-            (took.as_millis() as f64 / 1000.0, if self.dry_run { "Would migrate" } else { "Migrated" });
+        let seconds = took.as_millis() as f64 / 1000.0;
+        let verb = if self.dry_run { "Would migrate" } else { "Migrated" };
         let rollback = backup.as_ref().map(|backup| rollback_command(backup, context.world));
         let mut text = format!(
             "{verb} {} from format {from} to {CURRENT}.\n  {}\n\

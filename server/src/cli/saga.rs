@@ -1,4 +1,4 @@
-//! `saga`.
+//! The `saga` command: plays the Citadel's sagas in the terminal.
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -7,14 +7,15 @@ use std::{
 };
 
 use clap::value_parser;
+use hollow_common::Error;
 use hollow_shared::{
     Seed, TICKS_PER_SECOND,
-    saga::{Entry, Record, Saga, Tongue},
+    saga::{Entry, Language, Record, Saga},
 };
+use hollow_store::Manifest;
 use serde_json::json;
 
 use super::Context;
-use crate::{Error, store::Manifest};
 
 /// Play sagas of the Citadel, with no world and no window
 #[derive(clap::Args)]
@@ -50,17 +51,19 @@ impl Args {
     }
 
     fn play(self, json: bool, out: &mut (impl Write + IsTerminal)) -> io::Result<()> {
-        let (seed, live) = (Manifest::new(self.seed.map(Seed)).seed, !json && out.is_terminal());
+        let seed = Manifest::new(self.seed.map(Seed)).seed;
+        let live = !json && out.is_terminal();
         let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let locale = self.lang.or_else(|| ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(setting));
-        let (tongue, coloured) =
-            (locale.and_then(|name| Tongue::of(&name)).unwrap_or_default(), setting("NO_COLOR").is_none());
+        let language = locale.and_then(|name| Language::of(&name)).unwrap_or_default();
+        let coloured = setting("NO_COLOR").is_none();
         for number in 1..=self.runs.unwrap_or(if live { u64::MAX } else { 1 }) {
-            let (mut saga, mut ticks) = (Saga::new(seed, number), 0);
+            let mut saga = Saga::new(seed, number);
+            let mut ticks = 0;
             while !saga.is_over() {
                 saga.step();
                 for line in
-                    saga.said().iter().filter(|_| !json).filter_map(|entry| line(entry, tongue, live && coloured))
+                    saga.said().iter().filter(|_| !json).filter_map(|entry| line(entry, language, live && coloured))
                 {
                     writeln!(out, "{line}")?;
                 }
@@ -79,18 +82,21 @@ impl Args {
     }
 }
 
-fn line(entry: &Entry, tongue: Tongue, coloured: bool) -> Option<String> {
-    let (text, tag, [red, green, blue]) = (entry.text(tongue)?, entry.speaker.tag(tongue), entry.speaker.colour());
+fn line(entry: &Entry, language: Language, coloured: bool) -> Option<String> {
+    let text = entry.text(language)?;
+    let tag = entry.speaker.tag(language);
+    let [red, green, blue] = entry.speaker.colour();
     let clock = format!("{:02}:{:02}", entry.second / 60, entry.second % 60);
-    Some(match coloured {
-        true => format!("\x1b[2m{clock}\x1b[0m \x1b[1;38;2;{red};{green};{blue}m[{tag}]\x1b[22m {text}\x1b[0m"),
-        false => format!("{clock} [{tag}] {text}"),
+    Some(if coloured {
+        format!("\x1b[2m{clock}\x1b[0m \x1b[1;38;2;{red};{green};{blue}m[{tag}]\x1b[22m {text}\x1b[0m")
+    } else {
+        format!("{clock} [{tag}] {text}")
     })
 }
 
 fn result(seed: Seed, record: &Record) -> serde_json::Value {
     json!({
-        "overlord": Tongue::default().name("overlord", record.overlord.key()), "winner": record.winner,
+        "overlord": Language::default().name("overlord", record.overlord.key()), "winner": record.winner,
         "waves": record.waves, "seconds": record.seconds,
         "longest_stall_seconds": (f64::from(record.longest_stall) * 10.0).round() / 10.0,
         "floor": record.floor, "heroes_lost": record.heroes_lost, "monsters_slain": record.monsters_slain,

@@ -1,19 +1,14 @@
-//! `serve`.
+//! The `serve` command: hosts a world until it is told to stop.
 
 use std::{net::SocketAddr, sync::atomic::Ordering, thread, time::Duration};
 
 use clap::value_parser;
+use hollow_common::{DEFAULT_PORT, Error, signals::IgnoreHangup, stop_on_signal};
+use hollow_store::{config, config::MAX_PLAYERS, tools::backups::rollback_command};
 use serde_json::json;
 
 use super::Context;
-use crate::{
-    Error, Host, HostOptions,
-    backups::rollback_command,
-    config,
-    host::{MOST_PLAYERS, MOST_SPEED},
-    net::DEFAULT_PORT,
-    stop_on_signal,
-};
+use crate::{Host, HostOptions, host::MAX_SPEED};
 
 /// Host a world, making it if its folder is missing or empty
 #[derive(clap::Args)]
@@ -28,13 +23,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many players may be in at once
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_PLAYERS)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PLAYERS)))]
     max_players: Option<u32>,
     /// Turn fights off
     #[arg(long)]
     peaceful: bool,
     /// Run the clock N times faster; clients follow
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(MOST_SPEED)))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(MAX_SPEED)))]
     speed: u32,
     /// Back up and migrate a world of an older format first
     #[arg(long)]
@@ -46,13 +41,18 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
+        // Handle signals before opening the world, which can take a while.
+        let _ignore_hangup = IgnoreHangup::new();
         let signalled = stop_on_signal();
         let Args { listen, seed, max_players, peaceful, speed, migrate, record } = self;
         let options = HostOptions::new(context.world.into());
         let options = HostOptions { listen, seed, max_players, peaceful, speed, migrate, record, ..options };
         let host = Host::start(options)?;
-        let (address, world, fingerprint) = (host.address(), context.world.display(), host.fingerprint());
-        let (local, port) = (host.local_address(), address.port());
+        let address = host.address();
+        let world = context.world.display();
+        let fingerprint = host.fingerprint();
+        let local = host.local_address();
+        let port = address.port();
         let mut text = format!("Serving {world} on {address}. Ctrl-C saves and stops.\n");
         text += &format!("Join from this machine:  hollow-spiral --connect {local}\n");
         if address.ip().is_unspecified() {
@@ -66,7 +66,8 @@ impl Args {
             format_args!("Certificate: {fingerprint}"),
         );
         if let Some(backup) = host.migrated() {
-            let (rollback, backup) = (rollback_command(backup, context.world), backup.to_string_lossy());
+            let rollback = rollback_command(backup, context.world);
+            let backup = backup.to_string_lossy();
             let text = format_args!("Migrated the world. Backup: {backup}\nTo roll back: {rollback}");
             context.output.emit(&json!({"event": "migrated", "backup": backup, "rollback": rollback}), text);
         }

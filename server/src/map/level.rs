@@ -5,24 +5,24 @@ use std::{
     fmt,
 };
 
+use hollow_common::Error;
 use hollow_shared::{
     Name,
     world::{Direction, RoomKind, Sockets},
 };
+use hollow_store::{
+    Entry, RecordKey,
+    tools::check::{CheckedRecord, check_records},
+};
 use serde_json::{Value, json};
 
-use crate::{
-    Error,
-    reading::Reading,
-    store::{Entry, Subject},
-    survey::{Sighting, survey},
-};
+use crate::read_only::ReadOnlyWorld;
 
 /// The most rooms drawn across and down. At three characters a room, a row fits 120 columns.
-const MOST_COLUMNS: usize = 35;
-const MOST_ROWS: usize = 35;
+const MAX_COLUMNS: usize = 35;
+const MAX_ROWS: usize = 35;
 /// The most players, and the most faulty rooms, listed under the picture.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 const LEGEND: &str = "S start   o cleared   * not cleared   B boss   b boss, cleared   @ player   ! fault\n\
     - | doors   < stair up   > stair down   X both   : rows or columns left out";
 
@@ -30,13 +30,13 @@ const LEGEND: &str = "S start   o cleared   * not cleared   B boss   b boss, cle
 pub(crate) struct Level {
     centre: [i32; 3],
     /// By z, then x.
-    marks: BTreeMap<(i32, i32), Mark>,
+    cells: BTreeMap<(i32, i32), MapCell>,
     /// The lowest and highest level that has a room.
-    span: Option<(i32, i32)>,
+    levels: Option<(i32, i32)>,
 }
 
 #[derive(Default)]
-struct Mark {
+struct MapCell {
     /// None where there is no room that can be read.
     kind: Option<RoomKind>,
     cleared: bool,
@@ -47,10 +47,10 @@ struct Mark {
 
 impl Level {
     /// Reads the level that `centre` is on.
-    pub fn read(reading: &mut Reading, centre: [i32; 3]) -> Result<Level, Error> {
-        let mut level = Level { centre, marks: BTreeMap::new(), span: None };
-        survey(&reading.manifest.clone(), reading.records(), |sighting| {
-            level.see(sighting);
+    pub fn read(world: &mut ReadOnlyWorld, centre: [i32; 3]) -> Result<Level, Error> {
+        let mut level = Level { centre, cells: BTreeMap::new(), levels: None };
+        check_records(&world.manifest.clone(), world.records(), |checked| {
+            level.add(checked);
             Ok(())
         })?;
         Ok(level)
@@ -58,29 +58,31 @@ impl Level {
 
     /// A JSON object for each cell that has anything in it.
     pub fn records(&self) -> impl Iterator<Item = Value> {
-        self.marks.iter().map(|(&(z, x), mark)| {
+        self.cells.iter().map(|(&(z, x), cell)| {
             json!({
-                "cell": [x, self.centre[1], z], "kind": mark.kind, "cleared": mark.cleared,
-                "sockets": mark.sockets.iter().collect::<Vec<_>>(), "faults": mark.faults, "players": mark.players,
+                "cell": [x, self.centre[1], z], "kind": cell.kind, "cleared": cell.cleared,
+                "sockets": cell.sockets.iter().collect::<Vec<_>>(), "faults": cell.faults, "players": cell.players,
             })
         })
     }
 
-    fn see(&mut self, sighting: Sighting) -> Option<()> {
-        let [x, y, z] = <[i32; 3]>::from(match &sighting {
-            Sighting::Room(room, _) => room.cell,
-            Sighting::Other(Entry::Hero(sheet)) => sheet.cell,
-            Sighting::Unreadable(damage) if let Subject::Room(cell) = damage.subject() => cell,
+    fn add(&mut self, checked: CheckedRecord) -> Option<()> {
+        let [x, y, z] = <[i32; 3]>::from(match &checked {
+            CheckedRecord::Room(room, _) => room.cell,
+            CheckedRecord::Other(Entry::Hero(sheet)) => sheet.cell,
+            CheckedRecord::Unreadable(damage) if let RecordKey::Room(cell) = damage.record_key() => cell,
             _ => return None,
         });
-        self.span = Some(self.span.map_or((y, y), |(low, high)| (low.min(y), high.max(y))));
-        let mark = (y == self.centre[1]).then(|| self.marks.entry((z, x)).or_default())?;
-        mark.faults.extend(sighting.findings().into_iter().map(|finding| finding.fault));
-        match sighting {
-            Sighting::Room(room, _) => {
-                (mark.kind, mark.cleared, mark.sockets) = (Some(room.kind), room.is_cleared(), room.sockets);
+        self.levels = Some(self.levels.map_or((y, y), |(low, high)| (low.min(y), high.max(y))));
+        let cell = (y == self.centre[1]).then(|| self.cells.entry((z, x)).or_default())?;
+        cell.faults.extend(checked.findings().into_iter().map(|finding| finding.fault));
+        match checked {
+            CheckedRecord::Room(room, _) => {
+                cell.kind = Some(room.kind);
+                cell.cleared = room.is_cleared();
+                cell.sockets = room.sockets;
             }
-            Sighting::Other(Entry::Hero(sheet)) => mark.players.push(sheet.name.clone()),
+            CheckedRecord::Other(Entry::Hero(sheet)) => cell.players.push(sheet.name.clone()),
             _ => {}
         }
         Some(())
@@ -89,7 +91,8 @@ impl Level {
     /// Draws the rooms in the given columns and rows. A room is its glyph and its stairs, with its doors between.
     fn draw(&self, f: &mut fmt::Formatter<'_>, columns: &[i32], rows: &[i32]) -> fmt::Result {
         let margin = rows.iter().map(|z| z.to_string().len()).max().unwrap_or(0).max(3) + 1;
-        let open = |z: i32, x: i32, way| self.marks.get(&(z, x)).is_some_and(|mark: &Mark| mark.sockets.contains(way));
+        let open =
+            |z: i32, x: i32, way| self.cells.get(&(z, x)).is_some_and(|cell: &MapCell| cell.sockets.contains(way));
         let mut line = |label: &str, piece: &dyn Fn(i32) -> String| {
             let mut text = format!("{label:>margin$} ");
             for (index, &x) in columns.iter().enumerate() {
@@ -106,9 +109,9 @@ impl Level {
         };
         let across = |z: i32, x: i32| {
             let door = if open(z, x, Direction::East) || open(z, x + 1, Direction::West) { '-' } else { ' ' };
-            let mark = self.marks.get(&(z, x));
-            let beside = mark.and_then(Mark::stairs).unwrap_or(if mark.is_some() { door } else { ' ' });
-            String::from_iter([mark.map_or(' ', Mark::glyph), beside, door])
+            let cell = self.cells.get(&(z, x));
+            let beside = cell.and_then(MapCell::stairs).unwrap_or(if cell.is_some() { door } else { ' ' });
+            String::from_iter([cell.map_or(' ', MapCell::glyph), beside, door])
         };
         for (index, &z) in rows.iter().enumerate() {
             if index == 0 || rows[index - 1] != z - 1 {
@@ -121,7 +124,7 @@ impl Level {
     }
 }
 
-impl Mark {
+impl MapCell {
     fn glyph(&self) -> char {
         match (self.kind, self.cleared) {
             _ if !self.faults.is_empty() => '!',
@@ -146,35 +149,36 @@ impl Mark {
 
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([x, y, z], (low, high)) = (self.centre, self.span.unwrap_or_default());
-        let rooms = self.marks.values().filter(|mark| mark.kind.is_some()).count();
+        let [x, y, z] = self.centre;
+        let (low, high) = self.levels.unwrap_or_default();
+        let rooms = self.cells.values().filter(|cell| cell.kind.is_some()).count();
         writeln!(f, "Level {y}: {rooms} rooms. The world has levels {low} to {high}.")?;
-        let columns = nearest(self.marks.keys().map(|key| key.1), x, MOST_COLUMNS);
+        let columns = nearest(self.cells.keys().map(|key| key.1), x, MAX_COLUMNS);
         let within = |x: &i32| columns.binary_search(x).is_ok();
-        let rows = nearest(self.marks.keys().filter(|key| within(&key.1)).map(|key| key.0), z, MOST_ROWS);
+        let rows = nearest(self.cells.keys().filter(|key| within(&key.1)).map(|key| key.0), z, MAX_ROWS);
         let (Some(west), Some(east)) = (columns.first(), columns.last()) else { return Ok(()) };
         writeln!(f, "North is up, and x runs from {west} to {east}.")?;
-        if self.marks.keys().any(|(z, x)| !within(x) || !rows.contains(z)) {
+        if self.cells.keys().any(|(z, x)| !within(x) || !rows.contains(z)) {
             writeln!(f, "This is the part round [{x}, {y}, {z}]; --near CELL shows another, and --out FILE.html all.")?;
         }
         self.draw(f, &columns, &rows)?;
         writeln!(f, "{LEGEND}")?;
         let players =
-            self.marks.iter().flat_map(|(at, mark)| mark.players.iter().map(move |name| (at, format!("@ {name}"))));
-        let faulty = self.marks.iter().filter(|(_, mark)| !mark.faults.is_empty());
-        let faults = faulty.map(|(at, mark)| (at, format!("! {}", mark.faults.join(", "))));
+            self.cells.iter().flat_map(|(at, cell)| cell.players.iter().map(move |name| (at, format!("@ {name}"))));
+        let faulty = self.cells.iter().filter(|(_, cell)| !cell.faults.is_empty());
+        let faults = faulty.map(|(at, cell)| (at, format!("! {}", cell.faults.join(", "))));
         for list in [players.collect::<Vec<_>>(), faults.collect()] {
-            list.iter().take(MOST_LISTED).try_for_each(|((z, x), what)| writeln!(f, "{what} in [{x}, {y}, {z}]"))?;
-            if list.len() > MOST_LISTED {
-                writeln!(f, "  and {} more; --json lists all", list.len() - MOST_LISTED)?;
+            list.iter().take(MAX_LISTED).try_for_each(|((z, x), what)| writeln!(f, "{what} in [{x}, {y}, {z}]"))?;
+            if list.len() > MAX_LISTED {
+                writeln!(f, "  and {} more; --json lists all", list.len() - MAX_LISTED)?;
             }
         }
         Ok(())
     }
 }
 
-/// The `most` distinct coordinates that are nearest to `centre`, in order.
-fn nearest(coordinates: impl Iterator<Item = i32>, centre: i32, most: usize) -> Vec<i32> {
+/// The `count` distinct coordinates that are nearest to `centre`, in order.
+fn nearest(coordinates: impl Iterator<Item = i32>, centre: i32, count: usize) -> Vec<i32> {
     let by_distance: BTreeSet<_> = coordinates.map(|at| (at.abs_diff(centre), at)).collect();
-    by_distance.into_iter().take(most).map(|(_, at)| at).collect::<BTreeSet<_>>().into_iter().collect()
+    by_distance.into_iter().take(count).map(|(_, at)| at).collect::<BTreeSet<_>>().into_iter().collect()
 }

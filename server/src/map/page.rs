@@ -7,17 +7,18 @@ use std::{
     path::Path,
 };
 
+use hollow_common::{Error, error::OnFile, files};
+use hollow_store::{
+    Entry, RecordKey,
+    tools::{
+        check::{CheckedRecord, check_records},
+        progress,
+    },
+};
 use serde_json::{Value, json};
 
 use super::Trail;
-use crate::{
-    Error,
-    error::OnFile,
-    files, progress,
-    reading::Reading,
-    store::{Entry, Subject},
-    survey::{Sighting, survey},
-};
+use crate::read_only::ReadOnlyWorld;
 
 /// The page up to its data.
 const HEAD: &str = include_str!("page.html");
@@ -34,36 +35,40 @@ pub(crate) fn is_page(path: &Path) -> bool {
 /// Writes the page of the world called `name`, opening at `centre`, and gives its number of rooms.
 pub(crate) fn write_page(
     path: &Path,
-    reading: &mut Reading,
+    world: &mut ReadOnlyWorld,
     name: &str,
     centre: [i32; 3],
     trails: &[Trail],
 ) -> Result<u64, Error> {
-    let (manifest, folder) = (reading.manifest.clone(), files::folder_of(path));
-    // Made as any other file is, and not owner-only, since a map is for showing.
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).cannot("write in", folder)?;
-    let mut out = BufWriter::new(draft.as_file());
+    let manifest = world.manifest.clone();
+    let folder = files::folder_of(path);
+    // Created with normal permissions, not owner-only, because a map is meant to be shared.
+    let temp = tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).cannot("write in", folder)?;
+    let mut out = BufWriter::new(temp.as_file());
     write!(out, "{HEAD}<script id=\"world\" type=\"application/json\">{{\"rooms\":[").cannot("write", path)?;
 
     // Rows of tiles, kinds and biomes repeat, so rooms refer to them by number.
-    let (mut texts, mut rooms) = (HashMap::<String, usize>::new(), 0);
-    let (mut players, mut faults) = (Vec::new(), Vec::new());
-    survey(&manifest, progress::bar("Mapping", None).wrap_iter(reading.records()), |sighting| {
-        faults.extend(sighting.findings());
+    let mut texts = HashMap::<String, usize>::new();
+    let mut rooms = 0;
+    let mut players = Vec::new();
+    let mut faults = Vec::new();
+    check_records(&manifest, progress::bar("Mapping", None).wrap_iter(world.records()), |checked| {
+        faults.extend(checked.findings());
         let mut number = |text: Value| {
             let next = texts.len();
             *texts.entry(text.as_str().unwrap_or_default().into()).or_insert(next)
         };
-        let room = match sighting {
-            Sighting::Room(room, _) => {
+        let room = match checked {
+            CheckedRecord::Room(room, _) => {
                 let rows: Vec<_> = room.tiles.rows().into_iter().map(|row| number(row.into())).collect();
-                let (kind, biome) = (number(json!(room.kind)), number(json!(room.biome)));
+                let kind = number(json!(room.kind));
+                let biome = number(json!(room.biome));
                 json!([room.cell, kind, biome, room.sockets.bits(), room.revision, room.cleared_by, rows])
             }
-            Sighting::Unreadable(damage) if let Subject::Room(cell) = damage.subject() => {
+            CheckedRecord::Unreadable(damage) if let RecordKey::Room(cell) = damage.record_key() => {
                 json!([cell, number("unreadable".into()), number("".into()), 0, 0, [], []])
             }
-            Sighting::Other(Entry::Hero(sheet)) => {
+            CheckedRecord::Other(Entry::Hero(sheet)) => {
                 players.push(json!({
                     "name": sheet.name, "cell": sheet.cell, "position": sheet.position, "run": sheet.run, "hp": sheet.hp,
                     "max_hp": sheet.stats().max_hp, "shards": sheet.shards,
@@ -88,11 +93,11 @@ pub(crate) fn write_page(
         .and_then(|()| out.flush())
         .cannot("write", path)?;
     drop(out);
-    draft.persist(path).cannot("write", path)?;
+    temp.persist(path).cannot("write", path)?;
     Ok(rooms)
 }
 
-/// Writes JSON in which no text can end the element that holds it.
+/// Writes JSON with `<` escaped, so that no text in it can close the script element.
 fn embed(out: &mut impl Write, before: &str, value: &Value) -> io::Result<()> {
     write!(out, "{before}{}", value.to_string().replace('<', "\\u003c"))
 }

@@ -2,21 +2,20 @@
 
 use std::{fs::File, io::BufReader, path::Path};
 
+use hollow_common::{Error, lines::Lines};
 use hollow_shared::{Name, world::Cell};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, lines::Lines};
-
-/// As many as a page still draws smoothly.
-const MOST_STEPS: usize = 200_000;
+/// The most steps that a page still draws smoothly.
+const MAX_STEPS: usize = 200_000;
 
 /// The rooms that one player passed through.
 #[derive(Serialize)]
 pub(crate) struct Trail {
     name: Name,
     cells: Vec<Cell>,
-    /// The places in `cells` where they fell.
+    /// The indices in `cells` where the player died.
     deaths: Vec<usize>,
 }
 
@@ -30,7 +29,8 @@ struct Step {
 /// Reads the `joined`, `entered` and `died` lines of a file, and skips other events.
 pub(crate) fn read_trails(path: &Path) -> Result<Vec<Trail>, Error> {
     let file = File::open(path).map_err(|cause| Error::usage(format!("cannot read {}: {cause}", path.display())))?;
-    let (mut trails, mut steps) = (std::collections::BTreeMap::new(), 0);
+    let mut trails = std::collections::BTreeMap::new();
+    let mut steps = 0;
     for (number, text) in Lines::new(BufReader::new(file)) {
         let refuse = |problem: String| Error::usage(format!("{}, line {number}: {problem}", path.display()));
         let Some(Step { event, player, cell }) =
@@ -39,8 +39,8 @@ pub(crate) fn read_trails(path: &Path) -> Result<Vec<Trail>, Error> {
             continue;
         };
         steps += 1;
-        if steps > MOST_STEPS {
-            return Err(refuse(format!("a map takes at most {MOST_STEPS} steps; give a part of the file")));
+        if steps > MAX_STEPS {
+            return Err(refuse(format!("a map takes at most {MAX_STEPS} steps; give a part of the file")));
         }
         let trail =
             trails.entry(player.clone()).or_insert(Trail { name: player, cells: Vec::new(), deaths: Vec::new() });

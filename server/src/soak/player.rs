@@ -1,54 +1,56 @@
-//! A simulated player: a replica behind a bad connection, who comes and goes, and who notices being stuck.
+//! A simulated player: a replica on a bad connection, which joins and leaves, and checks that it is never stuck.
 
 use std::time::Duration;
 
+use glam::Vec2;
+use hollow_net::wire::channels::{RELIABLE, SPECTATOR, UNRELIABLE};
+use hollow_realm::ConnectionId;
 use hollow_shared::{
     Name, TICKS_PER_SECOND,
-    brain::Pilot,
-    protocol::{Notice, PartyRequest, Request, decode, encode},
+    brain::{Pilot, walk_to},
+    combat::{ActorKind, Pose},
+    protocol::{Notice, PartyRequest, REVISION, Request, decode, encode},
     replica::{Replica, View},
-    saga::Theatre,
+    saga::SagaReplica,
     world::Cell,
 };
 
 use super::{
-    MINUTE, SECOND, Tally, Verdict,
-    dice::Dice,
-    errand::{Errand, Gossip},
-    link::{Link, Side},
-    promise,
-};
-use crate::{
-    net::channels::{RELIABLE, SPECTACLE, UNRELIABLE},
-    realm::ConnectionId,
+    CheckResult, Counters, MINUTE, SECOND,
+    connection::{Connection, Side},
+    ensure,
+    goal::{Goal, WorldInfo},
+    rng::Rng,
 };
 
 /// How long a connected player may go without a snapshot.
-const LONGEST_SILENCE: u64 = MINUTE;
-/// How long the hero AI may take to leave a room whose doors are open to it, and to win or lose a fight.
-const LONGEST_STAY: u64 = 3 * MINUTE;
-const LONGEST_FIGHT: u64 = 6 * MINUTE;
+const MAX_SILENCE: u64 = MINUTE;
+/// How long the hero AI may take to leave a room whose doors are open, and to finish a fight.
+const MAX_TIME_IN_ROOM: u64 = 3 * MINUTE;
+const MAX_FIGHT_TIME: u64 = 6 * MINUTE;
 /// How long a fallen player waits to be revived.
-const LONGEST_WAIT: u64 = 15 * SECOND;
+const MAX_REVIVE_WAIT: u64 = 15 * SECOND;
 
-/// One connection's worth of client.
+/// The client's state, which lasts for one connection.
 #[derive(Debug, Default)]
-struct Screen {
+struct Client {
     replica: Replica,
-    theatre: Theatre,
+    saga_replica: SagaReplica,
     is_guest: bool,
-    /// When it last ran, and when it next does.
-    drawn: u64,
+    /// Whether it waits for help when it falls, and goes to help whoever else has fallen.
+    is_sociable: bool,
+    /// The ticks of its last frame and of its next.
+    last_frame: u64,
     next_frame: u64,
-    /// Ticks a frame.
-    pace: u64,
+    /// The usual gap between frames.
+    ticks_per_frame: u64,
     last_snapshot: u64,
     quits_at: u64,
 }
 
-/// How long the hero AI has been at the same thing. A new connection or errand does not start it again.
+/// How long the hero AI has stayed in one room, run and fight. A new connection or goal does not reset it.
 #[derive(Debug, Default)]
-struct Rut {
+struct StuckTimer {
     place: (Cell, u32, bool),
     ticks: u64,
 }
@@ -56,160 +58,213 @@ struct Rut {
 #[derive(Debug)]
 pub(super) struct Player {
     pub name: Name,
-    /// The last is the client's own, while it has one. The server may still hold earlier ones.
-    pub links: Vec<Link>,
-    screen: Option<Screen>,
+    /// The last one is the client's, while it is connected. The server may still hold earlier ones.
+    pub connections: Vec<Connection>,
+    client: Option<Client>,
     returns_at: u64,
-    dice: Dice,
-    errand: Errand,
-    errand_ends: u64,
-    rut: Rut,
+    rng: Rng,
+    goal: Goal,
+    goal_ends_at: u64,
+    stuck_timer: StuckTimer,
 }
 
 impl Player {
-    pub fn new(name: Name, mut dice: Dice) -> Player {
-        let returns_at = dice.within(0..=SECOND);
-        let (links, rut) = Default::default();
-        Player { name, links, screen: None, returns_at, dice, errand: Errand::Idling, errand_ends: 0, rut }
+    pub fn new(name: Name, mut rng: Rng) -> Player {
+        let returns_at = rng.within(0..=SECOND);
+
+        Player {
+            name,
+            connections: Vec::new(),
+            client: None,
+            returns_at,
+            rng,
+            goal: Goal::Idle,
+            goal_ends_at: 0,
+            stuck_timer: StuckTimer::default(),
+        }
     }
 
     pub fn view(&self) -> Option<&View> {
-        self.screen.as_ref()?.replica.view()
+        self.client.as_ref()?.replica.view()
     }
 
-    /// The number of the saga whose ending is on its screen.
+    /// The number of the saga whose ending the client is showing, if any.
     pub fn saga_ended(&self) -> Option<u64> {
-        Some(self.screen.as_ref()?.theatre.ending()?.number)
+        Some(self.client.as_ref()?.saga_replica.ending()?.number)
     }
 
-    pub fn wants_in(&self, now: u64) -> bool {
-        self.screen.is_none() && now >= self.returns_at
+    pub fn wants_to_connect(&self, now: u64) -> bool {
+        self.client.is_none() && now >= self.returns_at
     }
 
     pub fn connect(&mut self, id: ConnectionId, now: u64) {
-        self.links.push(Link::open(id, Dice::new(self.dice.seed()), now));
-        let (pace, stay) = (self.dice.one_of(&[1, 2, 3, 3, 3]), self.dice.one_of(&[SECOND, MINUTE, 30 * MINUTE]));
-        let quits_at = now + self.dice.within(1..=stay);
-        self.screen = Some(Screen { drawn: now, last_snapshot: now, pace, quits_at, ..Screen::default() });
-        self.errand.pilot().into_iter().for_each(Pilot::rejoin);
+        self.connections.push(Connection::open(id, Rng::new(self.rng.seed()), now));
+        let ticks_per_frame = self.rng.one_of(&[1, 2, 3, 3, 3]);
+        let longest_session = self.rng.one_of(&[SECOND, MINUTE, 30 * MINUTE]);
+        let quits_at = now + self.rng.within(1..=longest_session);
+        let is_sociable = self.rng.chance(0.6);
+        self.client = Some(Client {
+            last_frame: now,
+            last_snapshot: now,
+            ticks_per_frame,
+            quits_at,
+            is_sociable,
+            ..Client::default()
+        });
+        self.goal.pilot().into_iter().for_each(Pilot::rejoin);
     }
 
     /// Runs a frame of the client, if one is due.
-    pub fn tick(&mut self, now: u64, gossip: &Gossip, tally: &mut Tally) -> Verdict {
-        let Some(screen) = self.screen.as_mut().filter(|screen| screen.next_frame <= now) else { return Ok(()) };
-        let ticks = now - std::mem::replace(&mut screen.drawn, now);
-        screen.next_frame = now + if self.dice.chance(0.0005) { self.dice.within(1..=SECOND) } else { screen.pace };
-        let is_quitting = now >= screen.quits_at;
-        let is_dismissed = self.receive(now)?;
-        if is_dismissed || is_quitting || self.links.last().is_none_or(|link| link.has_failed(Side::Client, now)) {
-            self.hang_up(now);
-            tally.add("disconnects", 1);
+    pub fn tick(&mut self, now: u64, world_info: &WorldInfo, counters: &mut Counters) -> CheckResult {
+        let Some(client) = self.client.as_mut().filter(|client| client.next_frame <= now) else { return Ok(()) };
+        let ticks = now - std::mem::replace(&mut client.last_frame, now);
+        client.next_frame =
+            now + if self.rng.chance(0.0005) { self.rng.within(1..=SECOND) } else { client.ticks_per_frame };
+        let is_quitting = now >= client.quits_at;
+        let is_closed = self.receive(now)?;
+        if is_closed
+            || is_quitting
+            || self.connections.last().is_none_or(|connection| connection.has_failed(Side::Client, now))
+        {
+            self.disconnect(now);
+            counters.add("disconnects", 1);
             return Ok(());
         }
-        self.play(now, ticks, gossip);
+        self.play(now, ticks, world_info);
         self.check_progress(now, ticks)
     }
 
-    /// Drops the connection, with or without a word to the server.
-    fn hang_up(&mut self, now: u64) {
-        if let Some(link) = self.links.last_mut() {
-            link.drop_end(Side::Client);
-            link.closes_at = link.closes_at.or(self.dice.chance(0.5).then_some(now));
+    /// Drops the connection. Half of the time the server is not told.
+    fn disconnect(&mut self, now: u64) {
+        if let Some(connection) = self.connections.last_mut() {
+            connection.drop_end(Side::Client);
+            connection.closes_at = connection.closes_at.or(self.rng.chance(0.5).then_some(now));
         }
-        let longest = self.dice.one_of(&[2, SECOND, 8 * SECOND, 25 * SECOND]);
-        (self.screen, self.returns_at) = (None, now + self.dice.within(1..=longest));
+        let longest = self.rng.one_of(&[2, SECOND, 8 * SECOND, 25 * SECOND]);
+        self.client = None;
+        self.returns_at = now + self.rng.within(1..=longest);
     }
 
-    /// True if the server has said goodbye.
+    /// Handles the messages that have arrived. Returns true if the server has closed the connection.
     fn receive(&mut self, now: u64) -> Result<bool, String> {
-        let end = self.links.last_mut().and_then(|link| link.receive(Side::Client, now));
-        let (Some(screen), Some(end)) = (&mut self.screen, end) else { return Ok(false) };
+        let end = self.connections.last_mut().and_then(|connection| connection.receive(Side::Client, now));
+        let (Some(client), Some(end)) = (&mut self.client, end) else { return Ok(false) };
         while let Some(bytes) = end.receive_message(RELIABLE) {
             let notice = decode(&bytes).ok_or_else(|| format!("{} was sent a notice that is unreadable", self.name))?;
-            screen.replica.receive(&notice);
+            client.replica.receive(&notice);
             match notice {
                 Notice::Goodbye(_) => return Ok(true),
-                Notice::Entered(entered) if entered.citadel != screen.is_guest => {
-                    screen.is_guest = entered.citadel;
-                    self.errand.pilot().into_iter().for_each(Pilot::rejoin);
+                // The rest play as clients of 0.1.0, which never say what they know.
+                Notice::Welcome(_) if self.rng.chance(0.8) => client.replica.request(Request::Revision(REVISION)),
+                Notice::Waiting(wait) if !wait.leaving.is_empty() && self.rng.chance(0.2) => {
+                    client.replica.request(Request::StopWaiting { leave: self.rng.chance(0.5) });
                 }
-                Notice::Saga(news) => screen.theatre.receive(&news),
-                Notice::Invited(host) => screen.replica.request(Request::Party(PartyRequest::Accept(host))),
+                Notice::Entered(entered) if entered.citadel != client.is_guest => {
+                    client.is_guest = entered.citadel;
+                    self.goal.pilot().into_iter().for_each(Pilot::rejoin);
+                }
+                Notice::Saga(news) => client.saga_replica.receive(&news),
+                Notice::Invited(host) => client.replica.request(Request::Party(PartyRequest::Accept(host))),
                 _ => {}
             }
         }
         while let Some(bytes) = end.receive_message(UNRELIABLE) {
-            screen.replica.receive_snapshot(&bytes);
-            if screen.replica.view().is_some_and(View::is_live) {
-                screen.last_snapshot = now;
+            client.replica.receive_snapshot(&bytes);
+            if client.replica.view().is_some_and(View::is_live) {
+                client.last_snapshot = now;
             }
         }
-        while let Some(bytes) = end.receive_message(SPECTACLE) {
-            screen.theatre.receive_snapshot(&bytes);
+        while let Some(bytes) = end.receive_message(SPECTATOR) {
+            client.saga_replica.receive_snapshot(&bytes);
         }
         Ok(false)
     }
 
-    fn play(&mut self, now: u64, ticks: u64, gossip: &Gossip) {
-        let (Some(screen), Some(link)) = (&mut self.screen, self.links.last_mut()) else { return };
-        let Screen { replica, theatre, is_guest, .. } = screen;
-        if replica.view().is_some() && (now >= self.errand_ends || self.errand.is_finished()) {
-            let (errand, length) = Errand::draw(&mut self.dice, gossip);
-            replica.request(Request::Watch(matches!(errand, Errand::Watching)));
-            if *is_guest && matches!(errand, Errand::Journey(_)) {
+    fn play(&mut self, now: u64, ticks: u64, world_info: &WorldInfo) {
+        let (Some(client), Some(connection)) = (&mut self.client, self.connections.last_mut()) else { return };
+        let Client { replica, saga_replica, is_guest, is_sociable, .. } = client;
+        if replica.view().is_some() && (now >= self.goal_ends_at || self.goal.is_finished()) {
+            let (goal, length) = Goal::draw(&mut self.rng, world_info);
+            replica.request(Request::Watch(matches!(goal, Goal::Watch)));
+            if *is_guest && matches!(goal, Goal::Travel(_)) {
                 replica.request(Request::Unstuck);
             }
-            (self.errand, self.errand_ends) = (errand, now + length);
+            if *is_sociable && self.rng.chance(0.3) {
+                replica.request(Request::Party(PartyRequest::Invite(self.rng.one_of(&world_info.names))));
+            }
+            self.goal = goal;
+            self.goal_ends_at = now + length;
         }
         let elapsed = Duration::from_secs(ticks) / TICKS_PER_SECOND;
-        // Like a person at a keyboard, it decides once a frame.
+        // Like a person at a keyboard, it chooses one input for each frame.
         let mut held = None;
-        replica
-            .advance(elapsed, |view| *held.get_or_insert_with(|| self.errand.input(view, *is_guest, &mut self.dice)));
-        if matches!(self.errand, Errand::Watching) {
-            theatre.advance(elapsed, 1.0);
+        replica.advance(elapsed, |view| {
+            *held.get_or_insert_with(|| match friend_to_revive(view).filter(|_| *is_sociable && !*is_guest) {
+                Some(friend) => walk_to(view, friend),
+                None => self.goal.input(view, *is_guest, &mut self.rng),
+            })
+        });
+        if matches!(self.goal, Goal::Watch) {
+            saga_replica.advance(elapsed, 1.0);
         }
         let is_down = |view: &View| view.status().is_fallen() && !*is_guest;
-        let gives_up = replica.view().is_some_and(is_down) && now % LONGEST_WAIT < ticks;
-        let wish = replica.view().and_then(|view| self.errand.request(view, &mut self.dice, gossip));
-        for request in replica.take_requests().into_iter().chain(wish).chain(gives_up.then_some(Request::Restart)) {
-            // A double click.
-            for _ in 0..=u8::from(self.dice.chance(0.1)) {
-                link.send(Side::Client, RELIABLE, encode(&request));
+        let gives_up = replica.view().is_some_and(is_down) && now % MAX_REVIVE_WAIT < ticks;
+        let request = replica.view().and_then(|view| self.goal.request(view, &mut self.rng, world_info));
+        let awaits_help = *is_sociable && replica.view().is_some_and(|view| is_down(view) && has_company(view));
+        let request = request.filter(|request| !awaits_help || *request != Request::Restart);
+        for request in replica.take_requests().into_iter().chain(request).chain(gives_up.then_some(Request::Restart)) {
+            // Sometimes sends a request twice, as a double click does.
+            for _ in 0..=u8::from(self.rng.chance(0.1)) {
+                connection.send(Side::Client, RELIABLE, encode(&request));
             }
         }
         if let Some(inputs) = replica.take_inputs() {
-            link.send(Side::Client, UNRELIABLE, encode(&inputs));
+            connection.send(Side::Client, UNRELIABLE, encode(&inputs));
         }
-        link.flush(Side::Client, now);
+        connection.flush(Side::Client, now);
     }
 
-    fn check_progress(&mut self, now: u64, ticks: u64) -> Verdict {
-        let (Some(screen), name) = (&self.screen, &self.name) else { return Ok(()) };
-        let silence = now - screen.last_snapshot;
-        promise!(silence <= LONGEST_SILENCE, "{name} is stuck: connected, and shown nothing for a minute");
-        let Some(view) = screen.replica.view() else { return Ok(()) };
-        let (cell, status) = (view.room().cell, view.status());
-        // The Citadel keeps its guests, and may keep a pilgrim waiting at the portal.
-        let is_journey = matches!(self.errand, Errand::Journey(_));
-        let is_bound = !screen.is_guest && self.errand.pilot().is_some() && (is_journey || cell != Cell::ORIGIN);
-        if self.rut.place != (cell, status.run, status.held) || screen.is_guest || self.errand.is_finished() {
-            self.rut = Rut { place: (cell, status.run, status.held), ticks: 0 };
-        } else if is_bound && silence < SECOND {
-            self.rut.ticks += ticks;
+    fn check_progress(&mut self, now: u64, ticks: u64) -> CheckResult {
+        let Some(client) = &self.client else { return Ok(()) };
+        let name = &self.name;
+        let silence = now - client.last_snapshot;
+        ensure!(silence <= MAX_SILENCE, "{name} is stuck: connected, and shown nothing for a minute");
+        let Some(view) = client.replica.view() else { return Ok(()) };
+        let cell = view.room().cell;
+        let status = view.status();
+        // A guest cannot leave the Citadel by walking, and a visitor may have to wait at the portal. Neither is stuck.
+        let is_travel = matches!(self.goal, Goal::Travel(_));
+        let is_underway = !client.is_guest && self.goal.pilot().is_some() && (is_travel || cell != Cell::ORIGIN);
+        if self.stuck_timer.place != (cell, status.run, status.held) || client.is_guest || self.goal.is_finished() {
+            self.stuck_timer = StuckTimer { place: (cell, status.run, status.held), ticks: 0 };
+        } else if is_underway && silence < SECOND && !(client.is_sociable && friend_to_revive(view).is_some()) {
+            self.stuck_timer.ticks += ticks;
         }
-        let (seconds, at) = (self.rut.ticks / SECOND, view.body().position());
-        match status.held {
-            true => promise!(
-                self.rut.ticks <= LONGEST_FIGHT,
+        let seconds = self.stuck_timer.ticks / SECOND;
+        let at = view.body().position();
+        if status.held {
+            ensure!(
+                self.stuck_timer.ticks <= MAX_FIGHT_TIME,
                 "room {cell} is locked: {name} has fought there for {seconds} s, at {at}, towards {:?}",
                 status.objective
-            ),
-            false => promise!(
-                self.rut.ticks <= LONGEST_STAY,
+            );
+        } else {
+            ensure!(
+                self.stuck_timer.ticks <= MAX_TIME_IN_ROOM,
                 "{name} is stuck: for {seconds} s they have tried to leave {cell}, and stand at {at}"
-            ),
+            );
         }
         Ok(())
     }
+}
+
+/// Whether another hero is standing in the room.
+fn has_company(view: &View) -> bool {
+    view.others().iter().any(|actor| actor.kind == ActorKind::Hero && actor.pose != Pose::Fallen)
+}
+
+/// Where a fallen hero lies, if the own hero is free to go there.
+fn friend_to_revive(view: &View) -> Option<Vec2> {
+    let fallen = view.others().iter().find(|actor| actor.kind == ActorKind::Hero && actor.pose == Pose::Fallen)?;
+    (!view.status().held && !view.status().is_fallen()).then_some(fallen.position)
 }

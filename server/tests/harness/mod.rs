@@ -12,6 +12,7 @@ use std::{
 use hollow_server::net::{Dial, Failure, Session, SessionState, connection_config};
 use hollow_shared::{
     brain::Pilot,
+    combat::Input,
     protocol::{Notice, Request},
     replica::View,
 };
@@ -19,7 +20,7 @@ use renet::RenetClient;
 use serde_json::Value;
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A place for a world, with a name that is not ASCII.
 pub struct World {
@@ -53,8 +54,10 @@ pub struct Server {
 pub struct Player {
     /// Its connection.
     pub session: Session,
-    /// Who plays it. With none, the hero stands still.
+    /// Who plays it. With none, the hero does as `held` says.
     pub pilot: Option<Pilot>,
+    /// The keys that are held down while there is no pilot.
+    pub held: Input,
     /// All that it has been told.
     pub notices: Vec<Notice>,
     end: RenetClient,
@@ -94,6 +97,20 @@ impl World {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// Runs a command under strace, which kills it as it enters the `nth` of these system calls. False if it ended first.
+    #[cfg(unix)]
+    pub fn run_and_kill_at(&self, arguments: &[&str], calls: &str, nth: usize) -> bool {
+        use std::os::unix::process::ExitStatusExt;
+
+        let command = self.command(arguments);
+        let mut strace = Command::new("strace");
+        strace.args(["-qq", "-e", &format!("trace={calls}"), "-e", &format!("inject={calls}:signal=KILL:when={nth}")]);
+        strace.arg(command.get_program()).args(command.get_args()).stdout(Stdio::null()).stderr(Stdio::null());
+        let status = strace.status().expect("this test needs strace");
+        assert!(status.success() || status.signal() == Some(9), "{status}");
+        !status.success()
     }
 
     /// Runs a command that must succeed, with `--json`.
@@ -174,7 +191,8 @@ impl Player {
     /// Logs in, and waits until the hero is in a room.
     pub fn join(dial: Dial) -> Result<Player, Failure> {
         let (session, end) = (Session::open(dial), RenetClient::new(connection_config()));
-        let mut player = Player { session, pilot: None, notices: Vec::new(), end, updated: Instant::now() };
+        let mut player =
+            Player { session, pilot: None, held: Input::default(), notices: Vec::new(), end, updated: Instant::now() };
         player.until("an answer", |player| *player.session.state() != SessionState::Connecting);
         match player.session.state().clone() {
             SessionState::Ended(failure) => Err(failure),
@@ -197,7 +215,7 @@ impl Player {
         thread::sleep(Duration::from_millis(3));
         let elapsed = std::mem::replace(&mut self.updated, Instant::now()).elapsed();
         self.end.update(elapsed);
-        let controls = |view: &View| self.pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or_default();
+        let controls = |view: &View| self.pilot.as_mut().map(|pilot| pilot.input(view)).unwrap_or(self.held);
         self.notices.extend(self.session.update(&mut self.end, elapsed, controls));
         if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request) {
             self.request(request);
@@ -209,7 +227,7 @@ impl Player {
     pub fn until(&mut self, what: &str, mut is_so: impl FnMut(&Player) -> bool) {
         let started = Instant::now();
         while !is_so(self) {
-            assert!(started.elapsed() < PATIENCE, "timed out waiting for {what}: {:?}", self.session.state());
+            assert!(started.elapsed() < TIMEOUT, "timed out waiting for {what}: {:?}", self.session.state());
             self.frame();
         }
     }

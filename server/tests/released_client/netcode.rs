@@ -14,7 +14,7 @@ const RESPONSE: u8 = 3;
 const KEEP_ALIVE: u8 = 4;
 const PAYLOAD: u8 = 5;
 const REPEAT: Duration = Duration::from_millis(250);
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Connection {
     socket: UdpSocket,
@@ -49,7 +49,7 @@ impl Connection {
     #[track_caller]
     fn repeat<T>(&mut self, datagram: impl Fn(&Self) -> Vec<u8>, kind: u8, read: impl Fn(&[u8]) -> Option<T>) -> T {
         let started = Instant::now();
-        while started.elapsed() < PATIENCE {
+        while started.elapsed() < TIMEOUT {
             self.sent += 1;
             self.socket.send(&datagram(self)).unwrap();
             let (sent, mut buffer) = (Instant::now(), [0; 1400]);

@@ -46,9 +46,11 @@ fn pack(entries: &[(String, Vec<u8>)], tail: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_backup_of_a_served_world_brings_back_its_records_settings_and_identity() {
-    let (world, copy) = (World::with_config("motd = 'welcome'"), World::default());
+    let world = World::with_config("motd = 'welcome'");
+    let copy = World::default();
     let mut server = world.serve(&[]);
-    let (certificate, _ada) = (server.line(), world.join(&server, "Ada"));
+    let certificate = server.line();
+    let _ada = world.join(&server, "Ada");
 
     backup_of(&world);
     copy.run(&["restore", &world.named("backup")]).ok();
@@ -64,9 +66,11 @@ fn a_backup_of_a_served_world_brings_back_its_records_settings_and_identity() {
 
 #[test]
 fn a_damaged_archive_is_refused_before_anything_is_written() {
-    let (whole, world) = (backup_of(&grown(63)), grown(1));
+    let whole = backup_of(&grown(63));
+    let world = grown(1);
     let entries = unpack(&whole);
-    let (before, last) = (world.files(), entries.len() - 1);
+    let before = world.files();
+    let last = entries.len() - 1;
     let edited = |edit: &dyn Fn(&mut Entries)| {
         let mut entries = entries.clone();
         edit(&mut entries);
@@ -77,7 +81,8 @@ fn a_damaged_archive_is_refused_before_anything_is_written() {
     let mut bad = vec![
         (Vec::new(), "cut short"),
         (b"{\"type\":\"world\"}\n".to_vec(), "not a backup"),
-        (fs::read(golden_file(1, "tar.gz")).unwrap(), "not a backup"),
+        (pack(&[("thesis.txt".into(), b"mine".into())], &[0; 1024]), "not a backup"),
+        ([whole.as_slice(), &whole].concat(), "past its checksum"),
         ([whole.as_slice(), b"more"].concat(), "past its checksum"),
         (edited(&|entries| entries[1].1[5] ^= 1), "checksum does not match"),
         (edited(&|entries| drop(entries.remove(last - 1))), "checksum does not match"),
@@ -100,7 +105,8 @@ fn a_damaged_archive_is_refused_before_anything_is_written() {
     }
 
     for (archive, cause) in bad {
-        let (file, vacant) = (world.file("bad", archive), World::default());
+        let file = world.file("bad", archive);
+        let vacant = World::default();
         world.run(&["restore", &file, "--replace"]).refused(2, cause);
         vacant.run(&["restore", &file]).refused(2, cause);
         assert!(world.files() == before && !vacant.path.exists() && !world.beside("escaped").exists());
@@ -110,8 +116,11 @@ fn a_damaged_archive_is_refused_before_anything_is_written() {
 
 #[test]
 fn restore_replaces_a_world_only_when_told_to_and_never_a_folder_of_other_files() {
-    let (source, world, other) = (grown(7), grown(25), World::default());
-    let (archive, present) = (world.file("archive", backup_of(&source)), world.export());
+    let source = grown(7);
+    let world = grown(25);
+    let other = World::default();
+    let archive = world.file("archive", backup_of(&source));
+    let present = world.export();
     fs::create_dir(&other.path).unwrap();
     fs::write(other.path.join("thesis.txt"), "mine").unwrap();
 
@@ -155,7 +164,8 @@ fn scheduled_backups_are_thinned_out_and_a_migrations_backup_never_is() {
     world.run(&["admin", "stop"]).ok();
     server.child.wait().unwrap();
 
-    let backups = contents(&world.path.join("backups"));
+    let mut backups = contents(&world.path.join("backups"));
+    backups.retain(|(path, _)| !path.parent().unwrap().ends_with("journal"));
     assert!(backups.len() == 4 && migration.exists() && stale[2].exists());
     let copy = World::default();
     copy.run(&["restore", backups[3].0.to_str().unwrap()]).ok();

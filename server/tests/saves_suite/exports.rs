@@ -8,9 +8,11 @@ const HEAD: &str = r#"{"type":"world","format":1,"seed":42}"#;
 const ADA: &str =
     r#"{"type":"player","name":"Ada","cell":[1,0,0],"run":1,"hp":4.5,"max_hp":5,"damage":2,"shards":130}"#;
 
-fn least_room() -> String {
+fn minimal_room() -> String {
     let mut tiles = ["#...........#"; 11];
-    (tiles[0], tiles[5], tiles[10]) = ("#############", "D...........D", "#############");
+    tiles[0] = "#############";
+    tiles[5] = "D...........D";
+    tiles[10] = "#############";
     let room = json!({
         "type": "room", "cell": [1, 0, 0], "kind": "combat", "biome": "ember", "depth": 1, "revision": 1, "cleared": true,
         "sockets": ["+x", "-x"], "tiles": tiles,
@@ -20,9 +22,10 @@ fn least_room() -> String {
 
 #[test]
 fn after_export_and_import_the_stored_records_are_the_originals_even_the_unreadable() {
-    let (world, copy) = (golden(CURRENT), World::default());
-    world.spoil(&format2::hero_key("Ada"));
-    world.spoil(&format2::room_key([1, 0, 0]));
+    let world = golden(CURRENT);
+    let copy = World::default();
+    world.corrupt(&format2::hero_key("Ada"));
+    world.corrupt(&format2::room_key([1, 0, 0]));
 
     copy.run(&["import", &world.file("export", world.export())]).ok();
 
@@ -31,15 +34,16 @@ fn after_export_and_import_the_stored_records_are_the_originals_even_the_unreada
 }
 
 #[test]
-fn lines_with_only_the_least_fields_make_a_world_that_plays() {
+fn lines_with_only_the_required_fields_make_a_world_that_plays() {
     let world = World::default();
-    world.run(&["import", &world.file("by hand", [HEAD, &least_room(), ADA].join("\n"))]).ok();
+    world.run(&["import", &world.file("by hand", [HEAD, &minimal_room(), ADA].join("\n"))]).ok();
     assert!(world.json(&["check"]).is_empty());
 
     let server = world.serve(&[]);
     let ada = world.join(&server, "Ada");
 
-    let (status, room) = (ada.view().status(), ada.view().room());
+    let status = ada.view().status();
+    let room = ada.view().room();
     assert_eq!((status.hp, status.stats.damage, status.shards.0, status.held), (4.5, 2.0, 130, false));
     assert!(room.is_cleared() && room.tiles.rows()[5] == "D...........D");
 }
@@ -59,7 +63,7 @@ fn an_export_with_a_byte_order_mark_crlf_and_blank_lines_reads_like_a_clean_one(
 
 #[test]
 fn a_bad_line_is_named_by_number_and_leaves_nothing() {
-    let room = |from: &str, to: &str| least_room().replacen(from, to, 1);
+    let room = |from: &str, to: &str| minimal_room().replacen(from, to, 1);
     let bad = [
         ("{\"type\":\"room\"".into(), "EOF"),
         ("[1]".into(), "JSON object"),
@@ -85,7 +89,7 @@ fn a_bad_line_is_named_by_number_and_leaves_nothing() {
         let mut world = World::default();
         world.path.push("deeper");
 
-        let ran = world.run(&["import", &world.file("bad", [HEAD, "", ADA, &line, &least_room()].join("\n"))]);
+        let ran = world.run(&["import", &world.file("bad", [HEAD, "", ADA, &line, &minimal_room()].join("\n"))]);
 
         ran.refused(2, "line 4: ");
         ran.refused(2, cause);

@@ -11,8 +11,10 @@ use crate::harness::Player;
 #[test]
 fn every_golden_save_checks_exports_maps_and_backs_up_untouched() {
     for format in 1..=CURRENT {
-        let (world, copy) = (golden(format), World::default());
-        let (before, expected) = (world.files(), fs::read_to_string(golden_file(format, "jsonl")).unwrap());
+        let world = golden(format);
+        let copy = World::default();
+        let before = world.files();
+        let expected = fs::read_to_string(golden_file(format, "jsonl")).unwrap();
 
         assert_eq!(world.export(), expected);
         assert!(world.json(&["check"]).is_empty());
@@ -30,7 +32,8 @@ fn every_golden_save_checks_exports_maps_and_backs_up_untouched() {
 #[test]
 fn importing_a_golden_export_stores_the_very_bytes_that_migrating_its_save_does() {
     for format in 1..=CURRENT {
-        let (world, imported) = (golden(format), World::default());
+        let world = golden(format);
+        let imported = World::default();
 
         world.run(&["migrate"]).ok();
         imported.run(&["import", golden_file(format, "jsonl").to_str().unwrap()]).ok();
@@ -42,15 +45,16 @@ fn importing_a_golden_export_stores_the_very_bytes_that_migrating_its_save_does(
 
 #[test]
 fn migrating_format_1_keeps_every_line_and_gives_each_hero_an_unclaimed_account() {
-    let (world, twin) = (golden(1), golden(1));
+    let world = golden(1);
+    let copy_of = golden(1);
     let before = world.json(&["export"]);
 
     let report = world.json(&["migrate"]).remove(0);
-    twin.run(&["migrate"]).ok();
+    copy_of.run(&["migrate"]).ok();
 
     let after = world.json(&["export"]);
     assert_eq!((&report["records"], &after[0]["format"]), (&json!(before.len() - 1), &json!(CURRENT)));
-    assert_ne!(after[0]["id"], twin.json(&["export"])[0]["id"]);
+    assert_ne!(after[0]["id"], copy_of.json(&["export"])[0]["id"]);
     for old in &before[1..] {
         let kept = |new: &Value| old.as_object().unwrap().iter().all(|(field, value)| new[field] == *value);
         assert!(after.iter().any(kept), "{old}");
@@ -90,7 +94,7 @@ fn the_printed_command_rolls_a_migration_back() {
 #[test]
 fn a_record_that_cannot_be_migrated_stops_it_by_name_until_a_repair_sets_it_aside() {
     let world = golden(1);
-    world.spoil(&format1::hero_key("Борис"));
+    world.corrupt(&format1::hero_key("Борис"));
     let before = world.files();
 
     world.run(&["migrate"]).refused(3, "hero Борис");
@@ -120,7 +124,8 @@ fn an_older_world_is_served_only_when_a_migration_is_asked_for() {
 fn a_solo_host_migrates_its_world_once_and_names_the_backup() {
     let world = golden(1);
     let mut options = HostOptions::new(world.path.clone());
-    (options.solo, options.migrate) = (true, true);
+    options.solo = true;
+    options.migrate = true;
 
     let host = Host::start(options.clone()).unwrap();
 

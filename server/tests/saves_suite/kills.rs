@@ -1,18 +1,14 @@
 //! A command that is killed at any step leaves one whole world, old or new, or none where there was none.
 
-use std::{
-    os::unix::process::ExitStatusExt,
-    process::{Command, Stdio},
-};
-
 use hollow_migrations::CURRENT;
 
 use super::*;
 
-/// Each is counted apart. Between them they come before and after every change that a command makes to a folder.
+/// The system calls to kill at, each counted separately. Together they surround every change that a command makes to a
+/// folder.
 const CALLS: [&str; 3] = ["?rename,?renameat,?renameat2", "fsync", "unlinkat"];
 
-/// The export with no id, which a migration draws at random, or none if there is no world.
+/// The world's export without its id, which a migration picks at random. None if there is no world.
 fn state(world: &World) -> Option<Vec<Value>> {
     let ran = world.run(&["export"]);
     if ran.status != 0 {
@@ -26,27 +22,18 @@ fn state(world: &World) -> Option<Vec<Value>> {
 
 /// Has strace kill the command as it enters its first such call, then its second, and so on until it survives.
 fn kill_at_every_step(original: &World, arguments: &[&str]) {
-    let finished = twin(original);
+    let finished = copy_of(original);
     finished.run(arguments).ok();
-    let (old, new, mut outcomes) = (state(original), state(&finished), [0, 0]);
+    let old = state(original);
+    let new = state(&finished);
+    let mut outcomes = [0, 0];
     assert!(old != new);
     for calls in CALLS {
         for nth in (1..).step_by(if calls == CALLS[0] { 1 } else { 3 }) {
-            let world = twin(original);
-            let (command, mut strace) = (world.command(arguments), Command::new("strace"));
-            strace.args([
-                "-qq",
-                "-e",
-                &format!("trace={calls}"),
-                "-e",
-                &format!("inject={calls}:signal=KILL:when={nth}"),
-            ]);
-            strace.arg(command.get_program()).args(command.get_args()).stdout(Stdio::null()).stderr(Stdio::null());
-            let status = strace.status().expect("this test needs strace");
-            if status.success() {
+            let world = copy_of(original);
+            if !world.run_and_kill_at(arguments, calls, nth) {
                 break;
             }
-            assert_eq!(status.signal(), Some(9));
 
             let found = state(&world);
             assert!(found == old || found == new, "killed at {calls} number {nth}");
@@ -71,8 +58,8 @@ fn migrate() {
 
 #[test]
 fn repair() {
-    let holes = |lines: &mut Vec<Value>| lines[1..].iter_mut().for_each(|room| paint(room, (2, 0), "."));
-    kill_at_every_step(&staged(holes), &["repair"]);
+    let holes = |lines: &mut Vec<Value>| lines[1..].iter_mut().for_each(|room| set_tile(room, (2, 0), "."));
+    kill_at_every_step(&edited_world(holes), &["repair"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The commands that look after a world, run as an admin runs them, on real files.
+//! The commands that maintain a world, run on real files as an admin runs them.
 
 mod archives;
 mod damage;
@@ -9,7 +9,11 @@ pub mod harness;
 #[cfg(target_os = "linux")]
 mod kills;
 mod maps;
+#[cfg(target_os = "linux")]
+mod repacked;
 mod repairs;
+mod rewritten_exports;
+mod salvage;
 
 use std::{
     collections::BTreeMap,
@@ -41,17 +45,18 @@ fn grown(rooms: u32) -> World {
     world
 }
 
-/// A world of 63 rooms, staged through an export that `change` has edited.
-fn staged(change: impl FnOnce(&mut Vec<Value>)) -> World {
-    let (world, mut lines) = (World::default(), grown(63).json(&["export"]));
+/// A world of 63 rooms, imported from an export that `change` has edited.
+fn edited_world(change: impl FnOnce(&mut Vec<Value>)) -> World {
+    let world = World::default();
+    let mut lines = grown(63).json(&["export"]);
     change(&mut lines);
     let file = world.file("staged.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
     world.run(&["import", &file]).ok();
     world
 }
 
-/// A copy of a world, or of the lack of one.
-fn twin(original: &World) -> World {
+/// A copy of a world's folder. If the original does not exist, neither does the copy.
+fn copy_of(original: &World) -> World {
     let world = World::default();
     if original.path.exists() {
         assert!(Command::new("cp").arg("-r").args([&original.path, &world.path]).status().unwrap().success());
@@ -63,7 +68,7 @@ fn room(lines: &mut [Value], cell: [i32; 3]) -> &mut Value {
     lines.iter_mut().find(|line| line["type"] == "room" && line["cell"] == json!(cell)).unwrap()
 }
 
-fn paint(room: &mut Value, (column, row): (usize, usize), tile: &str) {
+fn set_tile(room: &mut Value, (column, row): (usize, usize), tile: &str) {
     let mut text = room["tiles"][row].as_str().unwrap().to_owned();
     text.replace_range(column..=column, tile);
     room["tiles"][row] = text.into();
@@ -94,8 +99,8 @@ impl World {
         pairs.filter(|(key, _)| key != b"#commits").collect()
     }
 
-    /// Flips a bit of one record, and gives it as it now is.
-    fn spoil(&self, key: &[u8]) -> Vec<u8> {
+    /// Flips a bit of one record, and returns the corrupted value.
+    fn corrupt(&self, key: &[u8]) -> Vec<u8> {
         let database = self.sled();
         let mut value = database.get(key).unwrap().unwrap().to_vec();
         value[1] ^= 1;

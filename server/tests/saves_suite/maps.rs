@@ -3,10 +3,10 @@
 use super::*;
 
 fn small_world() -> World {
-    staged(|lines| {
+    edited_world(|lines| {
         let kept = [[0, 0, 0], [1, 0, 0], [3, 0, 0], [0, 0, 1], [0, -1, 0]].map(|cell| json!(cell));
         lines.retain(|line| line["type"] == "world" || kept.contains(&line["cell"]));
-        paint(room(lines, [0, 0, 1]), (2, 0), ".");
+        set_tile(room(lines, [0, 0, 1]), (2, 0), ".");
         lines.push(json!({
             "type": "player", "name": "Ада", "cell": [1, 0, 0], "run": 1, "hp": 5, "max_hp": 5, "damage": 1, "shards": 0,
         }));
@@ -32,7 +32,8 @@ fn a_level_shows_kinds_sockets_players_and_faults() {
 
 #[test]
 fn the_page_holds_the_whole_world_fetches_nothing_and_keeps_text_as_text() {
-    let (world, name) = (small_world(), "</script><img src=x onerror=alert(1)><!--");
+    let world = small_world();
+    let name = "</script><img src=x onerror=alert(1)><!--";
     fs::write(world.path.join("server.toml"), format!("name = '{name}'")).unwrap();
 
     for _ in 0..2 {

@@ -24,22 +24,23 @@ fn stair(room: &Value, tile: char) -> (usize, usize) {
 
 fn move_stair(room: &mut Value, tile: char, to: (usize, usize)) {
     let from = stair(room, tile);
-    paint(room, from, ".");
-    paint(room, to, &tile.to_string());
+    set_tile(room, from, ".");
+    set_tile(room, to, &tile.to_string());
 }
 
 #[test]
-fn repair_backs_up_mends_only_the_faulty_rooms_and_then_has_nothing_to_do() {
+fn repair_backs_up_changes_only_the_faulty_rooms_and_then_has_nothing_to_do() {
     let mut expected = Vec::new();
-    let world = staged(|lines| {
+    let world = edited_world(|lines| {
         expected.clone_from(lines);
-        paint(room(lines, [1, 0, 0]), (12, 5), "#");
-        paint(room(lines, [0, 0, 2]), (0, 1), "L");
-        paint(room(lines, [0, 0, -1]), (6, 9), "_");
+        set_tile(room(lines, [1, 0, 0]), (12, 5), "#");
+        set_tile(room(lines, [0, 0, 2]), (0, 1), "L");
+        set_tile(room(lines, [0, 0, -1]), (6, 9), "_");
         room(lines, [-1, 0, 0])["sockets"].as_array_mut().unwrap().retain(|socket| socket != "+x");
         move_stair(room(lines, [0, -1, 0]), '<', (5, 5));
     });
-    let (faulty, before) = (world.export(), world.files());
+    let faulty = world.export();
+    let before = world.files();
     let found = faults(&world);
     let named: Vec<_> =
         found.iter().map(|fault| format!("{} {}", fault["fault"].as_str().unwrap(), fault["cell"])).collect();
@@ -57,20 +58,22 @@ fn repair_backs_up_mends_only_the_faulty_rooms_and_then_has_nothing_to_do() {
         room(&mut expected, serde_json::from_value(fault["cell"].clone()).unwrap())["revision"] = 2.into();
     }
     assert_eq!(world.json(&["export"]), expected);
-    let mended = world.files();
+    let repaired = world.files();
     assert_eq!(world.json(&["repair"])[0]["mended"], 0);
-    assert!(world.files() == mended && world.json(&["check"]).is_empty());
+    assert!(world.files() == repaired && world.json(&["check"]).is_empty());
     world.run(&["restore", report["backup"].as_str().unwrap(), "--replace"]).ok();
     assert_eq!(world.export(), faulty);
 }
 
 #[test]
 fn a_repair_that_spreads_into_a_room_is_sent_to_everyone_in_it() {
-    // The stair between levels 1 and 2 is on the tile that the stair between 2 and 3 must go back to. Mending level 2
-    // moves it, and so moves its other end, in a room that was sound when its heroes came in.
-    let (mut old, mut new) = ((0, 0), (0, 0));
-    let world = staged(|lines| {
-        (old, new) = (stair(room(lines, [0, 2, 0]), '<'), stair(room(lines, [0, 1, 0]), '<'));
+    // The stair between levels 1 and 2 is on the tile that the stair between 2 and 3 must go back to. Repairing level 2
+    // moves it, and so moves its other end, in a room that had no fault when its heroes came in.
+    let mut old = (0, 0);
+    let mut new = (0, 0);
+    let world = edited_world(|lines| {
+        old = stair(room(lines, [0, 2, 0]), '<');
+        new = stair(room(lines, [0, 1, 0]), '<');
         move_stair(room(lines, [0, 1, 0]), '>', (7, 5));
         move_stair(room(lines, [0, 0, 0]), '<', (7, 5));
         move_stair(room(lines, [0, 2, 0]), '<', (5, 5));
@@ -106,7 +109,7 @@ fn unreadable_records_cost_no_other_record_live_or_offline_and_are_kept_intact()
     let rooms = [[0, 0, 0], [1, 0, 0], [0, 0, 3]].map(format2::room_key);
     let others = [format2::hero_key("Ada"), format2::account_key("Bram"), format2::ban_key("192.0.2.7")];
     let keys = [rooms, others].concat();
-    let spoilt: Vec<_> = keys.iter().map(|key| data_encoding::HEXLOWER.encode(&world.spoil(key))).collect();
+    let spoilt: Vec<_> = keys.iter().map(|key| data_encoding::HEXLOWER.encode(&world.corrupt(key))).collect();
     let mut sound = world.records();
     sound.retain(|key, _| !keys.contains(key) && *key != format2::hero_key("Cleo"));
     assert!(faults(&world).iter().map(|fault| &fault["fault"]).eq(["unreadable-record"; 6]));
@@ -124,7 +127,8 @@ fn unreadable_records_cost_no_other_record_live_or_offline_and_are_kept_intact()
     world.run(&["repair"]).ok();
 
     assert!(world.json(&["check"]).is_empty() && world.export().contains("192.0.2.7"));
-    let (records, aside) = (world.records(), fs::read_to_string(world.path.join("set-aside.jsonl")).unwrap());
+    let records = world.records();
+    let aside = fs::read_to_string(world.path.join("set-aside.jsonl")).unwrap();
     assert!(sound.iter().all(|(key, value)| records[key] == *value));
     assert!(spoilt.iter().all(|value| aside.contains(value)), "{aside}");
     let server = world.serve(&[]);

@@ -1,13 +1,13 @@
-//! The hero AI at a player's controls: it fights, loots, picks cards, keeps house, takes exits and restarts.
+//! The hero AI's main loop: it fights, loots, picks cards, trades, takes exits and restarts.
 
 use glam::Vec2;
 
 use super::{
     Blocked,
     fight::fight,
-    journey::Journey,
-    sight::Sight,
-    steward,
+    inventory,
+    navigation::Navigator,
+    perception::Perception,
     threat::{Reflexes, Threat},
 };
 use crate::{
@@ -20,17 +20,17 @@ use crate::{
 };
 
 /// How long to wait for the server to answer before asking again.
-const PATIENCE: Ticks = Ticks(180);
+const REPLY_TIMEOUT: Ticks = Ticks(180);
 /// How long to look at a cleared room or a fall, as a person would, before going on.
 const PAUSE: Ticks = Ticks(30);
-/// Loot that takes longer than this to reach is left.
-const LOOTING: Ticks = Ticks::from_seconds(30.0);
-/// It dives for a chest only up to this pressure, in percent, and turns back at this much breath.
+/// The time allowed for looting one room.
+const LOOT_TIMEOUT: Ticks = Ticks::from_seconds(30.0);
+/// The AI dives for a chest only up to this pressure, and turns back at this much breath. Both are percentages.
 const DIVING_PRESSURE: u8 = 130;
 const DIVING_BREATH: u8 = 50;
 
 /// What a player has on screen at one moment.
-pub(super) struct Glance<'a> {
+pub(super) struct Observation<'a> {
     pub visit: Visit,
     pub room: &'a Room,
     pub status: &'a Status,
@@ -43,64 +43,64 @@ pub(super) struct Glance<'a> {
 /// Plays a hero, one tick at a time.
 #[derive(Clone, Debug)]
 pub struct Pilot {
-    journey: Journey,
+    navigator: Navigator,
     visit: Option<Visit>,
     exit: Result<Option<Direction>, Blocked>,
     request: Option<Request>,
     /// The run and the cards owed when the last request went out, and how much longer to wait for them to change.
-    awaiting: Option<((u32, u32), Ticks)>,
+    pending_request: Option<((u32, u32), Ticks)>,
     /// Ticks left in which to loot, and then to pause.
     looting: Ticks,
     pause: Ticks,
     finished: bool,
     /// The kit and the rations when the last deal went out, and how much longer to wait for them to change.
-    dealing: Option<(Kit, u32, Ticks)>,
-    /// Whether a deal has gone unanswered in this room, after which it tries no more here.
-    rebuffed: bool,
+    pending_deal: Option<(Kit, u32, Ticks)>,
+    /// Whether a deal got no answer in this room. If so, no more deals are tried here.
+    deal_timed_out: bool,
     reflexes: Reflexes,
-    /// The one upgrade that it always takes, if it has no mind of its own.
+    /// An upgrade that it always takes when offered. With `None`, it chooses by need.
     favourite: Option<Card>,
 }
 
 impl Pilot {
     /// Follows a route from where the hero stands. After a death it finds its way back, and goes on.
     pub fn along(route: impl IntoIterator<Item = Direction>) -> Pilot {
-        Pilot::new(Journey::route(None, route))
+        Pilot::new(Navigator::route(None, route))
     }
 
     /// Finds its own way to a cell.
     pub fn towards(cell: Cell) -> Pilot {
-        Pilot::new(Journey::route(Some(cell), []))
+        Pilot::new(Navigator::route(Some(cell), []))
     }
 
-    /// Goes ever deeper, by ways drawn from `seed`. It uses every checkpoint, where a pilot with a route uses only
-    /// those beyond the ember halls.
+    /// Always goes deeper, by exits drawn from `seed`. It uses every checkpoint. A pilot with a route uses only those
+    /// beyond the ember halls.
     pub fn exploring(seed: Seed) -> Pilot {
-        Pilot::new(Journey::explore(seed))
+        Pilot::new(Navigator::explore(seed))
     }
 
-    fn new(journey: Journey) -> Pilot {
+    fn new(navigator: Navigator) -> Pilot {
         Pilot {
-            journey,
+            navigator,
             visit: None,
             exit: Ok(None),
             request: None,
-            awaiting: None,
-            looting: LOOTING,
+            pending_request: None,
+            looting: LOOT_TIMEOUT,
             pause: PAUSE,
             finished: false,
-            dealing: None,
-            rebuffed: false,
+            pending_deal: None,
+            deal_timed_out: false,
             reflexes: Reflexes::SHARP,
             favourite: None,
         }
     }
 
-    pub(super) fn with_habits(self, reflexes: Reflexes, favourite: Option<Card>) -> Pilot {
+    pub(super) fn with_play_style(self, reflexes: Reflexes, favourite: Option<Card>) -> Pilot {
         Pilot { reflexes, favourite, ..self }
     }
 
-    /// Whether the journey is over and its last room won, looted and paid for.
+    /// Whether it has reached its destination, won and looted that room, and picked its card.
     pub fn is_finished(&self) -> bool {
         self.finished
     }
@@ -110,14 +110,15 @@ impl Pilot {
         self.exit.err()
     }
 
-    /// Takes what it wants to ask of the server.
+    /// Takes the request to send to the server, if there is one.
     pub fn take_request(&mut self) -> Option<Request> {
         self.request.take()
     }
 
-    /// Forgets what it was waiting for, when the connection has been made anew.
+    /// Drops its pending request. Call this after reconnecting.
     pub fn rejoin(&mut self) {
-        (self.visit, self.request) = (None, None);
+        self.visit = None;
+        self.request = None;
     }
 
     /// The input for this tick.
@@ -127,7 +128,7 @@ impl Pilot {
             self.finished = false;
             return Input::default();
         }
-        let glance = Glance {
+        let observation = Observation {
             visit: view.visit(),
             room: view.room(),
             status: view.status(),
@@ -135,15 +136,15 @@ impl Pilot {
             others: view.others(),
             time: view.time(),
         };
-        self.steer(&glance, |chest| view.can_open(chest))
+        self.steer(&observation, |chest| view.can_open(chest))
     }
 
-    pub(super) fn steer(&mut self, glance: &Glance, can_open: impl Fn(&Actor) -> bool) -> Input {
-        let Glance { visit, room, status, body, others, time } = *glance;
+    pub(super) fn steer(&mut self, observation: &Observation, can_open: impl Fn(&Actor) -> bool) -> Input {
+        let Observation { visit, room, status, body, others, time } = *observation;
         self.begin_visit(visit, room);
-        self.await_answers(status);
+        self.expire_pending(status);
         self.finished = false;
-        if self.awaiting.is_some() {
+        if self.pending_request.is_some() {
             return Input::default();
         }
         if status.is_fallen() {
@@ -152,126 +153,139 @@ impl Pilot {
 
         let chests = others.iter().filter(|actor| actor.kind == ActorKind::Chest && can_open(actor)).collect();
         let threats = others.iter().filter(|_| status.held).filter_map(|actor| Threat::of(actor, time, &self.reflexes));
-        let sight = Sight { room, status, body, others, chests, threats: threats.collect() };
+        let perception = Perception { room, status, body, others, chests, threats: threats.collect() };
         if status.held {
-            self.deal(|| steward::meal(status).map(Deal::Eat), status);
-            return fight(&sight);
+            self.deal(|| inventory::next_meal(status).map(Deal::Eat), status);
+            return fight(&perception);
         }
-        // A charm is never taken off over the hazard that it wards against.
-        let is_ashore = room.tiles.under(sight.here()).is_safe();
-        if is_ashore && self.deal(|| steward::outfit(&sight), status) {
+        // Gear is changed only on safe ground, so that a charm is never removed over its hazard.
+        let is_on_safe_ground = room.tiles.under(perception.here()).is_safe();
+        if is_on_safe_ground && self.deal(|| inventory::next_equip(&perception), status) {
             return Input::default();
         }
-        if let Some(input) = self.loot(&sight) {
+        if let Some(input) = self.loot(&perception) {
             return input;
         }
-        if sight.is_perilous(sight.here()) {
-            return sight.walk(sight.here());
+        if perception.is_hazardous(perception.here()) {
+            return perception.walk(perception.here());
         }
 
-        let roams = self.journey.is_exploring();
-        // Where fights are off no room is ever cleared, so no brazier there will light.
-        let keeps_house = room.is_cleared() && (roams || room.biome != Biome::Ember);
-        let brazier = room.brazier().filter(|_| keeps_house && !status.trading && !status.fighting);
+        let is_exploring = self.navigator.is_exploring();
+        // On a peaceful server no room is ever cleared, so its brazier cannot be lit.
+        let uses_checkpoint = room.is_cleared() && (is_exploring || room.biome != Biome::Ember);
+        let brazier = room.brazier().filter(|_| uses_checkpoint && !status.trading && !status.fighting);
         let exit = self.exit.unwrap_or_default();
         if let Some(offer) = status.offer {
             let card = self.favourite.filter(|card| offer.cards.contains(card)).unwrap_or(choose(offer, status));
-            let has_chores = steward::meal(status).is_some() || (keeps_house && room.brazier().is_some());
-            let exit = exit.filter(|_| status.owed == 1 && !has_chores);
+            let has_more_to_do =
+                inventory::next_meal(status).is_some() || (uses_checkpoint && room.brazier().is_some());
+            let exit = exit.filter(|_| status.owed == 1 && !has_more_to_do);
             return self.ask(Request::Pick { card, exit, visit }, status);
         }
         if let Some(brazier) = brazier.filter(|_| self.looting > Ticks::ZERO) {
             self.looting.count_down();
-            return light(&sight, brazier);
+            return light(&perception, brazier);
         }
-        let trade = || (keeps_house && status.trading).then(|| steward::trade(&sight, roams)).flatten();
-        if self.deal(|| steward::meal(status).map(Deal::Eat).or_else(trade), status) {
+        let trade =
+            || (uses_checkpoint && status.trading).then(|| inventory::trade(&perception, is_exploring)).flatten();
+        if self.deal(|| inventory::next_meal(status).map(Deal::Eat).or_else(trade), status) {
             return Input::default();
         }
         self.finished = self.exit == Ok(None);
-        exit.map_or_else(Input::default, |exit| leave(&sight, exit))
+        exit.map_or_else(Input::default, |exit| leave(&perception, exit))
     }
 
     fn begin_visit(&mut self, visit: Visit, room: &Room) {
         if self.visit != Some(visit) {
-            (self.visit, self.exit) = (Some(visit), self.journey.exit(room));
-            (self.awaiting, self.looting, self.pause) = (None, LOOTING, PAUSE);
-            (self.dealing, self.rebuffed) = (None, false);
+            self.visit = Some(visit);
+            self.exit = self.navigator.exit(room);
+            self.pending_request = None;
+            self.looting = LOOT_TIMEOUT;
+            self.pause = PAUSE;
+            self.pending_deal = None;
+            self.deal_timed_out = false;
             self.reflexes.seed = self.reflexes.seed.at(room.cell);
         }
     }
 
-    fn await_answers(&mut self, status: &Status) {
-        self.awaiting.take_if(|(asked_at, wait)| {
+    fn expire_pending(&mut self, status: &Status) {
+        self.pending_request.take_if(|(asked_at, wait)| {
             wait.count_down();
             *asked_at != (status.run, status.owed) || *wait == Ticks::ZERO
         });
-        self.dealing.take_if(|(kit, rations, wait)| {
+        self.pending_deal.take_if(|(kit, rations, wait)| {
             wait.count_down();
-            self.rebuffed = *wait == Ticks::ZERO;
-            self.rebuffed || *kit != status.kit || *rations != status.rations
+            self.deal_timed_out = *wait == Ticks::ZERO;
+            self.deal_timed_out || *kit != status.kit || *rations != status.rations
         });
     }
 
     /// A step towards its pile, or the nearest chest that it can get at.
-    fn loot(&mut self, sight: &Sight) -> Option<Input> {
-        let status = sight.status;
+    fn loot(&mut self, perception: &Perception) -> Option<Input> {
+        let status = perception.status;
         let dives_for = |at: Vec2| {
-            sight.room.tiles.under(at) == Tile::DeepWater
+            perception.room.tiles.under(at) == Tile::DeepWater
                 && status.pressure <= DIVING_PRESSURE
-                && status.breath > if sight.is_perilous(sight.here()) { DIVING_BREATH } else { 99 }
+                && status.breath > if perception.is_hazardous(perception.here()) { DIVING_BREATH } else { 99 }
         };
         let can_get = |chest: &&Actor| {
             (!chest.shielded || status.kit.keys > 0)
-                && (!sight.is_perilous(chest.position) || dives_for(chest.position))
+                && (!perception.is_hazardous(chest.position) || dives_for(chest.position))
         };
-        let pile = status.pile.filter(|pile| pile.cell == sight.room.cell).map(|pile| pile.position);
-        let chest = sight.nearest(sight.chests.iter().copied().filter(can_get)).map(|chest| chest.position);
-        // Some of the time is kept for the brazier.
-        let loot = pile.or(chest).filter(|_| self.looting > PATIENCE)?;
+        let pile = status.pile.filter(|pile| pile.cell == perception.room.cell).map(|pile| pile.position);
+        let chest = perception.nearest(perception.chests.iter().copied().filter(can_get)).map(|chest| chest.position);
+        // Looting stops early, to leave time for lighting the brazier.
+        let loot = pile.or(chest).filter(|_| self.looting > REPLY_TIMEOUT)?;
         self.looting.count_down();
-        Some(if sight.is_perilous(loot) && dives_for(loot) { sight.dive(loot) } else { sight.walk(loot) })
+        Some(if perception.is_hazardous(loot) && dives_for(loot) {
+            perception.dive(loot)
+        } else {
+            perception.walk(loot)
+        })
     }
 
-    /// Asks for the deal that `wish` gives, unless one is already under way. True while one is.
-    fn deal(&mut self, wish: impl FnOnce() -> Option<Deal>, status: &Status) -> bool {
-        if self.dealing.is_none()
-            && !self.rebuffed
-            && let Some(deal) = wish()
+    /// Requests the deal that `preferred` returns, unless one is pending. Returns true while one is pending.
+    fn deal(&mut self, preferred: impl FnOnce() -> Option<Deal>, status: &Status) -> bool {
+        if self.pending_deal.is_none()
+            && !self.deal_timed_out
+            && let Some(deal) = preferred()
         {
             self.request = Some(if deal == Deal::Eat(Item::RATION) { Request::Eat } else { Request::Deal(deal) });
-            self.dealing = Some((status.kit.clone(), status.rations, PATIENCE));
+            self.pending_deal = Some((status.kit.clone(), status.rations, REPLY_TIMEOUT));
         }
-        self.dealing.is_some()
+        self.pending_deal.is_some()
     }
 
     fn ask(&mut self, request: Request, status: &Status) -> Input {
         self.pause.count_down();
         if self.pause == Ticks::ZERO {
-            (self.request, self.awaiting) = (Some(request), Some(((status.run, status.owed), PATIENCE)));
+            self.request = Some(request);
+            self.pending_request = Some(((status.run, status.owed), REPLY_TIMEOUT));
         }
         Input::default()
     }
 }
 
-fn light(sight: &Sight, brazier: Vec2) -> Input {
-    let is_near = Sheet::reaches_brazier(sight.room, sight.here());
-    if is_near { Input::default().interact(true) } else { sight.walk(brazier) }
+fn light(perception: &Perception, brazier: Vec2) -> Input {
+    let is_near = Sheet::reaches_brazier(perception.room, perception.here());
+    if is_near { Input::default().interact(true) } else { perception.walk(brazier) }
 }
 
-fn leave(sight: &Sight, exit: Direction) -> Input {
-    let Some(spot) = sight.room.aperture(exit) else { return Input::default() };
-    match sight.room.tiles.spot_at(sight.here()) == spot {
-        true => Input::moving(exit.heading()).interact(exit.is_vertical()),
-        false => sight.walk(sight.room.tiles.centre(spot)),
+fn leave(perception: &Perception, exit: Direction) -> Input {
+    let Some(spot) = perception.room.aperture(exit) else { return Input::default() };
+    if perception.room.tiles.spot_at(perception.here()) == spot {
+        Input::moving(exit.heading()).interact(exit.is_vertical())
+    } else {
+        perception.walk(perception.room.tiles.centre(spot))
     }
 }
 
-/// Damage first, health when it runs low, and speed once both are ahead of the depth.
+/// Picks a card: healing when hurt, then health or damage if either lags behind the depth, then speed.
 fn choose(offer: Offer, status: &Status) -> Card {
-    let (stats, depth) = (status.stats, offer.depth.0 as f32);
+    let stats = status.stats;
+    let depth = offer.depth.0 as f32;
     let hurt = status.hp < stats.max_hp / 2.0;
-    let wishes = [
+    let preferences = [
         (hurt, Card::Mend),
         (hurt || stats.max_hp < 3.0 + depth * 0.7, Card::Vitality),
         (stats.damage < 2.0 + depth * 0.55, Card::Blade),
@@ -279,8 +293,8 @@ fn choose(offer: Offer, status: &Status) -> Card {
         (status.rations < 2, Card::Ration),
         (true, Card::Purse),
     ];
-    wishes
+    preferences
         .into_iter()
         .find(|(wanted, card)| *wanted && offer.cards.contains(card))
-        .map_or(offer.cards[0], |wish| wish.1)
+        .map_or(offer.cards[0], |preferred| preferred.1)
 }

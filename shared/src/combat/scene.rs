@@ -19,7 +19,8 @@ pub enum ActorKind {
     Unknown,
     /// A player. While fallen, `variant` is how far their revival has come, in percent.
     Hero,
-    /// An enemy. For a boss, `variant` is the phase, from 1. One whose guard is up is `shielded`.
+    /// An enemy. For a boss, `variant` is the phase, from 1. One whose guard is up is `shielded`, and so is a boss
+    /// that cannot be hurt until it has played its phase.
     Enemy(EnemyKind),
     /// A chest. `variant` is its number within the fight. A rich one has a radius, and a locked one is `shielded`.
     Chest,
@@ -34,7 +35,7 @@ pub enum ActorKind {
     Beacon,
 }
 
-/// What an actor is doing. The order is the wire's, so poses are only appended.
+/// What an actor is doing. Variants are sent by index, so poses are only appended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pose {
@@ -126,7 +127,7 @@ pub struct Scene {
     pub actors: Vec<Actor>,
 }
 
-/// What a [`Cue`] marks. The order is the wire's, so kinds are only appended.
+/// What a [`Cue`] marks. Variants are sent by index, so kinds are only appended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CueKind {
@@ -160,7 +161,7 @@ pub enum CueKind {
     Slam,
     /// Something that happens only in the Citadel. The saga gives the number its meaning.
     Citadel(u8),
-    /// A missile was loosed. `amount` is its look.
+    /// A missile was fired. `amount` is its look.
     Shoot,
     /// A missile came to its end. `amount` is its look.
     Impact,
@@ -184,19 +185,19 @@ pub enum CueKind {
     Choke,
 }
 
-/// Something to show or sound. Cues are for the senses only: the game never depends on one arriving.
+/// Something to show or to play a sound for. Cues can be lost, so no rule depends on one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cue {
-    /// When.
+    /// The tick at which it happened.
     pub tick: Tick,
-    /// What.
+    /// What happened.
     pub kind: CueKind,
-    /// To whom.
+    /// The actor that it happened to.
     pub actor: ActorId,
-    /// By whom, where the kind says so.
+    /// The actor that caused it, for the kinds that have one.
     pub by: ActorId,
-    /// Where.
+    /// Where it happened.
     pub position: Vec2,
     /// A number whose meaning depends on the kind.
     pub amount: f32,

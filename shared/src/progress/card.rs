@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Shards, Sheet};
 use crate::{
-    combat::rules::RULES,
+    content::RULES,
     world::{Depth, RoomKind},
 };
 
-/// A reward to choose. The order is the wire's, so cards are only added before `Unknown`.
+/// A reward to choose. Variants are sent by index, so cards are only added before `Unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -51,31 +51,32 @@ impl Sheet {
     /// The latest choice that is still owed.
     pub fn offer(&self) -> Option<Offer> {
         let depth = *self.progress.owed.last()?;
-        let cards = match self.progress.upgrades() < depth.0.saturating_add(RULES.cards.allowance) {
-            true => [Card::Blade, Card::Vitality, Card::Stride],
-            false => [Card::Mend, Card::Purse, Card::Ration],
+        let cards = if self.progress.upgrades() < depth.0.saturating_add(RULES.cards.allowance) {
+            [Card::Blade, Card::Vitality, Card::Stride]
+        } else {
+            [Card::Mend, Card::Purse, Card::Ration]
         };
         Some(Offer { depth, cards })
     }
 
-    /// Applies a card. False, and no change, unless it is on offer to a standing hero.
+    /// Applies a card. Returns false, and changes nothing, unless it is on offer to a standing hero.
+    ///
+    /// A card that the checkpoint holds too, such as its boss's, is picked there as well, so a death does not undo it.
     pub fn pick(&mut self, card: Card) -> bool {
         if self.is_fallen() || !self.offer().is_some_and(|offer| offer.cards.contains(&card)) {
             return false;
         }
-        self.progress.owed.pop();
+        if self.checkpoint.progress.owed == self.progress.owed {
+            self.checkpoint.progress.take_card(card);
+        }
+        self.progress.take_card(card);
         let rules = &RULES.cards;
         match card {
-            Card::Blade => self.progress.blades += 1,
-            Card::Stride => self.progress.strides += 1,
-            Card::Vitality => {
-                self.progress.vitality += 1;
-                self.heal(rules.vitality_hp);
-            }
+            Card::Vitality => _ = self.heal(rules.vitality_hp),
             Card::Mend => self.hp = self.stats().max_hp,
             Card::Purse => self.shards += Shards(rules.purse_shards),
             Card::Ration => self.rations = self.rations.saturating_add(1).min(rules.most_rations),
-            Card::Unknown => {}
+            Card::Blade | Card::Stride | Card::Unknown => {}
         }
         true
     }

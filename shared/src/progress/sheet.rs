@@ -1,37 +1,19 @@
-//! A hero's sheet: everything about them that outlives a visit to a room.
-
-use std::{fmt, ops::AddAssign};
+//! A hero's sheet: all their state that lasts beyond one room.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Kit, Progress, Stats};
+use super::{Item, Kit, Progress, RichChest, RunLog, Shards, Stats};
 use crate::{
     Name,
-    combat::rules::RULES,
+    content::RULES,
     world::{Cell, Direction, Room, RoomKind},
 };
 
-/// Health below this is a rounding error, not life.
-const LAST_BREATH: f32 = 0.005;
+/// Health at or below this is a rounding error, and counts as zero.
+const MIN_HP: f32 = 0.005;
 /// How near a hero must be to take up a pile or light a brazier.
-const ARMS_REACH: f32 = 1.1;
-
-/// The game's money and score.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Shards(pub u64);
-
-impl AddAssign for Shards {
-    fn add_assign(&mut self, more: Shards) {
-        self.0 = self.0.saturating_add(more.0);
-    }
-}
-
-impl fmt::Display for Shards {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+const REACH: f32 = 1.1;
 
 /// The shards that lie where a hero last fell, for them alone to recover.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +27,7 @@ pub struct Pile {
     pub shards: Shards,
 }
 
-/// Where, and as whom, a hero starts again after death.
+/// The room and the progress that a hero restarts with after death.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checkpoint {
@@ -83,10 +65,14 @@ pub struct Sheet {
     pub kit: Kit,
     /// Their party and their best run.
     pub standing: super::Standing,
+    /// This run's kills and time, and how it ended.
+    pub log: RunLog,
+    /// The rich chests of their won fights that are still shut, oldest first.
+    pub waiting_chests: Vec<(Cell, RichChest)>,
 }
 
 impl Sheet {
-    /// A new hero in the start chamber.
+    /// A new hero in the Hearth.
     pub fn new(name: Name) -> Sheet {
         Sheet {
             name,
@@ -101,6 +87,8 @@ impl Sheet {
             pile: None,
             kit: Kit::default(),
             standing: super::Standing::default(),
+            log: RunLog::default(),
+            waiting_chests: Vec::new(),
         }
     }
 
@@ -128,12 +116,13 @@ impl Sheet {
         }
     }
 
-    /// Eats a ration. False, and no change, if there is none or no need.
+    /// Eats a ration. Returns false, and changes nothing, if they have none or need none.
     pub(crate) fn eat(&mut self) -> bool {
         self.consume(Item::RATION).is_ok()
     }
 
-    /// Starts the next run at the checkpoint. Carried shards replace any older pile. False unless they are fallen.
+    /// Starts the next run at the checkpoint. Carried shards replace any older pile. Returns false unless they are
+    /// fallen.
     pub fn restart(&mut self) -> bool {
         if !self.is_fallen() {
             return false;
@@ -146,7 +135,7 @@ impl Sheet {
         true
     }
 
-    /// Starts the next run with base stats, and forgets the checkpoints. False outside the start chamber.
+    /// Starts the next run with base stats, and forgets the checkpoints. Returns false outside the Hearth.
     pub fn begin_afresh(&mut self) -> bool {
         if self.is_fallen() || self.cell != Cell::ORIGIN {
             return false;
@@ -159,45 +148,59 @@ impl Sheet {
 
     /// Whether they stand near enough to the room's brazier to light it.
     pub(crate) fn reaches_brazier(room: &Room, position: Vec2) -> bool {
-        room.brazier().is_some_and(|brazier| brazier.distance(position) <= ARMS_REACH)
+        room.brazier().is_some_and(|brazier| brazier.distance(position) <= REACH)
     }
 
-    /// Makes this room their checkpoint, with what they have now. False unless its brazier is in reach, and its
-    /// fight is not owed.
+    /// Makes this room their checkpoint, with their current progress. Returns false if the brazier is out of reach or
+    /// the fight is still owed.
     pub fn light(&mut self, room: &Room) -> bool {
         let lit = !self.is_fallen() && !self.owes(room) && Sheet::reaches_brazier(room, self.position);
         if lit {
-            self.checkpoint = Checkpoint { cell: room.cell, progress: self.progress.clone() };
-            self.kit.remember(room.cell);
+            self.set_checkpoint(room.cell);
         }
         lit
     }
 
-    /// Whether they are in the start chamber, or in a room whose brazier they have lit.
+    pub(crate) fn set_checkpoint(&mut self, cell: Cell) {
+        self.checkpoint = Checkpoint { cell, progress: self.progress.clone() };
+        self.kit.remember_checkpoint(cell);
+    }
+
+    /// Gives them a fight that their party has just won: its card and, after a boss, its checkpoint.
+    pub fn share_win(&mut self, room: &Room) {
+        self.progress.record_clear(room.cell.depth());
+        if room.kind == RoomKind::Boss {
+            self.set_checkpoint(room.cell);
+        }
+    }
+
+    /// Whether they are in the Hearth, or in a room whose brazier they have lit.
     pub fn is_at_checkpoint(&self) -> bool {
         self.kit.checkpoints().any(|cell| cell == self.cell)
     }
 
-    /// Takes up their pile if they stand at it, and says how much it held.
+    /// Picks up their pile if they stand at it. Returns its shards.
     pub fn recover_pile(&mut self) -> Option<Shards> {
-        let (cell, position, standing) = (self.cell, self.position, !self.is_fallen());
-        let pile = self
-            .pile
-            .take_if(|pile| standing && pile.cell == cell && pile.position.distance(position) <= ARMS_REACH)?;
+        let cell = self.cell;
+        let position = self.position;
+        let standing = !self.is_fallen();
+        let pile =
+            self.pile.take_if(|pile| standing && pile.cell == cell && pile.position.distance(position) <= REACH)?;
         self.shards += pile.shards;
         Some(pile.shards)
     }
 
-    /// This sheet after abandoning a fight: back as it was in the last safe room, `before`, without what the fight paid
-    /// but with the wounds it gave and the food it cost.
+    /// This sheet after abandoning a fight. It goes back to `before`, the sheet in the last safe room, so the fight's
+    /// rewards are lost. Health lost and food eaten in the fight stay lost.
     pub fn retreated(&self, before: &Sheet) -> Sheet {
-        let (mut kit, mut left) = (before.kit.clone(), self.kit.pack.clone());
+        let mut kit = before.kit.clone();
+        let mut left = self.kit.pack.clone();
         kit.pack
             .retain(|item| left.iter().position(|kept| kept == item).map(|index| left.swap_remove(index)).is_some());
         Sheet { hp: self.hp.min(before.hp), rations: self.rations.min(before.rations), kit, ..before.clone() }
     }
 
-    /// Restores up to `amount` to a standing hero, and says how much.
+    /// Restores up to `amount` to a standing hero. Returns how much.
     pub(crate) fn heal(&mut self, amount: f32) -> f32 {
         let healed = if self.is_fallen() { 0.0 } else { amount.min(self.stats().max_hp - self.hp).max(0.0) };
         self.hp += healed;
@@ -205,14 +208,17 @@ impl Sheet {
     }
 
     pub(crate) fn wound(&mut self, amount: f32) {
-        self.hp = Some(self.hp - amount).filter(|&hp| hp > LAST_BREATH).unwrap_or(0.0);
+        self.hp = Some(self.hp - amount).filter(|&hp| hp > MIN_HP).unwrap_or(0.0);
     }
 
     fn begin_run(&mut self) {
         self.run = self.run.saturating_add(1);
         self.progress = self.checkpoint.progress.clone();
-        (self.cell, self.position) = (self.checkpoint.cell, starting_position());
-        (self.hp, self.kit.hunger) = (self.stats().max_hp, 0);
+        self.cell = self.checkpoint.cell;
+        self.position = starting_position();
+        self.hp = self.stats().max_hp;
+        self.kit.hunger = 0;
+        self.log = RunLog::default();
     }
 }
 

@@ -1,8 +1,8 @@
-//! A hero's place among the world's other players.
+//! A hero's party and best run.
 
 use crate::world::Depth;
 
-/// What no death and no fresh start takes away.
+/// A hero's party and best run. Neither death nor a fresh start resets them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Standing {

@@ -38,7 +38,7 @@ fn numbers(sheet: &Sheet) -> (f32, f32, f32) {
 }
 
 #[test]
-fn new_hero_stands_at_the_front_of_the_start_chamber_in_run_one() {
+fn new_hero_stands_at_the_front_of_the_hearth_in_run_one() {
     let sheet = hero();
     assert_eq!((sheet.cell, sheet.position), (Cell::ORIGIN, Vec2::new(0.0, 3.1)));
     assert_eq!((sheet.run, sheet.hp, sheet.shards, sheet.offer()), (1, 5.0, Shards(0), None));
@@ -109,7 +109,8 @@ fn ration_restores_two_hp_and_is_never_wasted() {
 fn card_that_is_not_on_offer_has_no_effect() {
     let mut owed = hero();
     owed.progress.record_clear(Depth(1));
-    let (fallen, paid) = (Sheet { hp: 0.0, ..owed.clone() }, after(Card::Blade, 1));
+    let fallen = Sheet { hp: 0.0, ..owed.clone() };
+    let paid = after(Card::Blade, 1);
     let refusals = [(&hero(), Card::Blade), (&paid, Card::Blade), (&fallen, Card::Vitality)];
     for (before, card) in refusals.into_iter().chain([Card::Purse, Card::Unknown].map(|card| (&owed, card))) {
         let mut sheet = before.clone();
@@ -174,7 +175,8 @@ fn second_fall_replaces_the_pile_unless_the_hero_carried_nothing() {
 
 #[test]
 fn death_restores_the_upgrades_owed_cards_and_best_depth_of_the_checkpoint() {
-    let (start, mut sheet) = (Room::bare(Cell::ORIGIN), after(Card::Vitality, 1));
+    let start = Room::bare(Cell::ORIGIN);
+    let mut sheet = after(Card::Vitality, 1);
     sheet.progress.record_clear(Depth(2));
     sheet.arrive(cell(2, 0));
     sheet.arrive(Cell::ORIGIN);
@@ -183,7 +185,7 @@ fn death_restores_the_upgrades_owed_cards_and_best_depth_of_the_checkpoint() {
     assert!(!sheet.light(&Room::bare(cell(1, 0))) && sheet.light(&start));
     let lit = sheet.progress.clone();
 
-    sheet.pick(Card::Blade);
+    clear_and_pick(&mut sheet, 4, Card::Blade);
     sheet.arrive(cell(5, 0));
     sheet.wound(100.0);
     sheet.restart();
@@ -192,7 +194,7 @@ fn death_restores_the_upgrades_owed_cards_and_best_depth_of_the_checkpoint() {
 }
 
 #[test]
-fn hero_begins_afresh_with_base_stats_only_in_the_start_chamber() {
+fn hero_begins_afresh_with_base_stats_only_in_the_hearth() {
     let mut sheet = Sheet { position: Vec2::ZERO, ..after(Card::Blade, 2) };
     sheet.light(&Room::bare(Cell::ORIGIN));
     assert!(!Sheet { cell: cell(1, 0), ..sheet.clone() }.begin_afresh());
@@ -206,4 +208,45 @@ fn retreat_gives_up_what_the_fight_paid_and_keeps_what_it_cost() {
     let during = Sheet { cell: cell(1, 0), hp: 1.5, shards: Shards(95), rations: 1, ..before.clone() };
     assert_eq!(during.retreated(&before), Sheet { hp: 1.5, rations: 1, ..before.clone() });
     assert_eq!(Sheet { hp: 5.0, ..during }.retreated(&before).hp, 4.0);
+}
+
+#[test]
+fn card_of_a_checkpoint_outlasts_a_death_whenever_it_is_picked_and_later_cards_do_not() {
+    let mut sheet = hero();
+    sheet.arrive(cell(3, 0));
+    sheet.share_win(&Room::bare(cell(3, 0)));
+    clear_and_pick(&mut sheet, 4, Card::Vitality);
+    assert!(sheet.pick(Card::Blade));
+    clear_and_pick(&mut sheet, 3, Card::Stride);
+
+    sheet.wound(100.0);
+    sheet.restart();
+
+    assert_eq!((sheet.cell, numbers(&sheet), sheet.offer()), (cell(3, 0), (5.0, 2.0, 3.6), None));
+}
+
+#[test]
+fn purse_of_a_checkpoint_is_not_offered_again_after_a_death() {
+    let mut sheet = after(Card::Blade, 6);
+    sheet.share_win(&Room::bare(cell(3, 0)));
+    assert!(sheet.pick(Card::Purse));
+
+    sheet.wound(100.0);
+    sheet.restart();
+
+    assert_eq!((sheet.offer(), sheet.pile.unwrap().shards), (None, Shards(100)));
+}
+
+#[test]
+fn only_the_latest_64_chests_wait_and_they_outlast_a_death() {
+    let mut sheet = hero();
+    for x in 1..=65 {
+        sheet.cell = cell(x, 0);
+        (0..2).for_each(|_| sheet.keep_chest(RichChest::OnHazard));
+    }
+
+    sheet.wound(100.0);
+    sheet.restart();
+
+    assert_eq!([1, 2, 65].map(|x| sheet.chests_waiting_in(cell(x, 0)).count()), [0, 1, 1]);
 }

@@ -2,24 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Card;
 use crate::{
     Ticks,
-    combat::rules::RULES,
-    world::{Depth, Ground, Tile},
+    content::{Ground, RULES},
+    world::{Depth, Tile},
 };
 
 /// Unpicked cards past this many are lost, which keeps a hero's record small.
-const MOST_OWED: usize = 500;
+const MAX_OWED: usize = 500;
 
-/// What a checkpoint stores and death restores, all together.
+/// The progress of a run. A checkpoint stores all of it, and a restart restores all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Picks of [`Card::Blade`](super::Card::Blade).
+    /// Picks of [`Card::Blade`].
     pub blades: u32,
-    /// Picks of [`Card::Vitality`](super::Card::Vitality).
+    /// Picks of [`Card::Vitality`].
     pub vitality: u32,
-    /// Picks of [`Card::Stride`](super::Card::Stride).
+    /// Picks of [`Card::Stride`].
     pub strides: u32,
     /// The depth of each clear whose card is not yet picked, oldest first.
     pub owed: Vec<Depth>,
@@ -45,7 +46,7 @@ pub struct Stats {
     pub attack_time: f32,
     /// The share of an enemy's damage that is stopped.
     pub armour: f32,
-    /// The hazardous ground that is as good as floor.
+    /// The hazardous ground that their charm protects them from.
     pub(crate) ward: Option<Ground>,
 }
 
@@ -56,8 +57,8 @@ impl Default for Stats {
 }
 
 impl Stats {
-    /// Whether a charm makes that tile as good as floor.
-    pub(crate) fn is_warded(&self, tile: Tile) -> bool {
+    /// Whether their charm protects them from that tile.
+    pub(crate) fn is_protected_from(&self, tile: Tile) -> bool {
         self.ward.is_some_and(|ground| ground.covers(tile))
     }
 }
@@ -65,8 +66,10 @@ impl Stats {
 impl Progress {
     /// The stats that these upgrades give.
     pub fn stats(&self) -> Stats {
-        let (hero, cards) = (&RULES.hero, &RULES.cards);
-        let (mut pace, mut spare_strides) = (1.0, self.strides);
+        let hero = &RULES.hero;
+        let cards = &RULES.cards;
+        let mut pace = 1.0;
+        let mut spare_strides = self.strides;
         while spare_strides > 0 && pace < cards.top_speed {
             pace = cards.top_speed.min(pace * (1.0 + cards.stride_speed));
             spare_strides -= 1;
@@ -88,9 +91,20 @@ impl Progress {
         self.blades.saturating_add(self.vitality).saturating_add(self.strides)
     }
 
+    /// Settles the latest owed choice, and counts the card if it is an upgrade.
+    pub(super) fn take_card(&mut self, card: Card) {
+        self.owed.pop();
+        match card {
+            Card::Blade => self.blades += 1,
+            Card::Vitality => self.vitality += 1,
+            Card::Stride => self.strides += 1,
+            Card::Mend | Card::Purse | Card::Ration | Card::Unknown => {}
+        }
+    }
+
     pub(crate) fn record_clear(&mut self, depth: Depth) {
         self.best_clear = self.best_clear.max(depth);
-        if self.owed.len() < MOST_OWED {
+        if self.owed.len() < MAX_OWED {
             self.owed.push(depth);
         }
     }

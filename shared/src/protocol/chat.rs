@@ -16,9 +16,11 @@ pub enum Scope {
     Room,
     /// Everyone.
     World,
+    /// The speaker's party, wherever its members are.
+    Party,
 }
 
-/// `text` as one line that is safe to show, log or print, cut to the limit. None if nothing is left of it.
+/// `text` as one line that is safe to show, log or print, cut to the limit. Returns `None` if nothing is left of it.
 pub fn chat_line(text: &str) -> Option<String> {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}');
     let plain = text.chars().take(MAX_CHAT_CHARS * 4).map(|c| if c.is_whitespace() { ' ' } else { c });
@@ -48,7 +50,8 @@ mod tests {
 
     #[test]
     fn the_longest_line_from_the_longest_name_fits_one_message() {
-        let (from, text) = ("𠀀".repeat(24).parse().ok(), chat_line(&"👋".repeat(999)).unwrap());
+        let from = "𠀀".repeat(24).parse().ok();
+        let text = chat_line(&"👋".repeat(999)).unwrap();
 
         assert_eq!(text.chars().count(), 200);
         assert!(encode(&Notice::Said { from, scope: Scope::World, text }).len() <= MAX_MESSAGE_BYTES);

@@ -1,22 +1,22 @@
-//! A scene in whole numbers, and its encoding as a difference from an earlier one.
+//! A scene quantised to integers, and its delta encoding against an earlier one.
 //!
-//! Each actor starts with twice the length of its body, plus one if the step from the previous id follows, which is
-//! otherwise one. The body is empty if nothing changed, or else a mask of the changed fields and the difference of each.
-//! A reader skips fields past those it knows.
+//! Each actor is a header, an optional id step and a body. The header is twice the body's length, plus one if the id
+//! step is present. Without it, the id is the previous id plus one. The body is empty if nothing changed. Otherwise it
+//! is a mask of the changed fields, then the difference of each. A reader skips fields that it does not know.
 
 use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::wire::{fill_in, put, take};
 use crate::{
     Tick, Ticks,
+    codec::{put, take, write_length},
     combat::{Actor, ActorId, ActorKind, EnemyKind, Pose, Scene},
     progress::Item,
 };
 
 /// The most bytes that a frame's actors take, which leaves the rest of a packet to the hero and the cues.
-const BUDGET: usize = 850;
+const MAX_ACTOR_BYTES: usize = 850;
 const FIELDS: usize = 14;
 pub(super) const PER_TILE: f32 = 128.0;
 pub(super) const PER_POINT: f32 = 100.0;
@@ -25,7 +25,7 @@ const PER_TURN: f32 = 128.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Row {
     id: u32,
-    /// Those that change most come first, so that the usual mask is one byte.
+    /// The fields that change most often come first, so that the usual mask fits one byte.
     fields: [i32; FIELDS],
 }
 
@@ -40,10 +40,11 @@ pub struct Frame {
 impl Frame {
     /// Quantises a scene, keeping as many of its first actors as fit.
     pub fn of(scene: &Scene) -> Frame {
-        let (mut rows, mut bytes) = (Vec::with_capacity(scene.actors.len().min(BUDGET / 8)), 0);
+        let mut rows = Vec::with_capacity(scene.actors.len().min(MAX_ACTOR_BYTES / 8));
+        let mut bytes = 0;
         for row in scene.actors.iter().map(Row::of) {
             bytes += row.whole_bytes();
-            if bytes > BUDGET {
+            if bytes > MAX_ACTOR_BYTES {
                 break;
             }
             rows.push(row);
@@ -63,16 +64,18 @@ impl Frame {
 
     /// Writes the age of the baseline, or zero for none, and then the actors.
     pub(super) fn write(&self, baseline: Option<&Frame>, bytes: &mut Vec<u8>) {
-        let (start, baseline) = (bytes.len(), baseline.filter(|baseline| baseline.tick < self.tick));
+        let start = bytes.len();
+        let baseline = baseline.filter(|baseline| baseline.tick < self.tick);
         put(bytes, &(baseline.map_or(0, |baseline| self.tick.0 - baseline.tick.0), self.rows.len()));
-        let (rows_start, mut previous) = (bytes.len(), 0);
+        let rows_start = bytes.len();
+        let mut previous = 0;
         let mut earlier = baseline.map_or(&[][..], |baseline| &baseline.rows).iter().peekable();
         for row in &self.rows {
             while earlier.next_if(|old| old.id < row.id).is_some() {}
             row.write(previous, earlier.next_if(|old| old.id == row.id).unwrap_or(&Row::BLANK), bytes);
             previous = row.id;
         }
-        if baseline.is_some() && bytes.len() - rows_start > BUDGET {
+        if baseline.is_some() && bytes.len() - rows_start > MAX_ACTOR_BYTES {
             bytes.truncate(start);
             self.write(None, bytes);
         }
@@ -85,7 +88,8 @@ impl Frame {
     ) -> Option<Frame> {
         let (age, count): (u64, usize) = take(bytes)?;
         let baseline = if age == 0 { None } else { Some(find(Tick(tick.0.checked_sub(age)?))?) };
-        let (mut rows, mut id) = (Vec::with_capacity(count.min(bytes.len())), 0u32);
+        let mut rows = Vec::with_capacity(count.min(bytes.len()));
+        let mut id = 0u32;
         for _ in 0..count {
             let head: usize = take(bytes)?;
             let step = if head % 2 == 1 { take(bytes)? } else { 1 };
@@ -179,7 +183,8 @@ impl Row {
     /// The most that [`Row::write`] takes with no baseline.
     fn whole_bytes(&self) -> usize {
         let varint = |number: u64| (u64::BITS - (number | 1).leading_zeros()).div_ceil(7) as usize;
-        let (mut mask, mut body) = (0, 0);
+        let mut mask = 0;
+        let mut body = 0;
         for (bit, &field) in self.fields.iter().enumerate().filter(|(_, field)| **field != 0) {
             mask |= 1 << bit;
             body += varint((field << 1 ^ field >> 31).cast_unsigned().into());
@@ -191,7 +196,8 @@ impl Row {
     fn write(&self, previous_id: u32, baseline: &Row, bytes: &mut Vec<u8>) {
         let changes: [i32; FIELDS] = std::array::from_fn(|bit| self.fields[bit].wrapping_sub(baseline.fields[bit]));
         let mask = changes.iter().rev().fold(0u64, |mask, &change| mask << 1 | u64::from(change != 0));
-        let (head, step) = (bytes.len(), self.id - previous_id);
+        let head = bytes.len();
+        let step = self.id - previous_id;
         bytes.push(0);
         if step != 1 {
             put(bytes, &step);
@@ -201,6 +207,6 @@ impl Row {
             put(bytes, &mask);
             changes.iter().filter(|&&change| change != 0).for_each(|change| put(bytes, change));
         }
-        fill_in(bytes, head, 2 * (bytes.len() - body) + usize::from(step != 1));
+        write_length(bytes, head, 2 * (bytes.len() - body) + usize::from(step != 1));
     }
 }

@@ -21,5 +21,7 @@ pub struct Inputs {
 
 impl Inputs {
     /// The most inputs that one packet repeats.
-    pub const MOST: usize = 60;
+    pub const MAX: usize = 60;
+    /// The name of [`Self::MAX`] in 0.1.0.
+    pub const MOST: usize = Self::MAX;
 }

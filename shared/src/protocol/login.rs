@@ -1,6 +1,6 @@
 //! The exchange that comes before play, inside TLS: each message is a two-byte big-endian length, then its bytes.
 //!
-//! The client sends [`Hello`] and is answered with [`Answer::Proceed`], then sends [`Claim`] and is answered with
+//! The client sends [`Hello`] and is answered with [`Answer::Proceed`], then sends [`Credentials`] and is answered with
 //! [`Answer::Ticket`]. Either answer may be a refusal instead.
 
 use serde::{Deserialize, Serialize};
@@ -22,14 +22,14 @@ impl Default for Hello {
     }
 }
 
-/// Tells one world from all others, wherever it is served, so that a profile can keep a key for each.
+/// Identifies a world, wherever it is served, so that a profile can keep a key for each world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WorldId(pub [u8; 16]);
 
 /// Who the client says it is, and its proof. It has no `Debug`, which keeps its secrets out of logs.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Claim {
+pub struct Credentials {
     /// The hero to play.
     pub name: Name,
     /// The public half of the account's Ed25519 key.
@@ -40,14 +40,17 @@ pub struct Claim {
     pub password: Option<String>,
     /// An admin's one-use code, which makes this key the account's.
     pub reset_code: Option<Vec<u8>>,
-    /// What a server gives to the program that it runs inside.
+    /// A secret that an embedded server gives to the program that hosts it.
     pub host_pass: Option<[u8; 32]>,
 }
 
-impl Claim {
-    /// A claim to a name, with a key and nothing else.
-    pub fn new(name: Name, public_key: [u8; 32], signature: Vec<u8>) -> Claim {
-        Claim { name, public_key, signature, password: None, reset_code: None, host_pass: None }
+/// The name of [`Credentials`] in 0.1.0.
+pub use Credentials as Claim;
+
+impl Credentials {
+    /// Credentials with a name and a key, and no password or code.
+    pub fn new(name: Name, public_key: [u8; 32], signature: Vec<u8>) -> Credentials {
+        Credentials { name, public_key, signature, password: None, reset_code: None, host_pass: None }
     }
 }
 

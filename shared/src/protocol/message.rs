@@ -1,17 +1,20 @@
 //! The reliable, ordered messages: a client's requests and a server's notices.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Charted, Companion, DeepRun, PartyRequest, Reason, Scope, Status, growable};
+use super::{
+    Charted, Companion, DeepRun, ExitPreview, PartyRequest, PartyWait, Reason, RunSummary, Scope, Status, growable,
+};
 use crate::{
     Name, Seed, Tick,
+    citadel::{Entry, News},
     combat::{ActorId, Arena, Body, Hero, Motion},
     progress::{Card, Deal, Item, Refusal, Shards},
-    saga::{Entry, News},
     world::{Cell, Direction, Room},
 };
 
-/// Counts a connection's arrivals in rooms, so that a late packet about the last room is not taken for this one.
+/// Counts a connection's room entries, so that a late packet about the previous room can be recognised and dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Visit(u8);
 
@@ -26,7 +29,8 @@ impl Visit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Request {
-    /// Take a card that is on offer, then go through an exit if one is given and open.
+    /// Take a card that is on offer, then go through an exit if one is given and open. From revision 2, the exit waits
+    /// a few seconds for party members who are still choosing.
     Pick {
         /// The card.
         card: Card,
@@ -37,7 +41,7 @@ pub enum Request {
     },
     /// Start the next run at the checkpoint, having fallen.
     Restart,
-    /// Start the next run with base stats, in the start chamber.
+    /// Start the next run with base stats, in the Hearth.
     BeginAfresh,
     /// Eat a ration.
     Eat,
@@ -52,17 +56,28 @@ pub enum Request {
     },
     /// List the players.
     Who,
-    /// Go back to the checkpoint, with nothing lost. A fight that holds the hero does not let them.
+    /// Return to the checkpoint, with nothing lost. It is refused while a fight holds the hero.
     Unstuck,
     /// Trade, bank, equip, eat or pay for travel.
     Deal(Deal),
     /// Something about the party.
     Party(PartyRequest),
-    /// Start or stop watching the Citadel. The hero stays where they are, and a fight that holds them does not let them.
+    /// Start or stop watching the Citadel. The hero stays where they are. It is refused while a fight holds the hero.
     Watch(bool),
+    /// Say which [`REVISION`](super::REVISION) the client knows. One that never says knows the first.
+    Revision(u32),
+    /// Stop waiting for the party.
+    StopWaiting {
+        /// Whether to take the card's exit now, or to stay.
+        leave: bool,
+    },
+    /// Mark a place in the room, for those in it and for the party.
+    Ping(Vec2),
+    /// Run the saga this many times faster. Only a solo world obeys, and only while its player watches.
+    SagaSpeed(u8),
 }
 
-/// Why a request was turned down, where a player would otherwise wonder.
+/// Why a request was refused. It is sent only when the reason is not obvious to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Denial {
@@ -80,7 +95,7 @@ pub enum Denial {
     CitadelShut,
 }
 
-/// Something that a player is told.
+/// A reliable message from the server to a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Notice {
@@ -102,9 +117,9 @@ pub enum Notice {
     Fell(Cell),
     /// The hero made this room their checkpoint.
     Lit(Cell),
-    /// The hero took up their pile.
+    /// The hero picked up their pile.
     Recovered(Shards),
-    /// The world stopped, or went on.
+    /// The world was paused or resumed.
     Paused(bool),
     /// The server is about to close the connection.
     Goodbye(Reason),
@@ -119,7 +134,7 @@ pub enum Notice {
     },
     /// A player came into the world.
     Joined(Name),
-    /// A player left it.
+    /// A player left the world.
     Left(Name),
     /// The answer to [`Request::Who`].
     Players {
@@ -134,7 +149,7 @@ pub enum Notice {
     Mended(#[serde(with = "growable")] Box<Room>),
     /// This deal was made.
     Dealt(Deal),
-    /// The last deal was not.
+    /// The last deal was refused.
     DealRefused(Refusal),
     /// A treasury's chest gave the hero this.
     Looted(Item),
@@ -152,6 +167,31 @@ pub enum Notice {
     Meddled(Entry),
     /// The hero's share of a win in the Citadel.
     Prize(Shards),
+    /// What lies beyond this room's exits, whenever that changes outside a fight. From revision 2.
+    Exits(Vec<ExitPreview>),
+    /// How the run stands, whenever that changes outside a fight. From revision 2.
+    Run(RunSummary),
+    /// The other members of the party who are offline, whenever that changes. From revision 2.
+    Absent(Vec<Name>),
+    /// Who in the party is still choosing a card here, and who waits for them. From revision 2.
+    Waiting(PartyWait),
+    /// A player marked a place.
+    Pinged {
+        /// Who did.
+        from: Name,
+        /// Their room.
+        cell: Cell,
+        /// The place in it.
+        position: Vec2,
+    },
+    /// The player's last session ended in this room's fight. The hero is as they were before it, without its pay.
+    Retreated(Cell),
+    /// The party had just won this room's fight, and the hero shares the win. It comes before [`Notice::Cleared`].
+    SharedWin(Cell),
+    /// The saga now runs this many times faster.
+    SagaSpeed(u8),
+    /// The hero's invitation has reached this player.
+    InvitationSent(Name),
 }
 
 /// What a client must know of a server before it plays.
@@ -208,7 +248,8 @@ pub struct Entered {
 impl Entered {
     /// The arrival of `hero`, who already stands in `arena`. The caller fills in the rest.
     pub fn new(visit: Visit, hero: &Hero, arena: &Arena, room: Room) -> Entered {
-        let (body, status) = (*hero.body(), Status::of(hero, arena));
+        let body = *hero.body();
+        let status = Status::of(hero, arena);
         Entered {
             visit,
             tick: arena.now(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A server's reason. The order is the wire's, so reasons are only added before `Unknown`.
+/// A server's reason. Variants are sent by index, so reasons are only added before `Unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Reason {

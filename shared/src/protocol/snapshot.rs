@@ -7,15 +7,15 @@ use super::{
     Frame, MAX_MESSAGE_BYTES, Visit, decode,
     frame::{PER_POINT, PER_TILE},
     growable,
-    wire::{put, put_prefixed, take},
 };
 use crate::{
     Tick,
+    codec::{put, put_prefixed, take},
     combat::{ActorId, Arena, Body, Cue, CueKind, Hero},
 };
 
-/// Only a crowd makes a snapshot longer.
-const USUAL_BYTES: usize = 512;
+/// The capacity that a snapshot's buffer starts with. Only a crowded room needs more.
+const TYPICAL_BYTES: usize = 512;
 
 /// The part of a snapshot that is for one player alone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,15 +33,15 @@ impl Own {
         Own { visit, last_input, unopened_chests: arena.unopened_chests(hero.id()), body: *hero.body() }
     }
 
-    /// The bytes of a whole snapshot: this, `frame` against the last one that the player acknowledged, and as many of
-    /// the cues since then as fit one packet. `cues` come newest first.
+    /// Encodes a whole snapshot: this part, `frame` as a delta against the acknowledged `baseline`, and as many `cues`
+    /// as fit one packet. Pass the cues newest first.
     pub fn snapshot<'a>(
         &self,
         frame: &Frame,
         baseline: Option<&Frame>,
         cues: impl Iterator<Item = &'a Cue>,
     ) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        let mut bytes = Vec::with_capacity(TYPICAL_BYTES);
         put(&mut bytes, &frame.tick());
         put_prefixed(&mut bytes, |bytes| put(bytes, self));
         write_view(frame, baseline, cues, &mut bytes);
@@ -73,7 +73,7 @@ impl WireCue {
     }
 }
 
-/// A snapshot, read.
+/// A decoded snapshot.
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
     pub own: Own,

@@ -1,4 +1,4 @@
-//! What a player is told of their own hero.
+//! The state of their own hero that is sent to a player.
 
 use serde::{Deserialize, Serialize};
 
@@ -28,9 +28,10 @@ pub struct Status {
     pub best_depth: Depth,
     /// Whether there is a fight in this room.
     pub fighting: bool,
-    /// Whether the doors are shut to this hero.
+    /// Whether a fight has locked this hero in.
     pub held: bool,
-    /// Whether this hero is down, with a friend still standing who could raise them.
+    /// Whether this hero has fallen in a fight that goes on, and whose win would revive them. Bots wait while it is
+    /// set. Any hero who stands in the room can revive them, whether it is set or not.
     pub revivable: bool,
     /// The cards to choose from now.
     #[serde(with = "growable")]
@@ -63,7 +64,7 @@ pub struct Status {
 }
 
 impl Status {
-    /// The status of a hero, but for what lies beyond the room's exits.
+    /// The status of a hero. `explored` and `dangerous` are left empty for the caller to fill in.
     pub fn of(hero: &Hero, arena: &Arena) -> Status {
         let sheet = hero.sheet();
         Status {

@@ -7,20 +7,18 @@ use std::{
 
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
 
-use super::{Head, MOST_EVENT_BYTES, MOST_TICKS, Recording, checksum};
-use crate::{
-    protocol::{encode, take},
-    world::Room,
-};
+use super::{Header, MAX_EVENT_BYTES, MAX_TICKS, Recording, checksum};
+use crate::{codec::take, combat::RulesVersion, protocol::encode, world::Room};
 
 const SIGNATURE: &[u8] = b"Hollow Spiral recording\n";
-const FORMAT: u8 = 1;
-/// The events, with room for the head and for the last tick's overshoot.
-const MOST_UNPACKED: usize = 2 * MOST_EVENT_BYTES;
-const MOST_VERSION_BYTES: usize = 40;
+/// The formats differ only in the rules that they name, and in events that were appended.
+const FORMAT: u8 = RulesVersion::CURRENT as u8;
+/// The limit on events, plus room for the header and for the last tick, which may pass that limit.
+const MAX_UNPACKED_BYTES: usize = 2 * MAX_EVENT_BYTES;
+const MAX_VERSION_BYTES: usize = 40;
 
-/// A checksum of the tables that a fight is run from, whatever ends their lines.
-pub(super) static TUNING: LazyLock<u32> = LazyLock::new(|| {
+/// A checksum of the tuning tables. It ignores the style of line endings.
+pub(super) static TUNING_CHECKSUM: LazyLock<u32> = LazyLock::new(|| {
     let tables = [
         include_str!("../../data/rules.toml"),
         include_str!("../../data/enemies.toml"),
@@ -36,14 +34,14 @@ pub(super) static TUNING: LazyLock<u32> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unreadable {
-    /// They are something else.
+    /// The bytes do not start with a recording's signature.
     #[error("it is not a Hollow Spiral recording")]
     Foreign,
     /// They are of a later format.
-    #[error("it is a recording of format {0}, and this version reads format {FORMAT}; use a newer version")]
+    #[error("it is a recording of format {0}, and this version reads formats up to {FORMAT}; use a newer version")]
     Newer(u8),
-    /// There are more than any recording has.
-    #[error("it is over the limit of {} MiB for a recording", Recording::MOST_BYTES >> 20)]
+    /// The file, packed or unpacked, is larger than any recording.
+    #[error("it is over the limit of {} MiB for a recording", Recording::MAX_BYTES >> 20)]
     TooLarge,
     /// They have been changed or cut short.
     #[error("it is damaged or cut short")]
@@ -51,53 +49,55 @@ pub enum Unreadable {
 }
 
 impl Recording {
-    /// The largest file. A reader need take only one byte more.
-    pub const MOST_BYTES: usize = MOST_UNPACKED;
+    /// The size of the largest valid file. To detect a larger one, read one byte more.
+    pub const MAX_BYTES: usize = MAX_UNPACKED_BYTES;
+    /// The name of [`Self::MAX_BYTES`] in 0.1.0.
+    pub const MOST_BYTES: usize = Self::MAX_BYTES;
     /// What the name of a file ends in.
     pub const EXTENSION: &str = "fight";
 
-    /// The bytes of its file. This compresses, so it is no work for a tick.
+    /// Encodes its file. This compresses, so do not call it on the tick's thread.
     pub fn to_bytes(&self) -> Vec<u8> {
-        pack(&[encode(&self.head), self.events.clone()].concat())
+        pack(self.rules, &[encode(&self.header), self.events.clone()].concat())
     }
 
     /// Reads a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Recording, Unreadable> {
-        let unpacked = unpack(bytes)?;
+        let (rules, unpacked) = unpack(bytes)?;
         let mut events = unpacked.as_slice();
-        let head = take(&mut events).filter(Head::is_sound).ok_or(Unreadable::Damaged)?;
-        Ok(Recording { head, events: events.into() })
+        let header = take(&mut events).filter(Header::is_valid).ok_or(Unreadable::Damaged)?;
+        Ok(Recording { rules, header, events: events.into() })
     }
 }
 
-impl Head {
-    fn is_sound(&self) -> bool {
+impl Header {
+    fn is_valid(&self) -> bool {
         let is_printable = self.version.bytes().all(|byte| byte.is_ascii_graphic());
-        is_printable && self.version.len() <= MOST_VERSION_BYTES && self.ticks <= MOST_TICKS && is_room(&self.room)
+        is_printable && self.version.len() <= MAX_VERSION_BYTES && self.ticks <= MAX_TICKS && has_room_size(&self.room)
     }
 }
 
-pub(super) fn is_room(room: &Room) -> bool {
+pub(super) fn has_room_size(room: &Room) -> bool {
     (room.tiles.width(), room.tiles.height()) == (Room::WIDTH, Room::HEIGHT)
 }
 
-pub(super) fn pack(contents: &[u8]) -> Vec<u8> {
-    let mut packer = GzEncoder::new([SIGNATURE, &[FORMAT]].concat(), Compression::default());
+pub(super) fn pack(rules: RulesVersion, contents: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new([SIGNATURE, &[rules as u8]].concat(), Compression::default());
     packer.write_all(contents).and_then(|()| packer.finish()).expect("a Vec takes any write")
 }
 
-pub(super) fn unpack(bytes: &[u8]) -> Result<Vec<u8>, Unreadable> {
-    let mut packed = match bytes.strip_prefix(SIGNATURE).ok_or(Unreadable::Foreign)? {
-        _ if bytes.len() > Recording::MOST_BYTES => return Err(Unreadable::TooLarge),
-        [FORMAT, packed @ ..] => packed,
+pub(super) fn unpack(bytes: &[u8]) -> Result<(RulesVersion, Vec<u8>), Unreadable> {
+    let (rules, mut packed) = match bytes.strip_prefix(SIGNATURE).ok_or(Unreadable::Foreign)? {
+        _ if bytes.len() > Recording::MAX_BYTES => return Err(Unreadable::TooLarge),
         [format, ..] if *format > FORMAT => return Err(Unreadable::Newer(*format)),
-        _ => return Err(Unreadable::Damaged),
+        [format, packed @ ..] => (RulesVersion::from_number(*format).ok_or(Unreadable::Damaged)?, packed),
+        [] => return Err(Unreadable::Damaged),
     };
     let mut contents = Vec::new();
-    let read = GzDecoder::new(&mut packed).take(MOST_UNPACKED as u64 + 1).read_to_end(&mut contents);
+    let read = GzDecoder::new(&mut packed).take(MAX_UNPACKED_BYTES as u64 + 1).read_to_end(&mut contents);
     match read {
-        Ok(length) if length > MOST_UNPACKED => Err(Unreadable::TooLarge),
-        Ok(_) if packed.is_empty() => Ok(contents),
+        Ok(length) if length > MAX_UNPACKED_BYTES => Err(Unreadable::TooLarge),
+        Ok(_) if packed.is_empty() => Ok((rules, contents)),
         _ => Err(Unreadable::Damaged),
     }
 }

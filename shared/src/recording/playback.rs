@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use super::{Divergence, Recording, Rerun};
+use super::{Divergence, Recording, Replay};
 use crate::{
     Ticks,
     combat::{ActorId, Cue, Input},
@@ -14,20 +14,20 @@ use crate::{
 #[derive(Debug)]
 pub struct Playback {
     replica: Replica,
-    projector: Projector,
+    server: FakeServer,
 }
 
-/// Plays the server's part.
+/// Turns the replayed arena into the messages that a server would send.
 #[derive(Debug)]
-struct Projector {
-    rerun: Rerun,
-    /// None while it runs.
+struct FakeServer {
+    replay: Replay,
+    /// The result of the replay's checks. `None` until it ends.
     verdict: Option<Result<(), Divergence>>,
     hero: Option<ActorId>,
     visit: Visit,
     /// How many inputs the replica has asked for.
     inputs: u64,
-    told: Status,
+    last_status: Status,
     met: BTreeSet<ActorId>,
     revision: u32,
     cues: Vec<Cue>,
@@ -43,23 +43,24 @@ enum Message {
 impl Playback {
     /// Starts a recording from its beginning.
     pub fn new(recording: Recording) -> Result<Playback, Divergence> {
-        let (rerun, seed) = (Rerun::new(recording.clone())?, recording.seed());
-        let first = rerun.arena.heroes().last().ok_or(Divergence::Impossible(Ticks::ZERO))?;
+        let replay = Replay::new(recording.clone())?;
+        let seed = recording.seed();
+        let first = replay.arena.heroes().last().ok_or(Divergence::Impossible(Ticks::ZERO))?;
         let welcome = Welcome::new(first.sheet().name.clone(), seed, 1.0);
-        let mut projector = Projector {
-            revision: rerun.room.revision,
-            rerun,
+        let mut server = FakeServer {
+            revision: replay.room.revision,
+            replay,
             verdict: None,
             hero: None,
             visit: Visit::default(),
             inputs: 0,
-            told: Status::default(),
+            last_status: Status::default(),
             met: BTreeSet::new(),
             cues: Vec::new(),
             messages: vec![Message::Notice(Box::new(Notice::Welcome(welcome)))],
         };
-        projector.show();
-        Ok(Playback { replica: Replica::default(), projector })
+        server.show();
+        Ok(Playback { replica: Replica::default(), server })
     }
 
     /// The game as the followed hero sees it. It has a view from the first [`Playback::advance`] on.
@@ -67,27 +68,27 @@ impl Playback {
         &self.replica
     }
 
-    /// The same, to take cues. Requests go nowhere.
+    /// Mutable access to the replica, to take its cues. Its requests are discarded.
     pub fn replica_mut(&mut self) -> &mut Replica {
         &mut self.replica
     }
 
     /// How much of the recording has been played.
     pub fn played(&self) -> Ticks {
-        self.projector.rerun.ticks
+        self.server.replay.ticks
     }
 
-    /// None while there is more to play. Then, whether the fight has gone as it was recorded.
+    /// Whether the fight went as it was recorded. `None` until the playback ends.
     pub fn verdict(&self) -> Option<Result<(), Divergence>> {
-        self.projector.verdict
+        self.server.verdict
     }
 
     /// Lets that much of the fight's time pass, and returns the notices that the replica was given.
     pub fn advance(&mut self, elapsed: Duration) -> Vec<Notice> {
         self.replica.take_requests();
-        self.replica.advance(elapsed, |_| self.projector.tick());
+        self.replica.advance(elapsed, |_| self.server.tick());
         let mut notices = Vec::new();
-        for message in self.projector.messages.drain(..) {
+        for message in self.server.messages.drain(..) {
             match message {
                 Message::Notice(notice) => {
                     self.replica.receive(&notice);
@@ -100,49 +101,50 @@ impl Playback {
     }
 }
 
-impl Projector {
-    /// Runs a tick, and gives the followed hero's input in it.
+impl FakeServer {
+    /// Runs a tick, and returns the followed hero's input in it.
     fn tick(&mut self) -> Input {
         self.inputs += 1;
         if self.verdict.is_none() {
-            self.verdict = self.rerun.tick().map(|goes_on| (!goes_on).then_some(())).transpose();
+            self.verdict = self.replay.tick().map(|continues| (!continues).then_some(())).transpose();
         }
-        // After the end the room's clock runs on, so that the last blow is seen to land.
-        if self.verdict.is_some() && !self.rerun.arena.is_fighting() {
-            self.rerun.arena.step();
-            self.rerun.arena.take_outcomes();
+        // The clock keeps running after the end, so that the last hit is shown.
+        if self.verdict.is_some() && !self.replay.arena.is_fighting() {
+            self.replay.arena.step();
+            self.replay.arena.take_outcomes();
         }
         self.show();
-        let own = self.rerun.inputs.iter().rfind(|input| Some(input.0) == self.hero);
+        let own = self.replay.inputs.iter().rfind(|input| Some(input.0) == self.hero);
         own.map(|input| input.1).unwrap_or_default()
     }
 
     fn show(&mut self) {
-        let Rerun { arena, room, meddling, .. } = &mut self.rerun;
+        let Replay { arena, room, meddling, .. } = &mut self.replay;
         self.cues.extend(arena.drain_cues());
         let fighter = || arena.heroes().iter().rfind(|hero| hero.is_fighter()).or(arena.heroes().first());
         let Some(hero) = self.hero.and_then(|id| arena.hero(id)).or_else(fighter) else { return self.cues.clear() };
-        let mut tell = |notice| self.messages.push(Message::Notice(Box::new(notice)));
+        let mut send = |notice| self.messages.push(Message::Notice(Box::new(notice)));
         let mut status = Status::of(hero, arena);
-        // Cards are for the player, and not for whoever watches.
+        // A viewer is not offered the player's cards.
         status.offer = None;
         if self.hero.replace(hero.id()) != Some(hero.id()) {
             self.visit = self.visit.next();
             self.met.clear();
             let mut entered = Entered::new(self.visit, hero, arena, room.clone());
-            (entered.last_input, entered.status) = (self.inputs, status.clone());
-            tell(Notice::Entered(Box::new(entered)));
-        } else if status != self.told {
-            tell(Notice::Status(status.clone()));
+            entered.last_input = self.inputs;
+            entered.status = status.clone();
+            send(Notice::Entered(Box::new(entered)));
+        } else if status != self.last_status {
+            send(Notice::Status(status.clone()));
         }
-        self.told = status;
+        self.last_status = status;
         for hero in arena.heroes().iter().filter(|hero| self.met.insert(hero.id())) {
-            tell(Notice::Met(hero.id(), hero.sheet().name.clone()));
+            send(Notice::Met(hero.id(), hero.sheet().name.clone()));
         }
         if std::mem::replace(&mut self.revision, room.revision) != room.revision {
-            tell(Notice::Mended(Box::new(room.clone())));
+            send(Notice::Mended(Box::new(room.clone())));
         }
-        meddling.take().map(Notice::Meddled).into_iter().for_each(tell);
+        meddling.take().map(Notice::Meddled).into_iter().for_each(send);
         if self.inputs.is_multiple_of(SNAPSHOT_EVERY) {
             let own = Own::of(hero, arena, self.visit, self.inputs);
             self.messages.push(Message::Snapshot(own.snapshot(

@@ -1,48 +1,47 @@
-//! Takes down what is done to an arena during one fight.
+//! Records the operations on an arena during one fight.
 
 use super::{
-    Ending, Event, Head, MOST_EVENT_BYTES, MOST_TICKS, Recording, checksum, file::TUNING, hero_checksum,
-    rerun::mirrored,
+    Ending, Event, Header, MAX_EVENT_BYTES, MAX_TICKS, Recording, checksum, file::TUNING_CHECKSUM, hero_checksum,
+    replay::with_relative_lag,
 };
 use crate::{
     Seed, TICKS_PER_SECOND, Ticks,
-    combat::{
-        ActorId, Arena, Encounter, Hero, Input,
-        tableau::{Figure, Tableau},
-    },
+    combat::{ActorId, Arena, ArenaState, Encounter, Hero, HeroState, Input, RulesVersion},
+    progress::RichChest,
     protocol::encode,
     saga::Overlord,
     world::Room,
 };
 
-/// A recording names at most this many heroes, though it holds them all.
-const MOST_NAMED: usize = 64;
+/// The header lists at most this many names. The events still hold every hero.
+const MAX_HERO_NAMES: usize = 64;
 
-/// A recording in the making. Its caller works the arena through it.
+/// Records a fight. While it runs, change the arena through its methods.
 ///
-/// A hero's arrival and a change to their sheet need no telling: they are found by comparison.
+/// It detects new heroes and changed sheets by comparison, so those need no call.
 #[derive(Clone, Debug)]
 pub struct Recorder {
     recording: Recording,
     overlord: Option<Overlord>,
-    /// Each hero as a rerun will have them, outside a tick.
+    /// Each hero as a replay will have them between ticks.
     heroes: Vec<Hero>,
 }
 
 impl Recorder {
     /// Starts on an arena that has no fight, and whose [`Meddler`](crate::saga::Meddler) is new.
     pub fn new(world: Seed, room: &Room, arena: &Arena) -> Recorder {
-        let head = Head {
+        let header = Header {
             version: env!("CARGO_PKG_VERSION").into(),
-            tuning: *TUNING,
+            tuning: *TUNING_CHECKSUM,
             world,
             room: room.clone(),
-            tableau: Tableau::of(arena),
+            arena_state: ArenaState::of(arena),
             heroes: Vec::new(),
             ticks: Ticks::ZERO,
             ending: Ending::Unfinished,
         };
-        Recorder { recording: Recording { head, events: Vec::new() }, overlord: None, heroes: Vec::new() }
+        let recording = Recording { rules: RulesVersion::CURRENT, header, events: Vec::new() };
+        Recorder { recording, overlord: None, heroes: Vec::new() }
     }
 
     /// How long the fight has lasted.
@@ -50,98 +49,111 @@ impl Recorder {
         self.recording.length()
     }
 
-    /// Does [`Arena::engage`].
+    /// Calls [`Arena::engage`], and records it.
     pub fn engage(&mut self, arena: &mut Arena, hero: ActorId, encounter: Encounter) {
-        self.catch_up(arena);
-        self.note(&Event::Engage(hero));
+        self.record_hero_changes(arena);
+        self.record(&Event::Engage(hero));
         arena.engage(hero, encounter);
-        self.remember(arena);
+        self.copy_heroes(arena);
     }
 
-    /// Does [`Arena::leave`].
+    /// Calls [`Arena::restore_chest`], and records it.
+    pub fn restore_chest(&mut self, arena: &mut Arena, hero: ActorId, encounter: Encounter, chest: RichChest) {
+        self.record_hero_changes(arena);
+        self.record(&Event::RestoreChest(hero, chest));
+        arena.restore_chest(hero, encounter, chest);
+    }
+
+    /// Calls [`Arena::leave`], and records it.
     pub fn leave(&mut self, arena: &mut Arena, hero: ActorId) -> Option<Hero> {
-        self.catch_up(arena);
+        self.record_hero_changes(arena);
         let gone = arena.leave(hero)?;
-        self.note(&Event::CheckHero(hero, hero_checksum(&gone)));
-        self.note(&Event::Leave(hero));
+        self.record(&Event::CheckHero(hero, hero_checksum(&gone)));
+        self.record(&Event::Leave(hero));
         self.heroes.retain(|known| known.id() != hero);
         Some(gone)
     }
 
-    /// Does [`Arena::set_tiles`].
-    pub fn mend(&mut self, arena: &mut Arena, room: &Room) {
-        self.catch_up(arena);
-        self.note(&Event::Mend(Box::new(room.clone())));
+    /// Calls [`Arena::set_tiles`] with a repaired room's tiles, and records it.
+    pub fn repair(&mut self, arena: &mut Arena, room: &Room) {
+        self.record_hero_changes(arena);
+        self.record(&Event::Repair(Box::new(room.clone())));
         arena.set_tiles(room.tiles.clone());
-        self.remember(arena);
+        self.copy_heroes(arena);
+    }
+
+    /// The name of [`Recorder::repair`] in 0.1.0.
+    pub fn mend(&mut self, arena: &mut Arena, room: &Room) {
+        self.repair(arena, room);
     }
 
     /// Call it before that overlord's meddling and [`Arena::step`].
     pub fn begin_tick(&mut self, arena: &Arena, overlord: Overlord) {
-        self.catch_up(arena);
+        self.record_hero_changes(arena);
         if self.overlord.replace(overlord) != Some(overlord) {
-            self.note(&Event::Reign(overlord));
+            self.record(&Event::SetOverlord(overlord));
         }
-        self.note(&Event::Step);
-        self.recording.head.ticks.0 += 1;
+        self.record(&Event::Step);
+        self.recording.header.ticks.0 += 1;
     }
 
-    /// Does [`Arena::act`].
+    /// Calls [`Arena::act`], and records it.
     pub fn act(&mut self, arena: &mut Arena, hero: ActorId, input: Input) {
-        self.note(&Event::Act(hero, mirrored(input, arena)));
+        self.record(&Event::Act(hero, with_relative_lag(input, arena)));
         arena.act(hero, input);
     }
 
-    /// Call it after a tick's last input, before its outcomes are taken. False if there is no more to record.
+    /// Call it after a tick's last input, before its outcomes are taken. Returns false if there is no more to record.
     pub fn end_tick(&mut self, arena: &Arena) -> bool {
-        self.remember(arena);
-        let Recording { head, events } = &self.recording;
-        let goes_on = arena.is_fighting() && head.ticks < MOST_TICKS && events.len() < MOST_EVENT_BYTES;
-        if head.ticks.0.is_multiple_of(TICKS_PER_SECOND) {
-            self.note(&Event::Check(checksum(&arena.likeness())));
+        self.copy_heroes(arena);
+        let Recording { header, events, .. } = &self.recording;
+        let continues = arena.is_fighting() && header.ticks < MAX_TICKS && events.len() < MAX_EVENT_BYTES;
+        if header.ticks.0.is_multiple_of(TICKS_PER_SECOND) {
+            self.record(&Event::Check(checksum(&arena.fingerprint())));
         }
-        goes_on
+        continues
     }
 
-    /// The recording up to now, which is between ticks or right after [`Recorder::end_tick`].
+    /// Ends the recording. Call it between ticks, or right after [`Recorder::end_tick`].
     pub fn finish(mut self, arena: &Arena) -> Recording {
-        self.catch_up(arena);
+        self.record_hero_changes(arena);
         for hero in arena.heroes() {
-            self.note(&Event::CheckHero(hero.id(), hero_checksum(hero)));
+            self.record(&Event::CheckHero(hero.id(), hero_checksum(hero)));
         }
-        self.note(&Event::Check(checksum(&arena.likeness())));
-        self.recording.head.ending = Ending::of(arena);
+        self.record(&Event::Check(checksum(&arena.fingerprint())));
+        self.recording.header.ending = Ending::of(arena);
         self.recording
     }
 
-    /// Notes the heroes who have come in, and the sheets that have been changed.
-    fn catch_up(&mut self, arena: &Arena) {
+    /// Records the heroes who have arrived, and the sheets that have changed.
+    fn record_hero_changes(&mut self, arena: &Arena) {
         // Heroes are in order of arrival, so those who are known come first.
         for (index, hero) in arena.heroes().iter().enumerate() {
             match self.heroes.get_mut(index) {
                 Some(known) if known.sheet() == hero.sheet() => continue,
                 Some(known) => {
                     let before = hero_checksum(&std::mem::replace(known, hero.clone()));
-                    self.note(&Event::CheckHero(hero.id(), before));
+                    self.record(&Event::CheckHero(hero.id(), before));
                 }
                 None => {
                     self.heroes.push(hero.clone());
-                    let (names, name) = (&mut self.recording.head.heroes, &hero.sheet().name);
-                    if names.len() < MOST_NAMED && !names.contains(name) {
+                    let names = &mut self.recording.header.heroes;
+                    let name = &hero.sheet().name;
+                    if names.len() < MAX_HERO_NAMES && !names.contains(name) {
                         names.push(name.clone());
                     }
                 }
             }
-            self.note(&Event::Place(Box::new(Figure::of(hero))));
+            self.record(&Event::Place(Box::new(HeroState::of(hero))));
         }
     }
 
-    fn remember(&mut self, arena: &Arena) {
+    fn copy_heroes(&mut self, arena: &Arena) {
         self.heroes.clear();
         self.heroes.extend_from_slice(arena.heroes());
     }
 
-    fn note(&mut self, event: &Event) {
+    fn record(&mut self, event: &Event) {
         self.recording.events.extend(encode(event));
     }
 }

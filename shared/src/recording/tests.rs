@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::{Divergence, Ending, Playback, Recorder, Recording, Unreadable, file};
 use crate::{
     Seed, Tick, Ticks,
-    combat::{ActorId, ActorKind, Arena, Encounter, Hero, Input},
+    combat::{ActorId, ActorKind, Arena, Encounter, Hero, Input, RulesVersion},
     progress::{Shards, Sheet},
     protocol::Notice,
     saga::{Meddler, Overlord},
@@ -40,7 +40,8 @@ impl Take {
 
     fn engage(&mut self, name: &str, blades: u32, vitality: u32) -> ActorId {
         let mut sheet = Sheet::new(name.parse().unwrap());
-        (sheet.progress.blades, sheet.progress.vitality) = (blades, vitality);
+        sheet.progress.blades = blades;
+        sheet.progress.vitality = vitality;
         sheet.hp = sheet.stats().max_hp;
         let hero = self.arena.enter(Hero::new(sheet), self.room.arrival(Direction::West), Vec2::X);
         self.recorder.engage(&mut self.arena, hero, Encounter::of(&self.room).unwrap());
@@ -54,10 +55,11 @@ impl Take {
             self.recorder.begin_tick(&self.arena, Overlord::Hex);
             self.meddlings += u32::from(self.meddler.meddle(&mut self.arena, Overlord::Hex).is_some());
             self.arena.step();
-            let (scene, seen) = (self.arena.scene(), Tick(self.arena.now().0.saturating_sub(5)));
+            let scene = self.arena.scene();
+            let seen = Tick(self.arena.now().0.saturating_sub(5));
             for (hero, at) in self.arena.heroes().iter().map(|it| (it.id(), it.body().position())).collect::<Vec<_>>() {
-                let foes = scene.actors.iter().filter(|actor| matches!(actor.kind, ActorKind::Enemy(_)));
-                let way = foes.map(|foe| foe.position - at).min_by(|a, b| a.length().total_cmp(&b.length()));
+                let enemies = scene.actors.iter().filter(|actor| matches!(actor.kind, ActorKind::Enemy(_)));
+                let way = enemies.map(|enemy| enemy.position - at).min_by(|a, b| a.length().total_cmp(&b.length()));
                 let input = Input::moving(way.unwrap_or_default())
                     .attack(seen.0.is_multiple_of(self.attack_every))
                     .seeing(seen);
@@ -99,7 +101,7 @@ fn so_does_one_with_comings_and_goings_deals_repairs_and_an_overlord() {
     take.fight(5);
     take.arena.hero_mut(bo).unwrap().sheet_mut().progress.blades += 1;
     take.room.tiles.set(Spot::new(1, 1), Tile::Pillar);
-    take.recorder.mend(&mut take.arena, &take.room.clone());
+    take.recorder.repair(&mut take.arena, &take.room.clone());
     take.fight(15);
     take.recorder.leave(&mut take.arena, ada);
     take.fight(5);
@@ -163,7 +165,8 @@ fn a_playback_shows_the_fight_to_its_end_through_a_replica() {
     }
     (0..50).for_each(|_| drop(playback.advance(FRAME)));
 
-    let (view, hero) = (playback.replica().view().unwrap(), &take.arena.heroes()[0]);
+    let view = playback.replica().view().unwrap();
+    let hero = &take.arena.heroes()[0];
     assert_eq!((playback.verdict(), playback.played(), enemies), (Some(Ok(())), take.filed().length(), 3));
     assert_eq!((view.status().shards, view.status().fighting), (hero.sheet().shards, false));
     assert!(view.hero().position.distance(hero.body().position()) < 0.1);
@@ -173,32 +176,36 @@ fn a_playback_shows_the_fight_to_its_end_through_a_replica() {
 fn a_file_that_is_not_a_whole_recording_is_refused_with_the_cause() {
     let bytes = victory().filed().to_bytes();
     let cause = |bytes: &[u8]| Recording::from_bytes(bytes).err();
-    let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 2], &bytes[at + 1..]].concat();
+    let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
 
     assert_eq!([cause(b""), cause(b"{\"type\":\"world\"}")], [Some(Unreadable::Foreign); 2]);
     assert_eq!(cause(&changed(24)), Some(Unreadable::Newer(3)));
     for damaged in [&bytes[..24], &bytes[..bytes.len() - 1], &changed(99), &[&bytes[..], b"\n"].concat()] {
         assert_eq!(cause(damaged), Some(Unreadable::Damaged));
     }
-    assert_eq!(cause(&[&bytes[..], &vec![0; Recording::MOST_BYTES]].concat()), Some(Unreadable::TooLarge));
-    assert_eq!(cause(&file::pack(&vec![0; 2 * Recording::MOST_BYTES])), Some(Unreadable::TooLarge));
+    assert_eq!(cause(&[&bytes[..], &vec![0; Recording::MAX_BYTES]].concat()), Some(Unreadable::TooLarge));
+    assert_eq!(
+        cause(&file::pack(RulesVersion::CURRENT, &vec![0; 2 * Recording::MAX_BYTES])),
+        Some(Unreadable::TooLarge)
+    );
 }
 
 #[test]
-fn no_change_to_what_a_file_holds_makes_a_rerun_or_a_playback_panic() {
+fn no_change_to_what_a_file_holds_makes_a_replay_or_a_playback_panic() {
     let mut take = Take::in_room(3, 3);
     take.engage("Ada", 1, 2);
     take.fight(1);
-    let contents = file::unpack(&take.filed().to_bytes()).unwrap();
+    let (rules, contents) = file::unpack(&take.filed().to_bytes()).unwrap();
     let config = ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(600) };
 
     proptest!(config, |(changes in prop::collection::vec((0..contents.len().min(300), any::<u8>()), 1..3))| {
         let mut changed = contents.clone();
         changes.into_iter().for_each(|(at, byte)| changed[at] = byte);
-        if let Ok(recording) = Recording::from_bytes(&file::pack(&changed)) {
-            let (rerun, mut playback) = (recording.rerun(), Playback::new(recording));
+        if let Ok(recording) = Recording::from_bytes(&file::pack(rules, &changed)) {
+            let replay = recording.rerun();
+            let mut playback = Playback::new(recording);
             (0..60).for_each(|_| playback.iter_mut().for_each(|playback| drop(playback.advance(FRAME))));
-            prop_assert!(playback.is_err() || playback.is_ok_and(|playback| playback.verdict() == Some(rerun)));
+            prop_assert!(playback.is_err() || playback.is_ok_and(|playback| playback.verdict() == Some(replay)));
         }
     });
 }

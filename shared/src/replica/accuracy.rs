@@ -1,7 +1,7 @@
-//! How well a replica's guesses have matched the server.
+//! How well a replica's predictions have matched the server.
 
 /// A correction smaller than this, in tiles, is rounding.
-const NOTICEABLE: f32 = 0.01;
+const MIN_CORRECTION: f32 = 0.01;
 
 /// Running totals for one connection.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,22 +15,22 @@ pub struct Accuracy {
     pub total_correction: f32,
     /// The largest.
     pub largest_correction: f32,
-    /// Hits that looked right on screen, and landed.
+    /// Predicted hits that the server confirmed.
     pub hits_landed: u64,
-    /// Hits that looked right on screen, and did not land, even if only because the enemy had just died.
+    /// Predicted hits that the server did not confirm, even if only because the enemy had just died.
     pub hits_missed: u64,
-    /// Hits that looked wrong on screen, and landed anyway.
+    /// Hits that the server reported and the replica did not predict.
     pub hits_unforeseen: u64,
     /// Ticks played.
     pub ticks: u64,
-    /// How many of them had everyone else standing still, for want of a snapshot.
+    /// Ticks in which other actors were frozen, because no snapshot had arrived.
     pub starved_ticks: u64,
 }
 
 impl Accuracy {
-    pub(super) fn note_snapshot(&mut self, correction: f32) {
+    pub(super) fn record_snapshot(&mut self, correction: f32) {
         self.snapshots += 1;
-        if correction > NOTICEABLE {
+        if correction > MIN_CORRECTION {
             self.corrections += 1;
             self.total_correction += correction;
             self.largest_correction = self.largest_correction.max(correction);

@@ -1,19 +1,19 @@
-//! The own hero, run ahead of the server by the same rules, and mended when the server disagrees.
+//! Predicts the player's own hero with the server's rules, and reconciles it with each snapshot.
 
 use std::collections::VecDeque;
 
 use glam::Vec2;
 
 use crate::{
-    combat::{Act, Body, Input, Motion},
+    combat::{Actions, Body, Input, Motion},
     protocol::{Inputs, Status},
     world::Tiles,
 };
 
 /// The share of a correction that is still shown after each tick.
 const SMOOTHING: f32 = 0.85;
-/// A correction this large is a jump, and is shown as one.
-const SNAP: f32 = 2.5;
+/// A correction this large is shown at once, with no smoothing.
+const SNAP_DISTANCE: f32 = 2.5;
 
 #[derive(Debug, Default)]
 pub(super) struct Prediction {
@@ -29,10 +29,10 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    pub fn step(&mut self, input: Input, tiles: &Tiles, status: &Status) -> Act {
+    pub fn step(&mut self, input: Input, tiles: &Tiles, status: &Status) -> Actions {
         self.issued += 1;
         self.pending.push_back(input);
-        if self.pending.len() > Inputs::MOST {
+        if self.pending.len() > Inputs::MAX {
             self.pending.pop_front();
         }
         self.previous = self.body.position;
@@ -40,7 +40,7 @@ impl Prediction {
         self.apply(input, tiles, status)
     }
 
-    /// Starts again from the server's body and replays what it had not yet seen. Gives the distance moved.
+    /// Starts again from the server's body and replays what it had not yet seen. Returns the distance moved.
     pub fn reconcile(&mut self, body: Body, last_input: u64, tiles: &Tiles, status: &Status) -> f32 {
         let unseen = self.issued.saturating_sub(last_input).min(self.pending.len() as u64) as usize;
         self.pending.drain(..self.pending.len() - unseen);
@@ -50,7 +50,7 @@ impl Prediction {
         }
         let error = predicted - self.body.position;
         self.previous -= error;
-        self.offset = Some(self.offset + error).filter(|offset| offset.length() < SNAP).unwrap_or_default();
+        self.offset = Some(self.offset + error).filter(|offset| offset.length() < SNAP_DISTANCE).unwrap_or_default();
         error.length()
     }
 
@@ -58,7 +58,8 @@ impl Prediction {
     pub fn arrive(&mut self, body: Body, last_input: u64, tiles: &Tiles, status: &Status) {
         self.pending.iter_mut().for_each(|input| *input = input.interact(false));
         self.reconcile(body, last_input, tiles, status);
-        (self.previous, self.offset) = (self.body.position, Vec2::ZERO);
+        self.previous = self.body.position;
+        self.offset = Vec2::ZERO;
     }
 
     /// Where to draw the hero, `fraction` of the way through the current tick.
@@ -71,10 +72,11 @@ impl Prediction {
         Inputs { first, inputs: self.pending.iter().copied().collect(), ..Inputs::default() }
     }
 
-    fn apply(&mut self, input: Input, tiles: &Tiles, status: &Status) -> Act {
-        match status.is_fallen() {
-            true => Act::default(),
-            false => self.body.step(input, tiles, status.held, &status.stats, &self.motion),
+    fn apply(&mut self, input: Input, tiles: &Tiles, status: &Status) -> Actions {
+        if status.is_fallen() {
+            Actions::default()
+        } else {
+            self.body.step(input, tiles, status.held, &status.stats, &self.motion)
         }
     }
 }

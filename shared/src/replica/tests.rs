@@ -1,4 +1,4 @@
-//! A replica against a host, over a link that delays and loses packets.
+//! A replica against a server, over a link that delays and loses packets.
 
 mod interpolation;
 mod prediction;

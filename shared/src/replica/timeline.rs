@@ -10,12 +10,12 @@ use crate::{
 
 /// How far the screen runs behind the snapshots, in ticks: enough to bridge one that is lost.
 const DELAY: f64 = 2.0 * SNAPSHOT_EVERY as f64;
-/// How far motion is carried on past the last snapshot, in ticks.
-const MOST_GUESSED: f64 = SNAPSHOT_EVERY as f64;
-/// The clock eases towards the snapshots by this share, and jumps when it is more than `ADRIFT` ticks out.
+/// How far motion is extrapolated past the last snapshot, in ticks.
+const MAX_EXTRAPOLATION: f64 = SNAPSHOT_EVERY as f64;
+/// The clock eases towards the snapshots by this share, and jumps when it is more than `MAX_DRIFT` ticks out.
 const EASING: f64 = 0.08;
-const ADRIFT: f64 = 20.0;
-const KEPT: usize = 40;
+const MAX_DRIFT: f64 = 20.0;
+const MAX_FRAMES: usize = 40;
 
 #[derive(Debug)]
 pub(crate) struct Timeline {
@@ -42,7 +42,7 @@ impl Timeline {
 
     /// Adds a frame that is newer than all the others.
     pub fn push(&mut self, frame: Frame) {
-        if self.frames.len() == KEPT {
+        if self.frames.len() == MAX_FRAMES {
             self.frames.pop_front();
         }
         let scene = frame.scene();
@@ -54,13 +54,13 @@ impl Timeline {
         self.clock += ticks;
         if std::mem::take(&mut self.fresh) {
             let error = self.newest().0 as f64 - self.clock;
-            self.clock += if error.abs() > ADRIFT { error } else { error * EASING };
+            self.clock += if error.abs() > MAX_DRIFT { error } else { error * EASING };
         }
     }
 
     /// The moment on screen, in ticks.
     pub fn shown(&self) -> f64 {
-        (self.clock - DELAY).min(self.newest().0 as f64 + MOST_GUESSED).max(0.0)
+        (self.clock - DELAY).min(self.newest().0 as f64 + MAX_EXTRAPOLATION).max(0.0)
     }
 
     /// An actor as the newest frame has it.
@@ -68,9 +68,9 @@ impl Timeline {
         self.frames.back()?.1.actors.iter().find(|actor| actor.id == id).copied()
     }
 
-    /// Whether the screen has run as far past the last snapshot as it may.
+    /// Whether extrapolation has reached its limit.
     pub fn is_starved(&self) -> bool {
-        self.clock - DELAY > self.newest().0 as f64 + MOST_GUESSED
+        self.clock - DELAY > self.newest().0 as f64 + MAX_EXTRAPOLATION
     }
 
     /// Fills `actors` with everyone as they are at the moment on screen.
@@ -79,7 +79,7 @@ impl Timeline {
         let shown = self.shown();
         let passed = self.frames.partition_point(|(frame, _)| frame.tick().0 as f64 <= shown);
         let Some((_, current)) = self.frames.get(passed.saturating_sub(1)) else { return };
-        // The next frame to move towards, or with none, the previous one to carry on away from.
+        // Interpolate towards the next frame. If there is none, extrapolate from the previous one.
         let other = self
             .frames
             .get(passed)

@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Accuracy, impact::Impacts, prediction::Prediction, timeline::Timeline};
+use super::{Accuracy, hit_prediction::PredictedHits, prediction::Prediction, timeline::Timeline};
 use crate::{
     Name, Tick,
     combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, Input, Motion, Pose},
     progress::{Card, Slot},
-    protocol::{Entered, Inputs, Notice, Request, Snapshot, Status, Visit},
+    protocol::{Entered, ExitPreview, Inputs, Notice, PartyWait, Request, RunSummary, Snapshot, Status, Visit},
     world::{Direction, Room},
 };
 
-/// Cues kept for a caller who never takes them.
-const MOST_CUES: usize = 512;
-const MOST_NAMES: usize = 4096;
+/// The limit on queued cues, in case the caller never takes them.
+const MAX_CUES: usize = 512;
+const MAX_NAMES: usize = 4096;
 
 /// The room that the hero is in, and all that moves in it.
 #[derive(Debug)]
@@ -21,6 +21,9 @@ pub struct View {
     visit: Visit,
     room: Room,
     status: Status,
+    exits: Vec<ExitPreview>,
+    run: RunSummary,
+    waiting: PartyWait,
     names: BTreeMap<ActorId, Name>,
     unopened_chests: u16,
     prediction: Prediction,
@@ -28,19 +31,23 @@ pub struct View {
     hero: Actor,
     others: Vec<Actor>,
     cues: VecDeque<Cue>,
-    pub(super) impacts: Impacts,
+    pub(super) predicted_hits: PredictedHits,
     pub(super) accuracy: Accuracy,
 }
 
 impl View {
     pub(super) fn new(entered: &Entered, motion: Motion, last: Option<View>) -> View {
-        let (mut prediction, accuracy) = last.map(|view| (view.prediction, view.accuracy)).unwrap_or_default();
+        let (mut prediction, accuracy, run) =
+            last.map(|view| (view.prediction, view.accuracy, view.run)).unwrap_or_default();
         prediction.motion = motion;
         prediction.arrive(entered.body, entered.last_input, &entered.room.tiles, &entered.status);
         let mut view = View {
             visit: entered.visit,
             room: entered.room.clone(),
             status: entered.status.clone(),
+            exits: Vec::new(),
+            run,
+            waiting: PartyWait::default(),
             names: BTreeMap::new(),
             unopened_chests: 0,
             prediction,
@@ -48,7 +55,7 @@ impl View {
             hero: Actor { id: entered.hero, kind: ActorKind::Hero, radius: motion.radius, ..Actor::default() },
             others: Vec::new(),
             cues: VecDeque::new(),
-            impacts: Impacts::default(),
+            predicted_hits: PredictedHits::default(),
             accuracy,
         };
         view.draw_hero(1.0);
@@ -68,6 +75,21 @@ impl View {
     /// The hero's numbers.
     pub fn status(&self) -> &Status {
         &self.status
+    }
+
+    /// What lies beyond an exit, once the server has said.
+    pub fn beyond(&self, way: Direction) -> Option<&ExitPreview> {
+        self.exits.iter().find(|exit| exit.way == way)
+    }
+
+    /// How the run stood when no fight last held the hero.
+    pub fn run(&self) -> &RunSummary {
+        &self.run
+    }
+
+    /// Who in the party is still choosing a card here, and who waits for them.
+    pub fn waiting(&self) -> &PartyWait {
+        &self.waiting
     }
 
     /// The own hero, predicted and smoothed for drawing.
@@ -119,7 +141,10 @@ impl View {
     pub(super) fn receive(&mut self, notice: &Notice) {
         match notice {
             Notice::Status(status) => self.status = status.clone(),
-            Notice::Met(id, name) if self.names.len() < MOST_NAMES => drop(self.names.insert(*id, name.clone())),
+            Notice::Exits(exits) => self.exits.clone_from(exits),
+            Notice::Run(run) => self.run.clone_from(run),
+            Notice::Waiting(waiting) => self.waiting.clone_from(waiting),
+            Notice::Met(id, name) if self.names.len() < MAX_NAMES => drop(self.names.insert(*id, name.clone())),
             Notice::Parted(id) => drop(self.names.remove(id)),
             Notice::Cleared(cell, first) if *cell == self.room.cell => self.room.cleared_by.clone_from(first),
             Notice::Mended(room) if room.cell == self.room.cell => self.room.clone_from(room),
@@ -136,11 +161,11 @@ impl View {
         self.timeline.push(frame);
         self.unopened_chests = own.unopened_chests;
         let correction = self.prediction.reconcile(own.body, own.last_input, &self.room.tiles, &self.status);
-        self.accuracy.note_snapshot(correction);
+        self.accuracy.record_snapshot(correction);
         for cue in cues.into_iter().filter(|cue| cue.tick > newest) {
             let predicted = match cue.kind {
                 CueKind::Hit | CueKind::Kill => {
-                    self.impacts.confirm(&cue, cue.by == self.hero.id, own.last_input, &mut self.accuracy)
+                    self.predicted_hits.confirm(&cue, cue.by == self.hero.id, own.last_input, &mut self.accuracy)
                 }
                 CueKind::Swing | CueKind::Dash => cue.actor == self.hero.id,
                 _ => false,
@@ -149,13 +174,13 @@ impl View {
                 self.push_cue(cue);
             }
         }
-        self.impacts.expire(own.last_input, self.timeline.shown(), &mut self.accuracy);
+        self.predicted_hits.expire(own.last_input, self.timeline.shown(), &mut self.accuracy);
     }
 
     pub(super) fn pass_time(&mut self, ticks: f64) {
         self.timeline.pass_time(ticks);
         self.timeline.sample(&mut self.others);
-        self.impacts.show(ticks, self.timeline.shown(), &mut self.others);
+        self.predicted_hits.show(ticks, self.timeline.shown(), &mut self.others);
         if let Some(index) = self.others.iter().position(|actor| actor.id == self.hero.id) {
             self.hero = self.others.remove(index);
         }
@@ -163,29 +188,33 @@ impl View {
 
     pub(super) fn predict(&mut self, input: Input) {
         let seen = Tick(self.time().round() as u64);
-        let act = self.prediction.step(input.seeing(seen), &self.room.tiles, &self.status);
+        let actions = self.prediction.step(input.seeing(seen), &self.room.tiles, &self.status);
         self.accuracy.ticks += 1;
         self.accuracy.starved_ticks += u64::from(self.is_live() && self.timeline.is_starved());
-        let (id, at) = (self.hero.id, self.body().position());
-        let cues = [act.dashed.then_some((CueKind::Dash, 0)), act.struck.map(|step| (CueKind::Swing, step))];
+        let id = self.hero.id;
+        let at = self.body().position();
+        let cues = [actions.dashed.then_some((CueKind::Dash, 0)), actions.struck.map(|step| (CueKind::Swing, step))];
         for (kind, amount) in cues.into_iter().flatten() {
             self.push_cue(Cue::new(Tick(0), kind, id, at, amount.into()));
         }
-        if let Some(step) = act.struck {
-            self.foresee_hits(self.prediction.issued, step);
+        if let Some(step) = actions.struck {
+            self.predict_hits(self.prediction.issued, step);
         }
     }
 
-    /// Lays the prediction over what the snapshots say of the own hero.
+    /// Overwrites the own hero's actor with its predicted state.
     pub(super) fn draw_hero(&mut self, fraction: f32) {
-        let (hero, body) = (&mut self.hero, &self.prediction.body);
+        let hero = &mut self.hero;
+        let body = &self.prediction.body;
         hero.pose = match body.pose() {
             _ if self.status.is_fallen() => Pose::Fallen,
             Pose::Idle | Pose::Run if hero.pose == Pose::Hurt => Pose::Hurt,
             pose => pose,
         };
-        (hero.position, hero.facing) = (self.prediction.shown(fraction), body.facing());
-        (hero.hp, hero.max_hp) = (self.status.hp, self.status.stats.max_hp);
+        hero.position = self.prediction.shown(fraction);
+        hero.facing = body.facing();
+        hero.hp = self.status.hp;
+        hero.max_hp = self.status.stats.max_hp;
         [hero.weapon, hero.armour] = [Slot::Weapon, Slot::Armour].map(|slot| self.status.kit.worn[slot as usize]);
     }
 
@@ -194,7 +223,7 @@ impl View {
     }
 
     pub(super) fn take_cues(&mut self) -> Vec<Cue> {
-        // A snapshot early, so that a slain enemy's cue comes while it is still on screen.
+        // Cues are released one snapshot early, so that a killed enemy is still on screen for its cue.
         let horizon = self.time() + crate::protocol::SNAPSHOT_EVERY as f64;
         let (due, later): (Vec<Cue>, Vec<Cue>) = self.cues.drain(..).partition(|cue| cue.tick.0 as f64 <= horizon);
         self.cues.extend(later);
@@ -202,7 +231,7 @@ impl View {
     }
 
     pub(super) fn push_cue(&mut self, cue: Cue) {
-        if self.cues.len() == MOST_CUES {
+        if self.cues.len() == MAX_CUES {
             self.cues.pop_front();
         }
         self.cues.push_back(cue);

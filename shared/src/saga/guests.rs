@@ -1,12 +1,15 @@
-//! Players who fight beside the party. What happens to their heroes in the Citadel stays there, but for the prize.
+//! Players who fight beside the party. They play a copy of their hero, and keep only the prize.
 
-use super::{Saga, Side, Sign, Speaker, TUNING, Word};
+use super::{Board, Saga, Side, Sign, Speaker, TUNING, Word};
 use crate::{
-    Tick,
+    Tick, Ticks,
     combat::{ActorId, Hero, Input},
     progress::Shards,
     world::Tile,
 };
+
+/// A guest who has struck no monster for this long is idle, and adds nothing to their health.
+const IDLE_AFTER: Ticks = Ticks::from_seconds(20.0);
 
 /// A guest's number, which lasts through a saga's floors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,8 +34,8 @@ pub(super) struct Guest {
     /// Their hero as it came in.
     original: Hero,
     since: Tick,
-    /// Whether they have struck a monster.
-    fought: bool,
+    /// When they last struck a monster.
+    last_hit: Option<Tick>,
     prize: Shards,
 }
 
@@ -42,8 +45,19 @@ pub(super) struct Guests {
     last_id: u32,
 }
 
+impl Board {
+    /// The shards that the guests would share if the heroes won now.
+    pub fn prize(&self) -> Shards {
+        prize_pool(self.gold)
+    }
+}
+
+fn prize_pool(party_gold: u32) -> Shards {
+    Shards(TUNING.guests.prize.saturating_add(party_gold).into())
+}
+
 impl Saga {
-    /// Sets a copy of a hero down beside the party, at full health.
+    /// Adds a copy of a hero beside the party, at full health.
     pub fn enter(&mut self, hero: &Hero) -> Result<GuestId, Barred> {
         if self.ended.is_some() {
             return Err(Barred::Ended);
@@ -56,24 +70,24 @@ impl Saga {
         sheet.progress.blades = sheet.progress.blades.min(TUNING.guests.most_blades);
         sheet.hp = sheet.stats().max_hp;
         let at = self.party.standing().last().map_or(self.floor.plan.landing(), |last| last.at);
-        let actor = self.floor.arena.join(copy, at);
+        let actor = self.floor.arena.add_fighter(copy, at);
         self.guests.last_id = self.guests.last_id.wrapping_add(1);
-        let (id, since) = (GuestId(self.guests.last_id), self.now());
-        self.guests.present.push(Guest { id, actor, original: hero.clone(), since, fought: false, prize: Shards(0) });
-        self.floor.fit_to_guests(self.guests.present.len());
-        self.sign(Sign::Arrive, actor, at, 0.0);
+        let id = GuestId(self.guests.last_id);
+        let since = self.now();
+        self.guests.present.push(Guest { id, actor, original: hero.clone(), since, last_hit: None, prize: Shards(0) });
+        self.push_sign(Sign::Arrive, actor, at, 0.0);
         let words = [("hero", Word::Player(hero.sheet().name.clone()))];
         self.say(Speaker::Heroes, "guest", &words);
         self.provoke("guest", &words);
         Ok(id)
     }
 
-    /// Takes a guest out, and gives back their hero exactly as it came in. The prize is not added to it.
+    /// Takes a guest out, and returns back their hero exactly as it came in. The prize is not added to it.
     pub fn leave(&mut self, guest: GuestId) -> Option<Hero> {
         let index = self.guests.present.iter().position(|present| present.id == guest)?;
         let guest = self.guests.present.remove(index);
         self.floor.arena.leave(guest.actor);
-        self.floor.fit_to_guests(self.guests.present.len());
+        self.scale_to_active_guests();
         if self.ended.is_none() {
             self.say(Speaker::Heroes, "guest-leaves", &[("hero", Word::Player(guest.original.sheet().name.clone()))]);
         }
@@ -85,13 +99,15 @@ impl Saga {
         self.floor.arena.hero(self.guests.present.iter().find(|present| present.id == guest)?.actor)
     }
 
-    /// Applies one of a guest's inputs. True if it asks to go home, by interacting on a stair up.
+    /// Applies one of a guest's inputs. Returns true if it asks to go home, by interacting on a stair up.
     ///
-    /// The party decides when to go down, and takes the guests along. While it lies wiped, a guest may take the stair.
+    /// The party decides when to go down, and takes the guests along. While the party is wiped, a guest may take the
+    /// stair.
     pub fn act(&mut self, guest: GuestId, input: Input) -> bool {
         let Some(actor) = self.guest(guest).map(Hero::id) else { return false };
         self.floor.arena.act(actor, input);
-        let Some((_, at)) = self.floor.arena.standing().find(|&(id, _)| id == actor && input.interacts()) else {
+        let Some((_, at)) = self.floor.arena.standing_fighters().find(|&(id, _)| id == actor && input.interacts())
+        else {
             return false;
         };
         let tile = self.floor.plan.tiles.under(at);
@@ -106,20 +122,29 @@ impl Saga {
         self.guests.present.iter().find(|present| present.id == guest).map_or(Shards(0), |guest| guest.prize)
     }
 
-    pub(super) fn answer_blow(&mut self, by: ActorId) {
-        self.guests.present.iter_mut().filter(|guest| guest.actor == by).for_each(|guest| guest.fought = true);
+    pub(super) fn on_hit(&mut self, by: ActorId) {
+        let now = Some(self.now());
+        self.guests.present.iter_mut().filter(|guest| guest.actor == by).for_each(|guest| guest.last_hit = now);
+    }
+
+    /// Scales the monsters' health to the number of guests who are fighting.
+    pub(super) fn scale_to_active_guests(&mut self) {
+        let now = self.now();
+        let hits = self.guests.present.iter().filter_map(|guest| guest.last_hit);
+        self.floor.scale_to_guests(hits.filter(|&hit| now.since(hit) < IDLE_AFTER).count());
     }
 
     pub(super) fn share_prize(&mut self) {
-        let (now, rules) = (self.now(), &TUNING.guests);
-        let fighters = self.guests.present.iter().filter(|guest| guest.fought);
+        let now = self.now();
+        let rules = &TUNING.guests;
+        let fighters = self.guests.present.iter().filter(|guest| guest.last_hit.is_some());
         self.record.guests = fighters.map(|guest| guest.original.sheet().name.clone()).collect();
         if self.record.winner != Side::Heroes {
             return;
         }
-        let share = u64::from(rules.prize.saturating_add(self.party.gold)) / self.record.guests.len().max(1) as u64;
+        let share = prize_pool(self.party.gold).0 / self.record.guests.len().max(1) as u64;
         let mut lines = Vec::new();
-        for guest in self.guests.present.iter_mut().filter(|guest| guest.fought) {
+        for guest in self.guests.present.iter_mut().filter(|guest| guest.last_hit.is_some()) {
             let stay = now.since(guest.since).min(rules.full_share.0);
             guest.prize = Shards(share * u64::from(stay.0) / u64::from(rules.full_share.0.0));
             let name = Word::Player(guest.original.sheet().name.clone());

@@ -1,9 +1,14 @@
 //! The party: who is in it, and how they join, fall and die.
 
+mod halls;
+mod march;
+mod tactics;
+
 use glam::Vec2;
+pub(super) use march::Task;
 use rand::seq::IndexedRandom;
 
-use super::{Class, Figure, Mark, SECOND, Saga, Sign, Speaker, TUNING, Word, march::Errand};
+use super::{Class, Figure, Mark, SECOND, Saga, Sign, Speaker, TUNING, Word};
 use crate::{
     Tick, Ticks,
     combat::{Actor, ActorId, EnemyKind, Hero, Input, Pose},
@@ -11,8 +16,8 @@ use crate::{
     world::Spot,
 };
 
-/// The classes that parties are made of.
-pub(super) const SWORN: [Class; 4] = [Class::Paladin, Class::Ranger, Class::Wizard, Class::Rogue];
+/// The classes of a party's regular members. Bards and traitors are temporary.
+pub(super) const CORE_CLASSES: [Class; 4] = [Class::Paladin, Class::Ranger, Class::Wizard, Class::Rogue];
 /// How many names each class has in the text files.
 pub(super) const NAMES: u8 = 8;
 const CASTING: Ticks = Ticks::from_seconds(0.35);
@@ -21,9 +26,9 @@ const CASTING: Ticks = Ticks::from_seconds(0.35);
 pub(super) struct Member {
     pub id: ActorId,
     pub class: Class,
-    /// Which of the class's names they bear, from 1.
+    /// Which of the class's names they have, from 1.
     pub name: u8,
-    /// What a traitor was.
+    /// For a traitor, the kind of monster that it was.
     pub former: Option<EnemyKind>,
     pub at: Vec2,
     pub hp: f32,
@@ -31,7 +36,7 @@ pub(super) struct Member {
     pub falls: u8,
     /// When a fallen member dies.
     pub dies_at: Option<Tick>,
-    /// When a bard or a traitor goes their own way.
+    /// When a bard or a traitor leaves the party.
     pub leaves_at: Option<Tick>,
     pub attack_at: Tick,
     pub skill_at: Tick,
@@ -45,8 +50,8 @@ pub(super) struct Member {
 }
 
 impl Member {
-    pub fn is_sworn(&self) -> bool {
-        SWORN.contains(&self.class)
+    pub fn is_core(&self) -> bool {
+        CORE_CLASSES.contains(&self.class)
     }
 
     /// The key of their name, in the group `hero`.
@@ -59,7 +64,7 @@ impl Member {
     }
 
     /// Makes their hero's actor look like them.
-    pub fn dress(&self, actor: &mut Actor, now: Tick) {
+    pub fn apply_look(&self, actor: &mut Actor, now: Tick) {
         actor.kind = Figure::Member(self.class).kind();
         actor.variant = self.former.map_or(actor.variant, |kind| kind.0);
         if self.cast_at.is_some_and(|cast| now.since(cast) < CASTING) && actor.pose != Pose::Fallen {
@@ -73,16 +78,16 @@ pub(super) struct Party {
     /// In order of march.
     pub members: Vec<Member>,
     pub gold: u32,
-    pub errand: Errand,
-    /// Whether none of its sworn members stands.
+    pub task: Task,
+    /// Whether all its core members are down.
     pub wiped: bool,
-    /// The names borne so far in this saga.
+    /// The names used so far in this saga.
     named: Vec<(Class, u8)>,
 }
 
 impl Default for Party {
     fn default() -> Party {
-        Party { members: Vec::new(), gold: TUNING.party.gold, errand: Errand::Idle, wiped: true, named: Vec::new() }
+        Party { members: Vec::new(), gold: TUNING.party.gold, task: Task::Idle, wiped: true, named: Vec::new() }
     }
 }
 
@@ -106,25 +111,26 @@ impl Party {
 }
 
 impl Saga {
-    /// Adds a member at full health, as seasoned as the floor asks. A name comes round again only when all are used.
+    /// Adds a member at full health, with the upgrades for this floor. A name is reused only when all have been used.
     pub(super) fn recruit(&mut self, class: Class, at: Vec2) -> &mut Member {
         let party = &mut self.party;
         let unused = |named: &[(Class, u8)]| (1..=NAMES).filter(|&name| !named.contains(&(class, name))).collect();
         let mut names: Vec<u8> = unused(&party.named);
         if names.is_empty() {
-            let borne = |name| party.members.iter().any(|member| (member.class, member.name) == (class, name));
-            party.named.retain(|&(other, name)| other != class || borne(name));
+            let in_use = |name| party.members.iter().any(|member| (member.class, member.name) == (class, name));
+            party.named.retain(|&(other, name)| other != class || in_use(name));
             names = unused(&party.named);
         }
         let name = names.choose(&mut self.rng).copied().unwrap_or(1);
         party.named.push((class, name));
 
         let mut sheet = Sheet::new(class.key().parse().expect("a class's key is a valid name"));
-        season(&mut sheet, class, self.floor.plan.floor);
+        apply_upgrades(&mut sheet, class, self.floor.plan.floor);
         sheet.hp = sheet.stats().max_hp;
-        let (hp, now) = (sheet.hp, self.now());
-        let id = self.floor.arena.join(Hero::new(sheet), at);
-        self.sign(Sign::Arrive, id, at, 0.0);
+        let hp = sheet.hp;
+        let now = self.now();
+        let id = self.floor.arena.add_fighter(Hero::new(sheet), at);
+        self.push_sign(Sign::Arrive, id, at, 0.0);
         let index = self.party.members.partition_point(|member| member.class.rules().rank <= class.rules().rank);
         let member = Member {
             id,
@@ -148,9 +154,13 @@ impl Saga {
         &mut self.party.members[index]
     }
 
-    /// Where the action is: at the first of the party, or else at a guest.
+    /// The position of the first standing member, or else of a standing guest.
     pub(super) fn focus(&self) -> Option<Vec2> {
-        self.party.standing().map(|member| member.at).chain(self.floor.arena.standing().map(|(_, at)| at)).next()
+        self.party
+            .standing()
+            .map(|member| member.at)
+            .chain(self.floor.arena.standing_fighters().map(|(_, at)| at))
+            .next()
     }
 
     /// What the chronicle calls a member or a guest.
@@ -161,30 +171,30 @@ impl Saga {
         }
     }
 
-    /// Heals a standing hero, unless a curse withers them.
+    /// Heals a standing hero, unless they are cursed.
     pub(super) fn heal(&mut self, id: ActorId, amount: f32) {
         if !self.floor.is_cursed(id) {
-            self.floor.arena.mend_hero(id, amount);
+            self.floor.arena.heal_hero(id, amount);
         }
     }
 
     pub(super) fn heal_all(&mut self, amount: f32) {
-        for (id, _) in self.floor.arena.standing().collect::<Vec<_>>() {
+        for (id, _) in self.floor.arena.standing_fighters().collect::<Vec<_>>() {
             self.heal(id, amount);
         }
     }
 
     pub(super) fn earn(&mut self, gold: u32, at: Vec2) {
         self.party.gold = self.party.gold.saturating_add(gold);
-        self.sign(Sign::Gold, ActorId::default(), at, gold as f32);
+        self.push_sign(Sign::Gold, ActorId::default(), at, gold as f32);
     }
 
-    pub(super) fn answer_fall(&mut self, id: ActorId) {
+    pub(super) fn on_fall(&mut self, id: ActorId) {
         let Some(hero) = self.word_for(id) else { return };
         let now = self.now();
         if let Some(member) = self.party.members.iter_mut().find(|member| member.id == id) {
             member.falls += 1;
-            let spent = member.falls >= TUNING.party.lives || !member.is_sworn();
+            let spent = member.falls >= TUNING.party.lives || !member.is_core();
             member.dies_at = Some(now + if spent { SECOND } else { TUNING.party.bleed_out.0 });
             if member.class == Class::Traitor {
                 return;
@@ -194,24 +204,25 @@ impl Saga {
         self.provoke("fall", &[("hero", hero)]);
     }
 
-    pub(super) fn answer_revival(&mut self, id: ActorId) {
+    pub(super) fn on_revival(&mut self, id: ActorId) {
         if let Some(hero) = self.word_for(id) {
             self.say(Speaker::Heroes, "revive", &[("hero", hero)]);
         }
     }
 
     /// Reads each member's place and health from the arena.
-    pub(super) fn count_party(&mut self) {
+    pub(super) fn refresh_party(&mut self) {
         for member in &mut self.party.members {
             let Some(hero) = self.floor.arena.hero(member.id) else { continue };
-            (member.at, member.hp) = (hero.body().position(), hero.sheet().hp);
+            member.at = hero.body().position();
+            member.hp = hero.sheet().hp;
             member.dies_at = member.dies_at.filter(|_| member.hp <= 0.0);
         }
     }
 
-    /// Lets the dead and the departing go, and notices a wipe.
-    pub(super) fn tend_party(&mut self) {
-        self.count_party();
+    /// Removes members who have died or whose stay is over, and detects a wipe.
+    pub(super) fn update_party(&mut self) {
+        self.refresh_party();
         let now = self.now();
         let due = |member: &Member| member.dies_at.or(member.leaves_at).is_some_and(|due| now >= due);
         while let Some(index) = self.party.members.iter().position(due) {
@@ -222,11 +233,11 @@ impl Saga {
                 (Class::Traitor, false) => "traitor-dies",
                 _ => "death",
             };
-            if !self.party.wiped || !member.is_sworn() {
+            if !self.party.wiped || !member.is_core() {
                 self.say(Speaker::Chronicle, topic, &[("hero", member.word())]);
             }
         }
-        let wiped = !self.party.standing().any(Member::is_sworn);
+        let wiped = !self.party.standing().any(Member::is_core);
         if !std::mem::replace(&mut self.party.wiped, wiped) && wiped {
             self.say(Speaker::Chronicle, "wipe", &[("floor", Word::Number(self.floor.plan.floor.into()))]);
             self.provoke("wipe", &[]);
@@ -238,15 +249,15 @@ impl Saga {
         let member = self.party.members.remove(index);
         self.floor.arena.leave(member.id);
         if member.hp <= 0.0 {
-            self.record.heroes_lost += u32::from(member.is_sworn());
-            self.floor.lay(Mark::Bones, member.at, Ticks::ZERO).flagged = member.is_sworn();
+            self.record.heroes_lost += u32::from(member.is_core());
+            self.floor.place_mark(Mark::Bones, member.at, Ticks::ZERO).flagged = member.is_core();
         }
         member
     }
 }
 
 /// Gives a member the upgrades of their class and floor.
-pub(super) fn season(sheet: &mut Sheet, class: Class, floor: u8) {
+pub(super) fn apply_upgrades(sheet: &mut Sheet, class: Class, floor: u8) {
     sheet.progress.vitality = class.rules().vitality + u32::from(floor);
     sheet.progress.blades = u32::from(floor / 3);
 }

@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::Direction;
+use crate::Seed;
 
 /// How far the grid reaches along each axis. Three times this still fits a [`Depth`].
 const LIMIT: u32 = 1_000_000_000;
@@ -14,7 +15,7 @@ const LIMIT: u32 = 1_000_000_000;
 #[serde(try_from = "[i32; 3]", into = "[i32; 3]")]
 pub struct Cell([i32; 3]);
 
-/// Steps from the start chamber, which is also the room's number.
+/// Steps from the Hearth, which is also the room's number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Depth(pub u32);
 
@@ -25,7 +26,7 @@ pub struct Depth(pub u32);
 pub struct CellError;
 
 impl Cell {
-    /// The start chamber.
+    /// The Hearth.
     pub const ORIGIN: Cell = Cell([0; 3]);
 
     /// `|x| + |y| + |z|`.
@@ -33,9 +34,14 @@ impl Cell {
         Depth(self.0.iter().map(|part| part.unsigned_abs()).sum())
     }
 
-    /// The level: positive above the start chamber.
+    /// The level: positive above the Hearth.
     pub fn y(self) -> i32 {
         self.0[1]
+    }
+
+    /// How many steps apart two cells are, through walls and floors.
+    pub fn distance(self, other: Cell) -> u64 {
+        <[i32; 3]>::from(self).into_iter().zip(<[i32; 3]>::from(other)).map(|(a, b)| u64::from(a.abs_diff(b))).sum()
     }
 
     /// The next cell that way, unless the grid ends here.
@@ -48,6 +54,13 @@ impl Cell {
     /// Whether a step that way leads deeper.
     pub fn is_outward(self, direction: Direction) -> bool {
         self.0[direction.axis()].signum() != -direction.sign()
+    }
+}
+
+impl Seed {
+    /// An unrelated seed for each cell.
+    pub fn at(self, cell: Cell) -> Seed {
+        <[i32; 3]>::from(cell).into_iter().fold(self, |seed, part| seed.mix(part as u64))
     }
 }
 

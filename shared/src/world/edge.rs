@@ -1,7 +1,7 @@
 //! The passage between two cells, as a function of the world seed and the edge alone.
 //!
-//! Both sides ask the same question, so they agree in any order of discovery. Random doors alone can close a world up,
-//! so each cell also names one edge inward and one outward that are open whatever the dice say.
+//! Both cells compute the same answer, so they agree in any order of discovery. Random doors alone could enclose a
+//! region, so each cell also picks one inward and one outward edge that are always open.
 
 use super::{Cell, Direction, Spot};
 use crate::Seed;
@@ -18,7 +18,7 @@ pub(super) const STAIR_SPOTS: [[Spot; 4]; 2] = [
 ];
 
 #[derive(Clone, Copy)]
-enum Draw {
+enum Salt {
     Open = 1,
     Inward,
     Outward,
@@ -36,29 +36,30 @@ impl Edge {
     /// The edge that leaves `cell` that way, unless the grid ends there.
     pub(super) fn new(cell: Cell, direction: Direction) -> Option<Edge> {
         let next = cell.step(direction)?;
-        Some(match cell.is_outward(direction) {
-            true => Edge { inner: cell, outer: next, outward: direction },
-            false => Edge { inner: next, outer: cell, outward: direction.opposite() },
+        Some(if cell.is_outward(direction) {
+            Edge { inner: cell, outer: next, outward: direction }
+        } else {
+            Edge { inner: next, outer: cell, outward: direction.opposite() }
         })
     }
 
     pub(super) fn is_open(&self, seed: Seed) -> bool {
         // A cell on an axis has one way inward, so this also keeps all six axes open.
-        let inward = guaranteed_way(seed.mix(Draw::Inward as u64), self.outer, false);
-        let outward = guaranteed_way(seed.mix(Draw::Outward as u64), self.inner, true);
+        let inward = guaranteed_way(seed.mix(Salt::Inward as u64), self.outer, false);
+        let outward = guaranteed_way(seed.mix(Salt::Outward as u64), self.inner, true);
         let chance = if self.outward.is_vertical() { STAIR_CHANCE } else { SIDE_CHANCE };
         inward == Some(self.outward.opposite())
             || outward == Some(self.outward)
-            || self.draw(seed, Draw::Open).fraction() < chance
+            || self.draw(seed, Salt::Open).fraction() < chance
     }
 
     /// The tile that this edge's stair stands on, in both rooms.
     pub(super) fn stair(&self, seed: Seed) -> Spot {
         let spots = STAIR_SPOTS[self.inner.y().min(self.outer.y()).rem_euclid(2) as usize];
-        spots[(self.draw(seed, Draw::Stair).0 % spots.len() as u64) as usize]
+        spots[(self.draw(seed, Salt::Stair).0 % spots.len() as u64) as usize]
     }
 
-    fn draw(&self, seed: Seed, draw: Draw) -> Seed {
+    fn draw(&self, seed: Seed, draw: Salt) -> Seed {
         seed.mix(draw as u64).at(self.inner).mix(self.outward as u64)
     }
 }

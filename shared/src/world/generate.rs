@@ -40,11 +40,11 @@ impl Generator {
         Edge::new(cell, direction).is_some_and(|edge| edge.is_open(self.seed))
     }
 
-    /// The room for `cell`. `neighbours` holds the stored room in each of [`Direction::ALL`]; their sockets and stairs
-    /// are adopted, so the room fits a world that another generator began.
+    /// The room for `cell`. `neighbours` holds the stored room in each of [`Direction::ALL`]. The room matches their
+    /// sockets and stairs, so it fits even if an older generator made them.
     pub fn room(&self, cell: Cell, neighbours: &[Option<Room>; 6]) -> Room {
         let mut room = Room { biome: region::biome(self.seed, &self.noise, cell), ..Room::bare(cell) };
-        self.furnish(&mut room);
+        self.place_pillars_and_torches(&mut room);
         // A stored neighbour's stair cannot move, so it has the first choice of tile.
         let mut ways = Direction::ALL;
         ways.sort_by_key(|&way| neighbours[way as usize].is_none());
@@ -57,20 +57,20 @@ impl Generator {
             }
             let spot = Room::door_spot(direction).or_else(|| {
                 let adopted = neighbour.as_ref().and_then(|stored| stored.aperture(back));
-                let wishes =
+                let candidates =
                     adopted.into_iter().chain([edge.stair(self.seed)]).chain(STAIR_SPOTS.into_iter().flatten());
-                wishes.into_iter().find(|&spot| matches!(room.tiles.get(spot), Tile::Floor | Tile::Pillar))
+                candidates.into_iter().find(|&spot| matches!(room.tiles.get(spot), Tile::Floor | Tile::Pillar))
             });
             if let Some(spot) = spot {
                 room.carve(direction, spot);
             }
         }
-        region::roughen(&mut room, self.seed, &self.noise);
+        region::add_objective_and_hazard(&mut room, self.seed, &self.noise);
         room
     }
 
     /// Sets six pillars and four torches where the noise is highest: the west half, then its mirror image or half turn.
-    fn furnish(&self, room: &mut Room) {
+    fn place_pillars_and_torches(&self, room: &mut Room) {
         let seed = self.seed.at(room.cell);
         // Each cell samples its own patch, since the noise repeats long before the world does.
         let [x, y, z] = [1, 2, 3].map(|axis| seed.mix(axis).fraction() * NOISE_PERIOD);
@@ -78,7 +78,7 @@ impl Generator {
             |spot: Spot| self.noise.get([x + f64::from(spot.column) * GRAIN, y, z + f64::from(spot.row) * GRAIN]);
         let highest = |spots: &[(i16, i16)], taken: &[Spot]| {
             let spots = spots.iter().map(|&(column, row)| Spot::new(column, row));
-            let apart = spots.filter(|spot| taken.iter().all(|other| other.king_distance(*spot) > 1));
+            let apart = spots.filter(|spot| taken.iter().all(|other| other.chebyshev_distance(*spot) > 1));
             apart.map(|spot| (height(spot), spot)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
         };
         let half_turn = height(Spot::new(0, 0)) > 0.0;

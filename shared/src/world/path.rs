@@ -1,4 +1,4 @@
-//! The one A* that enemies and the hero AI walk by.
+//! Path finding, shared by enemies and the hero AI.
 
 use glam::Vec2;
 use pathfinding::prelude::astar;
@@ -10,21 +10,27 @@ const DIAGONAL: u32 = 14;
 const STEPS: [(i16, i16); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 const SIGHT_STRIDE: f32 = 0.25;
 
-/// The cheapest walk between two spots, both included. `toll` gives a tile's extra cost in tenths of a step, or `None`
-/// where the walker cannot go. A walk never cuts a corner.
-pub(crate) fn find(tiles: &Tiles, from: Spot, to: Spot, toll: impl Fn(Spot, Tile) -> Option<u32>) -> Option<Vec<Spot>> {
-    let toll = |spot: Spot| toll(spot, tiles.get(spot));
+/// The cheapest walk between two spots, both included. `extra_cost` gives a tile's extra cost in tenths of a step, or
+/// `None` where the walker cannot go. A walk never cuts a corner.
+pub(crate) fn find(
+    tiles: &Tiles,
+    from: Spot,
+    to: Spot,
+    extra_cost: impl Fn(Spot, Tile) -> Option<u32>,
+) -> Option<Vec<Spot>> {
+    let extra_cost = |spot: Spot| extra_cost(spot, tiles.get(spot));
     let successors = |&spot: &Spot| {
         STEPS.into_iter().filter_map(move |(columns, rows)| {
             let next = spot.offset(columns, rows);
-            let step = match columns != 0 && rows != 0 {
-                true => DIAGONAL + toll(spot.offset(columns, 0))?.max(toll(spot.offset(0, rows))?),
-                false => STRAIGHT,
+            let step = if columns != 0 && rows != 0 {
+                DIAGONAL + extra_cost(spot.offset(columns, 0))?.max(extra_cost(spot.offset(0, rows))?)
+            } else {
+                STRAIGHT
             };
-            Some((next, step + toll(next)?))
+            Some((next, step + extra_cost(next)?))
         })
     };
-    let estimate = |spot: &Spot| u32::from(spot.king_distance(to)) * STRAIGHT;
+    let estimate = |spot: &Spot| u32::from(spot.chebyshev_distance(to)) * STRAIGHT;
     astar(&from, successors, estimate, |&spot| spot == to).map(|(walk, _)| walk)
 }
 
@@ -45,13 +51,13 @@ pub(crate) fn waypoint(
     from: Vec2,
     goal: Vec2,
     radius: f32,
-    toll: impl Fn(Spot, Tile) -> Option<u32>,
+    extra_cost: impl Fn(Spot, Tile) -> Option<u32>,
 ) -> Option<Vec2> {
-    let straight = |to| is_straight(tiles, from, to, radius, |spot, tile| toll(spot, tile) == Some(0));
+    let straight = |to| is_straight(tiles, from, to, radius, |spot, tile| extra_cost(spot, tile) == Some(0));
     if straight(goal) {
         return Some(goal);
     }
-    let walk = find(tiles, tiles.spot_at(from), tiles.spot_at(goal), &toll)?;
+    let walk = find(tiles, tiles.spot_at(from), tiles.spot_at(goal), &extra_cost)?;
     let ahead = walk.iter().skip(1).take(4).map(|&spot| tiles.centre(spot));
     Some(ahead.clone().rev().find(|&point| straight(point)).or(ahead.clone().next()).unwrap_or(goal))
 }

@@ -1,11 +1,11 @@
-//! What lies beyond the Vault: a new room's biome, its objective and its hazardous ground.
+//! Chooses a new room's biome, objective and hazardous ground.
 
 use noise::{NoiseFn, Perlin};
 
 use super::{Biome, Cell, Hazard, Room, RoomKind, Spot, Tile, edge::STAIR_SPOTS};
 use crate::Seed;
 
-/// Up to this depth every room is one of the Vault's: ember halls, a plain fight and a safe floor.
+/// Up to this depth every room is in the ember halls, with a plain fight and no hazard.
 const VAULT_DEPTH: u32 = 3;
 /// The bands, in the order that one meets them going outward. One turn round the vertical axis crosses all four.
 const BANDS: [Biome; 4] = [Biome::Crypt, Biome::Drowned, Biome::Magma, Biome::Hollows];
@@ -30,7 +30,7 @@ const SHORE: usize = 12;
 const POOL_GRAIN: f64 = 0.27;
 
 #[derive(Clone, Copy)]
-enum Draw {
+enum Salt {
     Band = 16,
     Kind,
     Chance,
@@ -45,22 +45,23 @@ pub(super) fn biome(seed: Seed, noise: &Perlin, cell: Cell) -> Biome {
     let side = x / (x.abs() + z.abs()).max(1.0);
     let angle = if z >= 0.0 { 1.0 - side } else { 3.0 + side };
     let bend = noise.get([x, y, z].map(|part| part * BORDER_GRAIN)) * BORDER_BEND;
-    let start = seed.mix(Draw::Band as u64).fraction() * BANDS.len() as f64;
+    let start = seed.mix(Salt::Band as u64).fraction() * BANDS.len() as f64;
     let band = start + f64::from(beyond) / BAND_WIDTH + angle + y * PITCH + bend;
     BANDS[(band.floor() as i64).rem_euclid(BANDS.len() as i64) as usize]
 }
 
 /// Gives a carved and furnished room its objective and its hazard.
-pub(super) fn roughen(room: &mut Room, seed: Seed, noise: &Perlin) {
+pub(super) fn add_objective_and_hazard(room: &mut Room, seed: Seed, noise: &Perlin) {
     if room.biome == Biome::Ember {
         return;
     }
-    let draw = |draw: Draw| seed.at(room.cell).mix(draw as u64);
-    let (hazards, pool) = (&room.biome.row().hazards, draw(Draw::Pool));
-    let hazard = hazards.get((draw(Draw::Hazard).fraction() * hazards.len() as f64) as usize);
-    let hazard = hazard.filter(|_| draw(Draw::Chance).fraction() < HAZARD_CHANCE);
+    let draw = |draw: Salt| seed.at(room.cell).mix(draw as u64);
+    let hazards = &room.biome.row().hazards;
+    let pool = draw(Salt::Pool);
+    let hazard = hazards.get((draw(Salt::Hazard).fraction() * hazards.len() as f64) as usize);
+    let hazard = hazard.filter(|_| draw(Salt::Chance).fraction() < HAZARD_CHANCE);
     if room.kind == RoomKind::Combat {
-        let mut roll = draw(Draw::Kind).fraction();
+        let mut roll = draw(Salt::Kind).fraction();
         let drawn = KINDS.into_iter().find(|(_, share)| {
             roll -= share;
             roll < 0.0
@@ -81,7 +82,7 @@ fn flood(room: &mut Room, hazard: Hazard, seed: Seed, noise: &Perlin) {
         let rough = noise.get([x + f64::from(spot.column) * POOL_GRAIN, y, z + f64::from(spot.row) * POOL_GRAIN]);
         rough + dish * f64::from(room.tiles.centre(spot).length())
     };
-    let free = room.tiles.iter().filter(|&(spot, tile)| tile == Tile::Floor && !is_spared(room, spot));
+    let free = room.tiles.iter().filter(|&(spot, tile)| tile == Tile::Floor && !must_stay_floor(room, spot));
     let mut lowest: Vec<_> = free.map(|(spot, _)| (height(spot), spot)).collect();
     lowest.sort_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -97,7 +98,7 @@ fn flood(room: &mut Room, hazard: Hazard, seed: Seed, noise: &Perlin) {
 }
 
 /// Whether a tile stays floor: for a torch, the brazier, or a door or stair that the room has or a repair may give it.
-fn is_spared(room: &Room, spot: Spot) -> bool {
+fn must_stay_floor(room: &Room, spot: Spot) -> bool {
     let at = room.tiles.centre(spot).abs();
     room.torches.contains(&spot)
         || STAIR_SPOTS.as_flattened().contains(&spot)

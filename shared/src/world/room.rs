@@ -1,4 +1,4 @@
-//! One room of the world, as it is stored for good.
+//! One room of the world, as it is stored.
 
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ const BOSS_EVERY: u32 = 3;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RoomKind {
-    /// The safe chamber at the origin.
+    /// The Hearth: the safe room at the origin.
     Start,
     /// A fight against the room's creatures.
     Combat,
@@ -55,7 +55,7 @@ impl RoomKind {
     }
 }
 
-/// A room. Once stored it is the truth, and is never generated again.
+/// A room. Once stored, it is never generated again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Room {
@@ -99,7 +99,7 @@ impl Room {
         }
     }
 
-    /// Whether there is no first clear left to win here.
+    /// Whether someone has cleared it. The Hearth always counts as cleared.
     pub fn is_cleared(&self) -> bool {
         self.kind == RoomKind::Start || !self.cleared_by.is_empty()
     }
@@ -132,9 +132,10 @@ impl Room {
     /// `position` if a hero can stand there, or else the nearest floor.
     pub fn footing(&self, position: Vec2) -> Vec2 {
         let tile = self.tiles.under(position);
-        match position.is_finite() && tile.is_safe() && tile != Tile::Door {
-            true => position,
-            false => self.tiles.nearest_floor(position),
+        if position.is_finite() && tile.is_safe() && tile != Tile::Door {
+            position
+        } else {
+            self.tiles.nearest_floor(position)
         }
     }
 
@@ -143,7 +144,7 @@ impl Room {
         matches!(self.kind, RoomKind::Start | RoomKind::Boss).then_some(Vec2::ZERO)
     }
 
-    /// The worst that its floor holds.
+    /// The most dangerous hazard on its floor, if any.
     pub fn hazard(&self) -> Option<Hazard> {
         Hazard::ALL.into_iter().rev().find(|hazard| self.tiles.find(hazard.tile()).is_some())
     }

@@ -5,6 +5,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::content::{Ground, Hazard};
+
 /// What one square of the floor plan is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -62,6 +64,21 @@ impl Tile {
     }
 }
 
+impl Hazard {
+    pub(crate) fn tile(self) -> Tile {
+        [Tile::Water, Tile::DeepWater, Tile::Lava, Tile::Chasm][self as usize]
+    }
+}
+
+impl Ground {
+    pub fn covers(self, tile: Tile) -> bool {
+        matches!(
+            (self, tile),
+            (Ground::Water, Tile::Water | Tile::DeepWater) | (Ground::Lava, Tile::Lava) | (Ground::Chasm, Tile::Chasm)
+        )
+    }
+}
+
 /// The column and row of a tile. Column 0 is at −x and row 0 at −z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Spot {
@@ -83,7 +100,7 @@ impl Spot {
     }
 
     /// Steps to `other` for a king on a chessboard.
-    pub(crate) fn king_distance(self, other: Spot) -> u16 {
+    pub(crate) fn chebyshev_distance(self, other: Spot) -> u16 {
         self.column.abs_diff(other.column).max(self.row.abs_diff(other.row))
     }
 }

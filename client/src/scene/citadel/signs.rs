@@ -1,14 +1,12 @@
-//! Turns each of the Citadel's own cues into light and sound, there and wherever an overlord meddles.
+//! Plays the effects and sounds for the Citadel's own cues, both in the Citadel and in rooms where an overlord meddles.
 
 use bevy::prelude::*;
 use hollow_shared::saga::Sign;
 
-use super::marks::Marks;
 use crate::{
-    app::Step,
-    link::Cued,
-    scene::{above, camera::Rig, effects::Effects, figure::Figure},
-    sound::Sound,
+    scene::{above, actors::ActorView, effects::Effects, render::camera::CameraRig},
+    session::CueReceived,
+    state::{PlaySound, Step},
 };
 
 pub fn plugin(app: &mut App) {
@@ -16,24 +14,23 @@ pub fn plugin(app: &mut App) {
 }
 
 fn play(
-    mut cues: MessageReader<Cued>,
-    mut figures: Query<&mut Figure>,
+    mut cues: MessageReader<CueReceived>,
+    mut views: Query<&mut ActorView>,
     mut effects: Effects,
-    marks: Res<Marks>,
-    mut rig: ResMut<Rig>,
-    mut sounds: MessageWriter<Sound>,
+    mut rig: ResMut<CameraRig>,
+    mut sounds: MessageWriter<PlaySound>,
 ) {
     for (cue, sign) in cues.read().filter_map(|cue| Some((cue, Sign::of(cue.kind)?))) {
         let palette = &effects.palette;
-        // The radius of a turning rune, the height of a beam, and how many sparks fly.
-        let (sound, colour, rune, beam, sparks) = match sign {
+        // The radius of a swirl, the height of a beam, and how many sparks fly.
+        let (sound, colour, swirl, beam, sparks) = match sign {
             Sign::Summon => (Some("summon"), palette.arcane, 0.9, 2.2, 8),
             Sign::Raise => (Some("summon"), palette.leaf, 0.8, 1.4, 10),
             Sign::Glyph => (Some("glyph"), palette.arcane, 1.4, 0.0, 6),
             Sign::Unglyph => (Some("impact"), palette.frost, 1.0, 0.0, 14),
             Sign::Curse => (Some("curse"), palette.arcane, 1.1, 3.5, 12),
             Sign::Wither => (None, palette.arcane, 0.0, 0.0, 3),
-            Sign::Rage => (Some("circle"), palette.blood, 0.0, 1.3, 6),
+            Sign::Rage => (Some("circle"), palette.ember, 0.0, 1.3, 6),
             Sign::Song => (Some("heal"), palette.class(hollow_shared::saga::Class::Bard), 0.0, 0.0, 10),
             Sign::Turn => (Some("pick"), palette.gold, 1.1, 2.2, 14),
             Sign::Hatch => (Some("phase"), palette.ember, 1.8, 0.0, 30),
@@ -46,23 +43,22 @@ fn play(
         };
         let at = cue.position;
         effects.burst(above(at, 0.6), colour, sparks, 1.4 + sparks as f32 * 0.08);
-        if rune > 0.0 {
-            effects.flourish(&marks.rune, at, colour, rune, if sign == Sign::Rewind { -6.0 } else { 2.0 });
+        if swirl > 0.0 {
+            effects.swirl(at, colour, swirl, if sign == Sign::Rewind { -6.0 } else { 2.0 });
         }
         if beam > 0.0 {
             effects.beam(at, colour, beam);
         }
         match sign {
-            Sign::Song => effects.ring(at, colour, 4.0, 0.9),
+            Sign::Song => effects.swirl(at, colour, 1.4, 3.0),
             Sign::Collapse | Sign::Hatch => {
-                effects.ring(at, colour, 1.8, 0.6);
                 rig.shake = 0.9;
             }
             Sign::Rage => {
-                figures.iter_mut().filter(|it| it.part.actor.id == cue.actor).for_each(|mut it| it.pulse = 1.0)
+                views.iter_mut().filter(|it| it.shown.actor.id == cue.actor).for_each(|mut it| it.pulse = 1.0)
             }
             _ => {}
         }
-        sounds.write_batch(sound.map(Sound));
+        sounds.write_batch(sound.map(PlaySound));
     }
 }

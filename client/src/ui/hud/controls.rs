@@ -1,149 +1,189 @@
 //! The HUD's controls: the round buttons, the prompts above them, the joystick and the hint.
 
 use bevy::prelude::*;
+use hollow_shared::protocol::PartyRequest;
 
+use super::{low_health, panels, toasts};
 use crate::{
-    input::{Action, Device, Joystick, Performs},
-    link::Plan,
+    config::Action,
+    input::{ActionButton, Device, Joystick},
+    session::{GameSetup, WorldMap},
     ui::{
-        Pages,
-        element::{El, column, row},
-        kit::Kit,
+        labels::potion,
+        toolkit::{
+            context::UiContext,
+            element::{Element, column, row},
+            page_stack::Pages,
+        },
     },
 };
 
-pub fn buttons(kit: &Kit) -> El {
-    let end = |column: El| column.style(|node| node.align_items = AlignItems::End);
-    let interaction = column(0.0).when(|kit| kit.stage.interaction().is_some()).showing(
-        |kit| kit.stage.interaction(),
-        |kit, interaction| {
-            interaction
-                .map_or_else(El::default, |(icon, key)| prompt(kit, Action::Interact, icon, move |kit| kit.say(key)))
-        },
-    );
-    let cards = prompt(kit, Action::Cards, "star", |kit| kit.say("hud-cards"));
-    let eat = prompt(kit, Action::Eat, "ration", |kit| kit.tell("hud-eat", &[("count", &kit.stage.status.rations)]));
-    let dash = |kit: &Kit| (kit.stage.body.dash_wait().seconds(), kit.stage.status.stats.dash_cooldown.seconds());
-    let attack = |kit: &Kit| {
-        (kit.stage.body.attack_wait().seconds(), kit.stage.motion.attack_cooldown * kit.stage.status.stats.attack_time)
+pub fn buttons(ui: &UiContext) -> Element {
+    let end = |column: Element| column.style(|node| node.align_items = AlignItems::End);
+    let cards = prompt(ui, Action::Cards, "star", |ui| ui.tr("hud-cards"));
+    let eat = prompt(ui, Action::Eat, "ration", |ui| ui.tr_with("hud-eat", &[("count", &ui.scene.status.rations)]));
+    let potions = |ui: &UiContext| ui.scene.status.kit.pack.iter().filter(|&&item| item == potion()).count();
+    let drink = prompt(ui, Action::Potion, "potion", move |ui| ui.tr_with("hud-potion", &[("count", &potions(ui))]));
+    // What heals calls attention to itself while health is low.
+    let healing = |prompt: Element| {
+        let colour = |ui: &UiContext| if low_health::is_flashing(ui) { ui.palette.cream } else { ui.palette.teal };
+        prompt.bind(move |ui| BorderColor::all(colour(ui)))
     };
-    end(column(kit.fit(8.0, 5.0))).children([
-        interaction,
-        cards.when(|kit| kit.stage.status.offer.is_some() && !kit.stage.status.held),
-        eat.when(|kit| kit.stage.status.rations > 0 && kit.stage.storey.is_none()),
-        end(row(10.0)).children([
+    let dash = |ui: &UiContext| (ui.scene.body.dash_wait().seconds(), ui.scene.status.stats.dash_cooldown.seconds());
+    let attack = |ui: &UiContext| {
+        (ui.scene.body.attack_wait().seconds(), ui.scene.motion.attack_cooldown * ui.scene.status.stats.attack_time)
+    };
+    end(column(ui.by_size(8.0, 5.0))).children([
+        cards.when(|ui| ui.scene.status.offer.is_some() && !ui.scene.status.held),
+        healing(drink).when(move |ui| potions(ui) > 0 && ui.scene.citadel.is_none()),
+        healing(eat).when(|ui| ui.scene.status.rations > 0 && ui.scene.citadel.is_none()),
+        end(row(10.0)).animated().children([
             round(
-                kit,
+                ui,
                 Action::Dash,
                 ("dash", "hud-dash"),
-                kit.fit(86.0, 84.0),
-                kit.palette.frost.mix(&Color::srgb(0.1, 0.4, 1.0), 0.6),
+                ui.by_size(86.0, 84.0),
+                ui.palette.frost.mix(&Color::srgb(0.1, 0.4, 1.0), 0.6),
                 dash,
             ),
-            round(kit, Action::Attack, ("sword", "hud-attack"), kit.fit(112.0, 104.0), kit.palette.blood, attack),
+            round(ui, Action::Attack, ("sword", "hud-attack"), ui.by_size(112.0, 104.0), ui.palette.blood, attack),
         ]),
     ])
 }
 
-/// A round button. `wait` gives the seconds left of its cooldown, and that cooldown's length.
+/// A round button. `wait` returns the seconds left of its cooldown, and the cooldown's full length.
 fn round(
-    kit: &Kit,
+    ui: &UiContext,
     action: Action,
     (icon, key): (&str, &str),
     size: f32,
     colour: Color,
-    wait: fn(&Kit) -> (f32, f32),
-) -> El {
-    let state = kit.muted("", 11.0).coloured(kit.palette.cream).saying(move |kit| match wait(kit).0 {
-        0.0 => kit.say("hud-ready"),
-        seconds => kit.tell("unit-seconds", &[("seconds", &kit.words.amount(seconds))]),
+    wait: fn(&UiContext) -> (f32, f32),
+) -> Element {
+    let state = ui.muted("", 11.0).coloured(ui.palette.cream).bind_text(move |ui| match wait(ui).0 {
+        0.0 => ui.tr("hud-ready"),
+        seconds => ui.tr_with("unit-seconds", &[("seconds", &ui.i18n.amount(seconds))]),
     });
     let keycap =
         row(0.0).pin(0.0, -0.0).centred().style(|node| (node.width, node.margin.bottom) = (percent(100), px(-9)));
-    let keycap = (kit.device() != Device::Touch).then(|| keycap.child(kit.keycap(&kit.control(action))));
+    let keycap = (ui.device() != Device::Touch).then(|| keycap.child(ui.keycap(&ui.control(action))));
     let large = action == Action::Attack;
     let button = column(if large { 2.0 } else { 1.0 })
         .size(size, size)
         .centred()
         .round()
         .border(2.0, colour)
-        .with(Performs(action));
+        .with(ActionButton(action));
     let button = button.style(|node| node.padding.bottom = px(5));
-    let button = button.bind(move |kit| {
-        BackgroundColor(colour.mix(&kit.palette.panel, if wait(kit).0 > 0.0 { 0.85 } else { 0.58 }).with_alpha(0.95))
+    let button = button.bind(move |ui| {
+        BackgroundColor(colour.mix(&ui.palette.panel, if wait(ui).0 > 0.0 { 0.85 } else { 0.58 }).with_alpha(0.95))
     });
     button
         .children([
-            kit.icon(icon, if large { 32.0 } else { 20.0 }),
-            kit.strong(kit.say(key), if large { 16.0 } else { 13.0 }),
+            ui.icon(icon, if large { 32.0 } else { 20.0 }),
+            ui.strong(ui.tr(key), if large { 16.0 } else { 13.0 }),
             state,
-            kit.meter(3.0, [kit.palette.cream, colour], move |kit| 1.0 - wait(kit).0 / wait(kit).1.max(0.01))
+            ui.meter(3.0, [ui.palette.cream, colour], move |ui| 1.0 - wait(ui).0 / wait(ui).1.max(0.01))
                 .width(size * 0.42),
         ])
         .children(keycap)
 }
 
-fn prompt(kit: &Kit, action: Action, icon: &str, label: impl Fn(&Kit) -> String + Send + Sync + 'static) -> El {
+pub fn prompt(
+    ui: &UiContext,
+    action: Action,
+    icon: &str,
+    label: impl Fn(&UiContext) -> String + Send + Sync + 'static,
+) -> Element {
     let button = row(7.0)
         .padding(10.0, 8.0)
-        .fill(kit.palette.panel.with_alpha(0.93))
-        .border(1.0, kit.palette.teal)
-        .with(Performs(action));
-    let keycap = (kit.device() != Device::Touch).then(|| kit.keycap(&kit.control(action)));
-    button.children([kit.icon(icon, 16.0), kit.strong("", 13.0).saying(label)]).children(keycap)
+        .fill(ui.palette.panel.with_alpha(0.93))
+        .border(1.0, ui.palette.teal)
+        .with(ActionButton(action));
+    let keycap = (ui.device() != Device::Touch).then(|| ui.keycap(&ui.control(action)));
+    button.children([ui.icon(icon, 16.0), ui.strong("", 13.0).bind_text(label)]).children(keycap)
+}
+
+/// Offers to accept an invitation or, outside a fight, to invite the nearest stranger.
+pub fn party_prompt() -> Element {
+    let read = |ui: &UiContext| match ui.party_suggestion()? {
+        PartyRequest::Accept(name) => Some(("party-prompt-accept", name)),
+        PartyRequest::Invite(name) if !ui.scene.status.fighting => Some(("party-prompt-invite", name)),
+        _ => None,
+    };
+    row(0.0).when(move |ui| read(ui).is_some()).rebuild_on(read, |ui, suggestion| {
+        let Some((key, name)) = suggestion else { return Element::default() };
+        prompt(ui, Action::Party, "party", move |ui| ui.tr_with(key, &[("name", &name)]))
+    })
 }
 
 /// A button that is only an icon.
-pub fn square(kit: &Kit, action: Action, icon: &str) -> El {
-    let button = row(0.0).size(40.0, 40.0).centred().fill(kit.palette.panel.with_alpha(0.93));
-    button.border(1.0, kit.palette.trim).with(Performs(action)).child(kit.icon(icon, 20.0))
+pub fn square(ui: &UiContext, action: Action, icon: &str) -> Element {
+    let button = row(0.0).size(40.0, 40.0).centred().fill(ui.palette.panel.with_alpha(0.93));
+    button.border(1.0, ui.palette.trim).with(ActionButton(action)).child(ui.icon(icon, 20.0))
 }
 
 /// A small button that shows its key.
-pub fn chip(kit: &Kit, action: Action, label: El) -> El {
-    let keycap = (kit.device() != Device::Touch).then(|| kit.keycap(&kit.control(action)));
-    let button = row(6.0).padding(8.0, kit.fit(5.0, 8.0)).fill(kit.palette.panel.with_alpha(0.9));
-    button.border(1.0, kit.palette.trim).with(Performs(action)).child(label).children(keycap)
+pub fn chip(ui: &UiContext, action: Action, label: Element) -> Element {
+    let keycap = (ui.device() != Device::Touch).then(|| ui.keycap(&ui.control(action)));
+    let button = row(6.0).padding(8.0, ui.by_size(5.0, 8.0)).fill(ui.palette.panel.with_alpha(0.9));
+    button.border(1.0, ui.palette.trim).with(ActionButton(action)).child(label).children(keycap)
 }
 
-/// The pack, the map, pause, and chat where there is anyone to hear.
-pub fn corner(kit: &Kit) -> El {
-    let button = |action, icon| square(kit, action, icon);
-    let chat = matches!(kit.world.get_resource(), Some(Plan::Host { .. } | Plan::Join(_)))
+/// The buttons for the pack, the map and pause, and for chat unless the game is solo.
+pub fn corner(ui: &UiContext) -> Element {
+    let button = |action, icon| square(ui, action, icon);
+    let chat = matches!(ui.world.get_resource(), Some(GameSetup::Host { .. } | GameSetup::Join(_)))
         .then(|| button(Action::Chat, "chat"));
-    let own = column(6.0)
-        .children([button(Action::Pack, "pack"), button(Action::Map, "map")])
-        .when(|kit| kit.stage.storey.is_none());
-    row(6.0)
-        .style(|node| node.align_items = AlignItems::Start)
-        .children([own, column(6.0).child(button(Action::Pause, "pause")).children(chat)])
+    // In a small window they make one row under the stats, where they cover none of the room.
+    let pair = || if ui.canvas.is_compact() && ui.scene.citadel.is_none() { row(6.0) } else { column(6.0) };
+    let own = pair().children([button(Action::Pack, "pack"), button(Action::Map, "map")]);
+    row(6.0).style(|node| node.align_items = AlignItems::Start).children([
+        own.when(|ui| ui.scene.citadel.is_none()),
+        pair().child(button(Action::Pause, "pause")).children(chat),
+    ])
 }
 
-pub fn hint(kit: &Kit) -> El {
-    let (attack, dash) = (kit.control(Action::Attack), kit.control(Action::Dash));
-    let key = if kit.device() == Device::Gamepad { "hint-gamepad" } else { "hint-controls" };
-    let hint = kit.muted(kit.tell(key, &[("attack", &attack), ("dash", &dash)]), 12.0);
+pub fn hint(ui: &UiContext) -> Element {
+    let attack = ui.control(Action::Attack);
+    let dash = ui.control(Action::Dash);
+    let key = if ui.device() == Device::Gamepad { "hint-gamepad" } else { "hint-controls" };
+    let controls = ui.tr_with(key, &[("attack", &attack), ("dash", &dash)]);
+    let is_about_boss = |ui: &UiContext| ui.canvas.is_compact() && ui.scene.boss().is_some();
+    let hint = ui.muted("", 12.0).bind_text(move |ui| {
+        if is_about_boss(ui) {
+            panels::boss_hint(ui)
+        } else if ui.device() == Device::Keyboard && !ui.get::<WorldMap>().party().is_empty() {
+            ui.tr_with("hint-ping", &[("controls", &controls), ("ping", &ui.control(Action::Ping))])
+        } else {
+            controls.clone()
+        }
+    });
+    let hint = hint.bind(move |ui| TextColor(if is_about_boss(ui) { ui.palette.gold } else { ui.palette.muted }));
     row(0.0)
         .padding(8.0, 3.0)
-        .fill(kit.palette.panel.with_alpha(0.85))
-        .when(|kit| kit.get::<Pages>().top().is_none())
+        .fill(ui.palette.panel.with_alpha(0.85))
+        .when(|ui| ui.get::<Pages>().top().is_none() && !(ui.canvas.is_compact() && toasts::is_showing(ui)))
         .child(hint)
 }
 
-/// Drawn under the finger that steers.
-pub fn joystick(kit: &Kit) -> El {
-    let scale = kit.get::<UiScale>().0;
-    let (radius, thumb) = (Joystick::REACH / scale + 12.0, |kit: &Kit| kit.get::<Joystick>().0);
+/// The on-screen joystick, drawn under the finger that works it.
+pub fn joystick(ui: &UiContext) -> Element {
+    let scale = ui.get::<UiScale>().0;
+    let radius = Joystick::REACH / scale + 12.0;
+    let thumb = |ui: &UiContext| ui.get::<Joystick>().0;
     let shift = |by: Vec2| UiTransform::from_xy(px(by.x), px(by.y));
     let knob =
-        El::default().size(48.0, 48.0).round().fill(kit.palette.gold.with_alpha(0.35)).border(2.0, kit.palette.gold);
-    let knob = knob.bind(move |kit| shift(thumb(kit).map_or(Vec2::ZERO, |thumb| thumb.tilt * Joystick::REACH / scale)));
+        Element::default().size(48.0, 48.0).round().fill(ui.palette.gold.with_alpha(0.35)).border(2.0, ui.palette.gold);
+    let knob = knob.bind(move |ui| shift(thumb(ui).map_or(Vec2::ZERO, |thumb| thumb.tilt * Joystick::REACH / scale)));
     let base = row(0.0)
         .pin(0.0, 0.0)
         .size(radius * 2.0, radius * 2.0)
         .centred()
         .round()
-        .fill(kit.palette.panel.with_alpha(0.5));
-    let base = base.border(2.0, kit.palette.trim).when(move |kit| thumb(kit).is_some());
-    base.bind(move |kit| shift(thumb(kit).map_or(Vec2::ZERO, |thumb| thumb.origin / scale - radius))).child(knob)
+        .fill(ui.palette.panel.with_alpha(0.5));
+    let base = base.border(2.0, ui.palette.trim).when(move |ui| thumb(ui).is_some());
+    base.bind(move |ui| shift(thumb(ui).map_or(Vec2::ZERO, |thumb| thumb.origin / scale - radius)))
+        .child(knob)
+        .animated()
 }

@@ -1,14 +1,19 @@
-//! How the connection and the machine are doing: the ping, the reconnecting banner, and the F3 panel.
+//! Shows the state of the connection and the frame rate: the ping, the reconnecting banner, and the F3 panel.
 
 use bevy::prelude::*;
 
+use super::controls;
 use crate::{
-    app::Step,
-    link::{self, Plan},
+    config::Action,
+    session::{self, Connection, GameSetup},
+    state::Step,
     ui::{
-        element::{El, column, cover, row},
-        kit::Kit,
-        pages::failure_keys,
+        labels::failure_keys,
+        toolkit::{
+            context::UiContext,
+            element::{Element, column, cover, row},
+            page_stack::Pages,
+        },
     },
 };
 
@@ -19,7 +24,7 @@ const SAMPLE_SECONDS: f32 = 0.5;
 pub struct Diagnostics {
     pub shown: bool,
     frame_rate: f32,
-    /// Frames and seconds since it was last worked out.
+    /// The frames and the seconds since the frame rate was last computed.
     sample: (f32, f32),
 }
 
@@ -28,51 +33,57 @@ pub fn plugin(app: &mut App) {
 }
 
 fn count_frames(mut diagnostics: ResMut<Diagnostics>, time: Res<Time<Real>>) {
-    let (frames, seconds) = (diagnostics.sample.0 + 1.0, diagnostics.sample.1 + time.delta_secs());
+    let frames = diagnostics.sample.0 + 1.0;
+    let seconds = diagnostics.sample.1 + time.delta_secs();
     diagnostics.sample = (frames, seconds);
     if seconds >= SAMPLE_SECONDS {
-        (diagnostics.frame_rate, diagnostics.sample) = (frames / seconds, (0.0, 0.0));
+        diagnostics.frame_rate = frames / seconds;
+        diagnostics.sample = (0.0, 0.0);
     }
 }
 
-fn milliseconds(kit: &Kit) -> u128 {
-    kit.link().map_or(0, |link| link.session.ping().as_millis())
+fn milliseconds(ui: &UiContext) -> u128 {
+    ui.connection().map_or(0, |connection| connection.session.ping().as_millis())
 }
 
-pub fn ping(kit: &Kit) -> El {
-    let poor = |kit: &Kit| kit.link().is_some_and(|link| link.session.is_poor());
-    let badge = row(5.0).padding(7.0, 2.0).fill(kit.palette.panel.with_alpha(0.85));
-    badge.when(|kit| matches!(kit.world.get_resource(), Some(Plan::Join(_)))).children([
-        kit.strong(format!("⚠ {}", kit.say("net-poor")), 12.0).coloured(kit.palette.ember).when(poor),
-        kit.icon("signal", 16.0),
-        kit.muted("", 12.0).saying(|kit| kit.tell("unit-milliseconds", &[("count", &milliseconds(kit))])),
+pub fn ping(ui: &UiContext) -> Element {
+    let poor = |ui: &UiContext| ui.connection().is_some_and(|connection| connection.session.is_poor());
+    let badge = row(5.0).padding(7.0, 2.0).fill(ui.palette.panel.with_alpha(0.85));
+    let is_joined = |ui: &UiContext| matches!(ui.world.get_resource(), Some(GameSetup::Join(_)));
+    badge.when(move |ui| is_joined(ui) && ui.connection().and_then(Connection::outage).is_none()).children([
+        ui.strong(format!("⚠ {}", ui.tr("net-poor")), 12.0).coloured(ui.palette.ember).when(poor),
+        ui.icon("signal", 16.0),
+        ui.muted("", 12.0).bind_text(|ui| ui.tr_with("unit-milliseconds", &[("count", &milliseconds(ui))])),
     ])
 }
 
-pub fn panel(kit: &Kit) -> El {
-    let text = kit.plain("", 13.0).saying(|kit| {
-        let seed = link::replica(kit.world).and_then(|replica| replica.welcome()).map_or(0, |welcome| welcome.seed.0);
-        let (cell, tick, rate) =
-            (kit.stage.room.cell, kit.stage.time as u64, kit.get::<Diagnostics>().frame_rate.round());
-        let place = kit.tell("net-place", &[("cell", &cell), ("seed", &seed), ("tick", &tick)]);
+pub fn panel(ui: &UiContext) -> Element {
+    let text = ui.plain("", 13.0).bind_text(|ui| {
+        let seed = session::replica(ui.world).and_then(|replica| replica.welcome()).map_or(0, |welcome| welcome.seed.0);
+        let cell = ui.scene.room.cell;
+        let tick = ui.scene.time as u64;
+        let rate = ui.get::<Diagnostics>().frame_rate.round();
+        let place = ui.tr_with("net-place", &[("cell", &cell), ("seed", &seed), ("tick", &tick)]);
         place
             + "\n"
-            + &kit.tell(
+            + &ui.tr_with(
                 "net-pace",
-                &[("ping", &milliseconds(kit)), ("rate", &rate), ("version", &env!("CARGO_PKG_VERSION"))],
+                &[("ping", &milliseconds(ui)), ("rate", &rate), ("version", &env!("CARGO_PKG_VERSION"))],
             )
     });
-    kit.panel().when(|kit| kit.get::<Diagnostics>().shown).child(text)
+    ui.panel().when(|ui| ui.get::<Diagnostics>().shown).child(text)
 }
 
-/// Says that the game is on its way back, and why it was cut. It lies over every page.
-pub fn banner() -> El {
-    let cut = |kit: &Kit| kit.link()?.outage().map(|failure| failure_keys(failure).0);
-    cover().showing(cut, |kit, cause| {
-        let Some(cause) = cause else { return El::default() };
+/// Says that the game is reconnecting, why, and how to leave. It is drawn over every page.
+pub fn banner() -> Element {
+    let cut = |ui: &UiContext| ui.connection()?.outage().map(|failure| failure_keys(failure).0);
+    cover().rebuild_on(cut, |ui, cause| {
+        let Some(cause) = cause else { return Element::default() };
         let lines =
-            [kit.strong(kit.say("net-reconnecting"), 17.0), kit.muted(kit.say(cause), 14.0), kit.progress_line()];
-        let panel = kit.panel().fill(kit.palette.panel).padding(24.0, 10.0).centred().children(lines);
-        column(0.0).centred().style(|node| node.top = px(kit.fit(14.0, 7.0))).child(panel)
+            [ui.strong(ui.tr("net-reconnecting"), 17.0), ui.muted(ui.tr(cause), 14.0), ui.progress_line().animated()];
+        let leave = controls::chip(ui, Action::Pause, ui.plain(ui.tr("net-stop-waiting"), 12.0));
+        let leave = leave.when(|ui| ui.get::<Pages>().top().is_none());
+        let panel = ui.panel().fill(ui.palette.panel).padding(24.0, 10.0).centred().children(lines).child(leave);
+        column(0.0).centred().style(|node| node.top = px(ui.by_size(14.0, 7.0))).child(panel)
     })
 }

@@ -11,7 +11,7 @@ use quick_xml::{
     events::{BytesDecl, BytesText, Event},
 };
 
-use super::{Fatal, Run, Verdict};
+use super::{Fatal, Run, ScenarioResult};
 
 /// Writes the run so far, with the scenarios still to come as skipped. It replaces no file but an XML one.
 pub(super) fn write(path: &Path, run: &Run) -> Result<(), Fatal> {
@@ -33,7 +33,7 @@ fn document(run: &Run) -> io::Result<Vec<u8>> {
         ("tests", run.planned.len().to_string()),
         ("failures", run.failures().count().to_string()),
         ("errors", "0".into()),
-        ("time", format!("{:.1}", run.verdicts.iter().fold(0.0, |sum, verdict| sum + verdict.seconds))),
+        ("time", format!("{:.1}", run.verdicts.iter().fold(0.0, |sum, result| sum + result.seconds))),
     ];
     let counts = || counts.iter().map(|(name, value)| (*name, value.as_str()));
     let skipped = &run.planned[run.verdicts.len()..];
@@ -44,7 +44,7 @@ fn document(run: &Run) -> io::Result<Vec<u8>> {
             }
             Ok(())
         })?;
-        run.verdicts.iter().try_for_each(|verdict| case(xml, verdict.name, Some(verdict)))?;
+        run.verdicts.iter().try_for_each(|result| case(xml, result.name, Some(result)))?;
         skipped.iter().try_for_each(|name| case(xml, name, None))
     };
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
@@ -56,12 +56,12 @@ fn document(run: &Run) -> io::Result<Vec<u8>> {
     Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
-fn case(xml: &mut Writer<Vec<u8>>, name: &str, verdict: Option<&Verdict>) -> io::Result<()> {
-    let time = format!("{:.1}", verdict.map_or(0.0, |verdict| verdict.seconds));
+fn case(xml: &mut Writer<Vec<u8>>, name: &str, result: Option<&ScenarioResult>) -> io::Result<()> {
+    let time = format!("{:.1}", result.map_or(0.0, |result| result.seconds));
     let element =
         xml.create_element("testcase").with_attributes([("classname", "gate"), ("name", name), ("time", &time)]);
     element.write_inner_content(|xml| {
-        match verdict.map(|verdict| (&verdict.outcome, verdict.seed)) {
+        match result.map(|result| (&result.outcome, result.seed)) {
             None => {
                 xml.create_element("skipped").with_attribute(("message", "the gate stopped before it")).write_empty()
             }
@@ -81,9 +81,12 @@ fn case(xml: &mut Writer<Vec<u8>>, name: &str, verdict: Option<&Verdict>) -> io:
 
 /// `text` with the characters that XML cannot hold, even as references, spelt out.
 fn legal(text: &str) -> String {
-    let spelt = |c: char| match (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}') {
-        true => c.escape_default().to_string(),
-        false => c.to_string(),
+    let spelt = |c: char| {
+        if (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
     };
     text.chars().map(spelt).collect()
 }

@@ -8,14 +8,14 @@ use hollow_migrations::{
 };
 use serde_json::json;
 
-use crate::{stored::Stored, venue::Venue};
+use crate::harness::{stored::Stored, test_server::TestServer};
 
 const NAME: &str = "Ada";
 
 /// Writes such a hero into the golden save of the first format, and takes that through every step.
-pub(super) fn all_are_kept(venue: &mut Venue, first_format: &[u8]) -> Result<()> {
-    tar::Archive::new(GzDecoder::new(first_format)).unpack(venue.scratch(""))?;
-    venue.adopt();
+pub(super) fn all_are_kept(test_server: &mut TestServer, first_format: &[u8]) -> Result<()> {
+    tar::Archive::new(GzDecoder::new(first_format)).unpack(test_server.scratch(""))?;
+    test_server.use_copied_world();
     let hero = Hero {
         cell: [3, -2, -1],
         position: [1.5, -2.5],
@@ -35,15 +35,15 @@ pub(super) fn all_are_kept(venue: &mut Venue, first_format: &[u8]) -> Result<()>
         },
         pile: Some(Pile { cell: [4, 0, 0], position: [-0.5, 2.0], shards: 61 }),
     };
-    let (tool, key) = (venue.tool()?, hero_key(NAME));
-    let database = sled::Config::new().path(tool.world.join("database")).flush_every_ms(None).open()?;
+    let (cli, key) = (test_server.cli()?, hero_key(NAME));
+    let database = sled::Config::new().path(cli.world.join("database")).flush_every_ms(None).open()?;
     database.insert(&key, hero.seal(&key))?;
     database.flush()?;
     drop(database);
 
-    tool.run(&["migrate"])?;
+    cli.run(&["migrate"])?;
 
-    let stored = Stored::read(&tool)?;
+    let stored = Stored::read(&cli)?;
     let migrated = stored.players.get(NAME).context("the hero is gone")?;
     for (field, was) in json!(hero).as_object().into_iter().flatten() {
         ensure!(migrated[field] == *was, "`{field}` was {was}, and is {}", migrated[field]);

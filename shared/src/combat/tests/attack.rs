@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::stage::*;
+use super::fixture::*;
 use crate::{
     Tick,
     combat::{CueKind, EnemyKind, Input, Pose},
@@ -16,12 +16,12 @@ fn attack() -> Input {
 }
 
 fn is_hit(kind: EnemyKind, degrees: f32, distance: f32) -> bool {
-    Stage::duel(kind, Vec2::from_angle(degrees.to_radians()).rotate(NORTH) * distance).strike() > 0.0
+    Fixture::duel(kind, Vec2::from_angle(degrees.to_radians()).rotate(NORTH) * distance).strike() > 0.0
 }
 
 #[test]
 fn every_third_hit_deals_one_extra_damage() {
-    let mut duel = Stage::duel(EnemyKind::ASH_KEEPER, AHEAD);
+    let mut duel = Fixture::duel(EnemyKind::ASH_KEEPER, AHEAD);
     for expected in [1.0, 1.0, 2.0, 1.0, 1.0, 2.0] {
         assert_near(duel.strike(), expected);
     }
@@ -29,7 +29,7 @@ fn every_third_hit_deals_one_extra_damage() {
 
 #[test]
 fn blade_upgrade_adds_one_to_every_hit() {
-    let mut duel = Stage::duel(EnemyKind::ASH_KEEPER, AHEAD);
+    let mut duel = Fixture::duel(EnemyKind::ASH_KEEPER, AHEAD);
     duel.sheet_mut().progress.blades = 1;
     for expected in [2.0, 2.0, 3.0] {
         assert_near(duel.strike(), expected);
@@ -38,47 +38,47 @@ fn blade_upgrade_adds_one_to_every_hit() {
 
 #[test]
 fn combo_cycles_right_left_kick() {
-    let mut stage = Stage::quiet(1);
+    let mut fixture = Fixture::quiet(1);
     let poses = [(); 4].map(|()| {
-        stage.strike();
-        stage.actor(stage.hero).pose
+        fixture.strike();
+        fixture.actor(fixture.hero).pose
     });
     assert_eq!(poses, [Pose::Right, Pose::Left, Pose::Kick, Pose::Right]);
 }
 
 #[test]
 fn attack_has_a_cooldown_of_0_34_seconds() {
-    let mut stage = Stage::quiet(1);
-    stage.hold(attack(), 30);
-    let swings = stage.cued(CueKind::Swing);
+    let mut fixture = Fixture::quiet(1);
+    fixture.hold(attack(), 30);
+    let swings = fixture.cued(CueKind::Swing);
     assert_lasts(swings[1].tick.since(swings[0].tick).0, 0.34);
 }
 
 #[test]
 fn swing_is_shown_for_longer_than_its_cooldown() {
-    let mut stage = Stage::quiet(1);
-    stage.tick(attack());
-    assert_lasts(stage.until(|stage| stage.actor(stage.hero).pose == Pose::Idle), 0.5);
+    let mut fixture = Fixture::quiet(1);
+    fixture.tick(attack());
+    assert_lasts(fixture.until(|fixture| fixture.actor(fixture.hero).pose == Pose::Idle), 0.5);
 }
 
 #[test]
 fn one_press_is_one_swing() {
-    let mut stage = Stage::quiet(1);
-    stage.tick(attack());
-    stage.wait(120);
-    assert_eq!(stage.cued(CueKind::Swing).len(), 1);
+    let mut fixture = Fixture::quiet(1);
+    fixture.tick(attack());
+    fixture.wait(120);
+    assert_eq!(fixture.cued(CueKind::Swing).len(), 1);
 }
 
 #[test]
 fn presses_during_the_cooldown_queue_one_attack_for_its_end() {
-    let mut stage = Stage::quiet(1);
+    let mut fixture = Fixture::quiet(1);
     for _ in 0..3 {
-        stage.tick(attack());
-        stage.wait(3);
+        fixture.tick(attack());
+        fixture.wait(3);
     }
-    stage.wait(120);
+    fixture.wait(120);
 
-    let swings = stage.cued(CueKind::Swing);
+    let swings = fixture.cued(CueKind::Swing);
 
     assert_eq!(swings.len(), 2);
     assert_lasts(swings[1].tick.since(swings[0].tick).0, 0.34);
@@ -107,7 +107,7 @@ fn enemy_on_top_of_the_hero_is_hit_from_any_side() {
 
 #[test]
 fn cone_follows_the_last_movement() {
-    let mut duel = Stage::duel(EnemyKind::ELITE, Vec2::new(1.4, 0.0));
+    let mut duel = Fixture::duel(EnemyKind::ELITE, Vec2::new(1.4, 0.0));
     assert_near(duel.strike(), 0.0);
     duel.tick(Input::moving(Vec2::X));
     assert_near(duel.strike(), 1.0);
@@ -115,7 +115,7 @@ fn cone_follows_the_last_movement() {
 
 #[test]
 fn one_swing_hits_everyone_in_the_cone() {
-    let mut duel = Stage::duel(EnemyKind::GRUNT, AHEAD);
+    let mut duel = Fixture::duel(EnemyKind::GRUNT, AHEAD);
     for at in [Vec2::new(1.0, -1.0), Vec2::new(-1.0, -1.0), -AHEAD] {
         duel.arena.spawn(EnemyKind::GRUNT, at);
     }
@@ -127,7 +127,7 @@ fn one_swing_hits_everyone_in_the_cone() {
 fn hit_knocks_an_enemy_away_from_the_hero() {
     for (kind, knockback) in [(EnemyKind::GRUNT, 0.55), (EnemyKind::ELITE, 0.4), (EnemyKind::ASH_KEEPER, 0.1)] {
         let start = Vec2::new(0.6, -0.8);
-        let mut duel = Stage::duel(kind, start).unpinned();
+        let mut duel = Fixture::duel(kind, start).unpinned();
         duel.strike();
         duel.wait(10);
 
@@ -142,7 +142,7 @@ fn hit_knocks_an_enemy_away_from_the_hero() {
 #[test]
 fn knockback_stops_at_a_wall_and_at_a_door() {
     for x in [0.0, 2.0] {
-        let mut duel = Stage::duel(EnemyKind::GRUNT, Vec2::new(x, -4.0)).unpinned();
+        let mut duel = Fixture::duel(EnemyKind::GRUNT, Vec2::new(x, -4.0)).unpinned();
         duel.put(duel.hero, Vec2::new(x, -3.0));
         duel.strike();
         duel.wait(10);
@@ -153,7 +153,7 @@ fn knockback_stops_at_a_wall_and_at_a_door() {
 #[test]
 fn wound_pays_5_shards_and_a_kill_25() {
     for (kind, totals) in [(EnemyKind::GRUNT, &[5, 30][..]), (EnemyKind::ELITE, &[5, 10, 15, 40])] {
-        let mut duel = Stage::duel(kind, AHEAD);
+        let mut duel = Fixture::duel(kind, AHEAD);
         for &total in totals {
             duel.strike();
             assert_eq!(duel.sheet().shards, Shards(total));
@@ -164,7 +164,7 @@ fn wound_pays_5_shards_and_a_kill_25() {
 
 #[test]
 fn every_boss_hit_pays_4_shards() {
-    let mut duel = Stage::duel(EnemyKind::ASH_KEEPER, AHEAD);
+    let mut duel = Fixture::duel(EnemyKind::ASH_KEEPER, AHEAD);
     duel.strike();
     assert_eq!(duel.sheet().shards, Shards(4));
     duel.sheet_mut().progress.blades = 50;
@@ -174,7 +174,7 @@ fn every_boss_hit_pays_4_shards() {
 
 #[test]
 fn miss_pays_nothing() {
-    let mut duel = Stage::duel(EnemyKind::GRUNT, FAR);
+    let mut duel = Fixture::duel(EnemyKind::GRUNT, FAR);
     duel.strike();
     assert_eq!(duel.sheet().shards, Shards(0));
 }
@@ -183,9 +183,9 @@ fn miss_pays_nothing() {
 fn strike_is_judged_against_what_the_attacker_saw_up_to_200_ms_back() {
     // The enemy was in reach until `gone` ticks ago, and the attacker claims to see `lag` ticks into the past.
     let lands = |gone: u32, lag: u64| {
-        let mut duel = Stage::duel(EnemyKind::ASH_KEEPER, AHEAD);
+        let mut duel = Fixture::duel(EnemyKind::ASH_KEEPER, AHEAD);
         duel.wait(60);
-        duel.arena.enemies[0].position = FAR;
+        duel.arena.enemies_mut()[0].set_position(FAR);
         duel.wait(gone - 1);
         duel.arena.act(duel.hero, attack().seeing(Tick(duel.arena.now().0 - lag)));
         duel.enemy().hp < 30.0
@@ -197,7 +197,7 @@ fn strike_is_judged_against_what_the_attacker_saw_up_to_200_ms_back() {
 
 #[test]
 fn cues_of_an_input_are_newer_than_the_tick_before_it() {
-    let mut duel = Stage::duel(EnemyKind::GRUNT, AHEAD);
+    let mut duel = Fixture::duel(EnemyKind::GRUNT, AHEAD);
     let already_shown = duel.arena.now();
     duel.strike();
     assert_eq!(duel.cues.len(), 3);

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::stage::*;
+use super::fixture::*;
 use crate::{
-    combat::{CueKind, EnemyKind, Pose, bestiary::Behaviour},
+    combat::{CueKind, EnemyKind, Pose},
+    content::Behaviour,
     world::{Spot, Tile},
 };
 
@@ -13,8 +14,8 @@ const ELITE: EnemyKind = EnemyKind::ELITE;
 const KEEPER: EnemyKind = EnemyKind::ASH_KEEPER;
 const CLOSE: Vec2 = Vec2::new(0.0, -0.7);
 
-fn winding_up(kind: EnemyKind) -> Stage {
-    let mut duel = Stage::duel(kind, CLOSE);
+fn winding_up(kind: EnemyKind) -> Fixture {
+    let mut duel = Fixture::duel(kind, CLOSE);
     duel.until(|duel| duel.enemy().pose == Pose::WindUp);
     duel
 }
@@ -22,7 +23,7 @@ fn winding_up(kind: EnemyKind) -> Stage {
 #[test]
 fn grunt_has_2_hp_the_larger_elite_5_and_the_ash_keeper_30() {
     for (kind, hp, radius) in [(GRUNT, 2.0, 0.3), (ELITE, 5.0, 0.38), (KEEPER, 30.0, 0.62)] {
-        let enemy = Stage::fight(3, 0).all(crate::combat::ActorKind::Enemy(kind))[0];
+        let enemy = Fixture::fight(3, 0).all(crate::combat::ActorKind::Enemy(kind))[0];
         assert_eq!((enemy.hp, enemy.max_hp, enemy.radius), (hp, hp, radius));
     }
 }
@@ -40,7 +41,7 @@ fn grunt_is_red_and_orange_the_elite_purple_and_the_ash_keeper_dark_with_a_magen
 
 #[test]
 fn enemy_rises_before_it_moves() {
-    let mut duel = Stage::duel(GRUNT, FAR).unpinned();
+    let mut duel = Fixture::duel(GRUNT, FAR).unpinned();
     assert_eq!(duel.enemy().pose, Pose::Spawning);
     assert_lasts(duel.until(|duel| duel.enemy().position != FAR), 0.6);
 }
@@ -48,7 +49,7 @@ fn enemy_rises_before_it_moves() {
 #[test]
 fn enemies_chase_the_hero_each_at_its_own_speed() {
     for (kind, speed) in [(GRUNT, 1.25), (ELITE, 1.65), (KEEPER, 0.75)] {
-        let mut duel = Stage::duel(kind, FAR).unpinned();
+        let mut duel = Fixture::duel(kind, FAR).unpinned();
         duel.wait(40);
         let before = duel.enemy().position.length();
         duel.wait(60);
@@ -95,11 +96,11 @@ fn hit_interrupts_only_a_grunt() {
 
 #[test]
 fn enemies_find_their_way_out_of_a_pocket_of_pillars() {
-    let strikes = |kind: &EnemyKind| matches!(kind.row().behaviour, Behaviour::Chase | Behaviour::Keeper);
+    let strikes = |kind: &EnemyKind| matches!(kind.row().behaviour, Behaviour::Chase | Behaviour::Boss);
     for kind in EnemyKind::all().filter(|kind| strikes(kind) && kind.row().speed > 0.0) {
-        let mut duel = Stage::duel(kind, Vec2::new(0.0, -3.0)).unpinned();
+        let mut duel = Fixture::duel(kind, Vec2::new(0.0, -3.0)).unpinned();
         for (column, row) in [(5, 2), (5, 3), (6, 3), (7, 3), (7, 2)] {
-            duel.arena.tiles.set(Spot::new(column, row), Tile::Pillar);
+            duel.arena.tiles_mut().set(Spot::new(column, row), Tile::Pillar);
         }
         duel.sheet_mut().hp = 1000.0;
         duel.next(CueKind::Slam);
@@ -110,13 +111,13 @@ fn enemies_find_their_way_out_of_a_pocket_of_pillars() {
 #[test]
 fn every_enemy_reaches_a_hero_who_hugs_the_far_side_of_any_pillar() {
     for seed in 0..6 {
-        let tiles = Stage::fight(1, seed).room.tiles;
+        let tiles = Fixture::fight(1, seed).room.tiles;
         let pillars = tiles.iter().filter(|&(_, tile)| tile == Tile::Pillar).map(|(spot, _)| tiles.centre(spot));
         for (pillar, side) in pillars.flat_map(|at| [Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].map(|side| (at, side))) {
             // A healer attacks nobody.
-            for kind in EnemyKind::all().filter(|kind| kind.row().behaviour != Behaviour::Mend) {
-                let mut duel = Stage::duel(kind, pillar - side).unpinned();
-                duel.arena.tiles = tiles.clone();
+            for kind in EnemyKind::all().filter(|kind| kind.row().behaviour != Behaviour::Heal) {
+                let mut duel = Fixture::duel(kind, pillar - side).unpinned();
+                *duel.arena.tiles_mut() = tiles.clone();
                 duel.sheet_mut().hp = 1000.0;
                 duel.put(duel.hero, pillar + side * 0.8);
                 // Without inputs, no recoil carries the hero out of hiding.
@@ -132,7 +133,7 @@ fn every_enemy_reaches_a_hero_who_hugs_the_far_side_of_any_pillar() {
 
 #[test]
 fn enemies_do_not_stand_inside_one_another() {
-    let mut duel = Stage::duel(GRUNT, FAR).unpinned();
+    let mut duel = Fixture::duel(GRUNT, FAR).unpinned();
     duel.arena.spawn(GRUNT, FAR);
     duel.wait(30);
     assert!(duel.enemies()[0].position.distance(duel.enemies()[1].position) > 0.59);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::stage::*;
+use super::fixture::*;
 use crate::{
     combat::{CueKind, EnemyKind, Input, Pose},
     progress::Shards,
@@ -19,7 +19,7 @@ fn each_weapon_reaches_its_own_ground() {
     ];
     for (weapon, expected) in reaches {
         let hits = places.map(|at| {
-            let mut duel = Stage::duel(EnemyKind::NEST, at).wearing(weapon);
+            let mut duel = Fixture::duel(EnemyKind::NEST, at).wearing(weapon);
             duel.strike();
             duel.wait(30);
             duel.enemy().hp < 7.0
@@ -31,9 +31,9 @@ fn each_weapon_reaches_its_own_ground() {
 #[test]
 fn each_weapon_has_its_own_pace() {
     let swings = ["daggers", "spear", "crossbow", "hammer"].map(|weapon| {
-        let mut stage = Stage::quiet(1).wearing(weapon);
-        stage.hold(Input::default().attack(true), 600);
-        stage.cued(CueKind::Swing).len()
+        let mut fixture = Fixture::quiet(1).wearing(weapon);
+        fixture.hold(Input::default().attack(true), 600);
+        fixture.cued(CueKind::Swing).len()
     });
     assert_eq!(swings, [50, 28, 20, 16]);
 }
@@ -41,7 +41,7 @@ fn each_weapon_has_its_own_pace() {
 #[test]
 fn hammer_breaks_the_wind_up_of_all_but_a_boss() {
     for (kind, pose) in [(EnemyKind::ELITE, Pose::Hurt), (EnemyKind::ASH_KEEPER, Pose::WindUp)] {
-        let mut duel = Stage::duel(kind, NORTH * 0.8).wearing("hammer");
+        let mut duel = Fixture::duel(kind, NORTH * 0.8).wearing("hammer");
         duel.until(|duel| duel.enemy().pose == Pose::WindUp);
         duel.strike();
         assert_eq!(duel.enemy().pose, pose);
@@ -51,15 +51,16 @@ fn hammer_breaks_the_wind_up_of_all_but_a_boss() {
 #[test]
 fn armour_stops_its_share_of_a_blow() {
     for (armour, damage) in [("leather", 0.88), ("mail", 0.75), ("plate", 0.6)] {
-        assert_near(Stage::duel(EnemyKind::ELITE, NORTH * 0.8).wearing(armour).next(CueKind::Hurt).amount, damage);
+        assert_near(Fixture::duel(EnemyKind::ELITE, NORTH * 0.8).wearing(armour).next(CueKind::Hurt).amount, damage);
     }
 }
 
 #[test]
 fn fang_charm_heals_on_a_kill_and_miser_charm_pays_a_quarter_more() {
     for (charm, hp, shards) in [("fang-charm", 1.1, 25), ("miser-charm", 1.0, 31)] {
-        let mut duel = Stage::duel(EnemyKind::GRUNT, NORTH).wearing(charm);
-        (duel.sheet_mut().hp, duel.sheet_mut().progress.blades) = (1.0, 1);
+        let mut duel = Fixture::duel(EnemyKind::GRUNT, NORTH).wearing(charm);
+        duel.sheet_mut().hp = 1.0;
+        duel.sheet_mut().progress.blades = 1;
         duel.strike();
         assert_eq!((duel.sheet().hp, duel.sheet().shards), (hp, Shards(shards)));
     }

@@ -37,11 +37,14 @@ fn item_numbers_never_change() {
 #[test]
 fn purchase_takes_the_price_and_gives_the_item_or_does_neither() {
     let bought = deal(&with_shards(1000), Deal::Buy(item("leather"))).unwrap();
-    assert_eq!((bought.shards, &bought.kit.pack), (Shards(200), &vec![item("leather")]));
-    assert_eq!(deal(&bought, Deal::Sell(item("leather"))).unwrap(), with_shards(400));
+    let stowed = deal(&bought, Deal::Unequip(Slot::Armour)).unwrap();
+    assert_eq!((stowed.shards, &stowed.kit.pack), (Shards(200), &vec![item("leather")]));
+    assert_eq!(deal(&stowed, Deal::Sell(item("leather"))).unwrap(), with_shards(400));
 
     let mut laden = with_shards(1000);
-    (laden.kit.pack, laden.rations) = (vec![item("bread"); 12], 9);
+    laden.kit.pack = vec![item("bread"); 12];
+    laden.rations = 9;
+    laden.kit.worn[Slot::Armour as usize] = Some(item("mail"));
     let refusals = [
         (with_shards(799), Deal::Buy(item("leather")), Refusal::TooPoor),
         (with_shards(99_999), Deal::Buy(item("plate")), Refusal::NotSold),
@@ -76,7 +79,9 @@ fn no_run_of_deals_makes_wealth_or_overfills_the_pack() {
             u64::from(sheet.rations) * Item::RATION.price().0 + u64::from(sheet.kit.keys) * Item::KEY.price().0;
         sheet.shards.0 + sheet.kit.bank.0 + gear + counted
     };
-    let (mut sheet, mut rng, mut made) = (with_shards(3_000_000), Seed(1).rng(), 0);
+    let mut sheet = with_shards(3_000_000);
+    let mut rng = Seed(1).rng();
+    let mut made = 0;
     assert!(light_at(&mut sheet, 12));
     for _ in 0..20_000 {
         let thing = decode(&[rng.random_range(0..20u8)]).unwrap();
@@ -89,7 +94,8 @@ fn no_run_of_deals_makes_wealth_or_overfills_the_pack() {
         let Ok(after) = deal(&sheet, asked) else { continue };
         assert_eq!(wealth(&after).cmp(&wealth(&sheet)).is_eq(), keeping.contains(&asked), "{asked:?}");
         assert!(wealth(&after) <= wealth(&sheet) && after.kit.pack.len() <= 12 && after.kit.keys <= 9);
-        (sheet, made) = (after, made + 1);
+        sheet = after;
+        made += 1;
     }
     assert!(made > 3000, "{made}");
 }
@@ -111,7 +117,7 @@ fn gear_swaps_with_what_is_worn_and_changes_the_stats() {
 fn hunger_weakens_from_the_seventh_fight_and_never_wounds() {
     let mut sheet = hero();
     let damage = [(); 30].map(|()| {
-        sheet.kit.tire();
+        sheet.kit.add_fight_hunger();
         sheet.stats().damage
     });
     assert_eq!([5, 6, 10, 11, 29].map(|fight| damage[fight]), [1.0, 0.85, 0.85, 0.65, 0.65]);
@@ -120,8 +126,10 @@ fn hunger_weakens_from_the_seventh_fight_and_never_wounds() {
 
 #[test]
 fn food_feeds_and_heals_and_is_all_that_a_fight_allows() {
-    let (mut sheet, room) = (Sheet { hp: 1.0, rations: 1, ..hero() }, Room::bare(Cell::ORIGIN));
-    (sheet.kit.hunger, sheet.kit.pack) = (90, ["bread", "stew", "potion", "spear"].map(item).into());
+    let mut sheet = Sheet { hp: 1.0, rations: 1, ..hero() };
+    let room = Room::bare(Cell::ORIGIN);
+    sheet.kit.hunger = 90;
+    sheet.kit.pack = ["bread", "stew", "potion", "spear"].map(item).into();
     for (key, hp, hunger) in [("ration", 3.0, 70), ("bread", 1.0, 50), ("stew", 2.7, 0), ("potion", 4.0, 90)] {
         let fed = sheet.after(Deal::Eat(item(key)), &room, true).unwrap();
         assert_eq!((fed.hp, fed.kit.hunger, fed.kit.pack.len() + fed.rations as usize), (hp, hunger, 4), "{key}");
@@ -134,7 +142,8 @@ fn retreat_keeps_eaten_food_eaten_and_gives_up_what_was_found() {
     let mut before = hero();
     before.kit.pack = ["potion", "spear", "potion"].map(item).into();
     let mut during = before.clone();
-    (during.kit.pack, during.kit.keys) = (["spear", "potion", "bread"].map(item).into(), 1);
+    during.kit.pack = ["spear", "potion", "bread"].map(item).into();
+    during.kit.keys = 1;
 
     let kit = during.retreated(&before).kit;
 
@@ -154,12 +163,13 @@ fn boss_rooms_brazier_is_lit_only_by_one_who_does_not_owe_its_fight() {
 fn death_leaves_the_bank_and_the_gear_and_returns_a_fed_hero_to_the_last_brazier() {
     let mut sheet = with_shards(1500);
     light_at(&mut sheet, 6);
-    for asked in [Deal::Buy(item("leather")), Deal::Equip(item("leather")), Deal::Deposit(Shards(500))] {
+    for asked in [Deal::Buy(item("leather")), Deal::Deposit(Shards(500))] {
         sheet = deal(&sheet, asked).unwrap();
     }
     let kit = sheet.kit.clone();
     sheet.arrive(cell(7, 0));
-    (sheet.hp, sheet.kit.hunger) = (0.0, 80);
+    sheet.hp = 0.0;
+    sheet.kit.hunger = 80;
 
     assert!(sheet.restart());
 
@@ -177,4 +187,29 @@ fn travel_costs_15_shards_a_room_and_goes_only_to_the_start_and_the_last_eight_b
 
     sheet.arrive(Cell::ORIGIN);
     assert!(sheet.begin_afresh() && sheet.kit.lit.is_empty());
+}
+
+#[test]
+fn price_is_paid_from_hand_and_then_from_the_bank() {
+    let left = |hand, bank, asked| {
+        let mut sheet = with_shards(hand);
+        sheet.kit.bank = Shards(bank);
+        sheet.kit.lit = vec![cell(3, 0)];
+        deal(&sheet, asked).map(|sheet| (sheet.shards.0, sheet.kit.bank.0))
+    };
+    let ration = Deal::Buy(Item::RATION);
+
+    assert_eq!([left(200, 500, ration), left(100, 500, ration)], [Ok((50, 500)), Ok((0, 450))]);
+    assert_eq!([left(100, 50, ration), left(100, 49, ration)], [Ok((0, 0)), Err(Refusal::TooPoor)]);
+    assert_eq!(left(5, 100, Deal::Travel(cell(3, 0))), Ok((0, 60)));
+}
+
+#[test]
+fn gear_that_is_bought_is_worn_only_if_its_slot_is_empty() {
+    let leather = item("leather");
+    let first = deal(&with_shards(1600), Deal::Buy(leather)).unwrap();
+    let second = deal(&first, Deal::Buy(leather)).unwrap();
+
+    assert_eq!((first.kit.worn, first.kit.pack), ([None, Some(leather), None], Vec::new()));
+    assert_eq!((second.kit.worn, second.kit.pack), (first.kit.worn, vec![leather]));
 }

@@ -6,8 +6,11 @@ use rand::RngExt;
 use crate::{
     Name, Seed, Tick,
     combat::{ActorId, Arena, Hero, Input, Motion},
-    progress::{Card, Item, Kit, Pile, Shards, Sheet},
-    protocol::{Entered, Inputs, MAX_MESSAGE_BYTES, Notice, Reason, Request, Visit, Welcome, decode, encode},
+    progress::{Card, Item, Kit, Pile, RunLog, Shards, Sheet},
+    protocol::{
+        Companion, Entered, ExitPreview, Inputs, MAX_MESSAGE_BYTES, Notice, Reason, Request, RunSummary, Visit,
+        Welcome, decode, encode,
+    },
     world::{Biome, Cell, Depth, Direction, Generator, RoomKind},
 };
 
@@ -101,16 +104,37 @@ fn fields_that_a_later_version_appends_are_ignored() {
 fn arrival_with_eight_of_the_longest_names_and_a_full_input_packet_each_fit_one_packet() {
     let longest: Name = "𠀀".repeat(24).parse().unwrap();
     assert!(encode(&Notice::Entered(entered(vec![longest; 8]).into())).len() <= MAX_MESSAGE_BYTES);
-    assert!(encode(&inputs(Inputs::MOST)).len() <= MAX_MESSAGE_BYTES);
+    assert!(encode(&inputs(Inputs::MAX)).len() <= MAX_MESSAGE_BYTES);
 }
 
 #[test]
 fn arrival_with_four_of_the_longest_names_and_the_fullest_kit_fits_one_packet() {
     let mut arrival = entered(vec!["𠀀".repeat(24).parse().unwrap(); 4]);
-    let (kit, item) = (&mut arrival.status.kit, Item::KEY);
-    (kit.bank, kit.worn) = (Shards(u64::MAX), [Some(item); 3]);
-    (kit.pack, kit.lit) = (vec![item; Kit::PACK], vec![far_cell(); Kit::LIT]);
+    let kit = &mut arrival.status.kit;
+    let item = Item::KEY;
+    kit.bank = Shards(u64::MAX);
+    kit.worn = [Some(item); 3];
+    kit.pack = vec![item; Kit::PACK];
+    kit.lit = vec![far_cell(); Kit::LIT];
     assert!(encode(&Notice::Entered(arrival.into())).len() <= MAX_MESSAGE_BYTES);
+}
+
+#[test]
+fn six_exits_and_a_party_of_the_longest_names_and_the_longest_run_each_fit_one_packet() {
+    let longest: Name = "𠀀".repeat(24).parse().unwrap();
+    let room = entered(Vec::new()).room;
+    let mut sheet = Sheet::new(ada());
+    sheet.log.killer = Some("k".repeat(RunLog::MAX_KILLER_BYTES));
+    sheet.log.ticks = u64::MAX;
+
+    for notice in [
+        Notice::Exits(Direction::ALL.map(|way| ExitPreview::new(way, &room, u32::MAX, Some(longest.clone()))).into()),
+        Notice::Absent(vec![longest.clone(); Companion::MAX]),
+        Notice::Pinged { from: longest, cell: far_cell(), position: Vec2::ONE },
+        Notice::Run(RunSummary::of(&sheet)),
+    ] {
+        assert!(encode(&notice).len() <= MAX_MESSAGE_BYTES, "{notice:?}");
+    }
 }
 
 #[test]
@@ -139,7 +163,9 @@ fn mutated_message_is_skipped_or_reads_as_one_that_can_be_written_again() {
             bytes[at] = rng.random();
         }
         assert!(decode::<Notice>(&bytes).is_none_or(|read| decode::<Notice>(&encode(&read)).is_some()));
-        assert!(decode::<Request>(&bytes).is_none_or(|read| decode(&encode(&read)) == Some(read)));
+        // Requests are compared as bytes, since a ping may hold a NaN.
+        let rewrite = |bytes: &[u8]| decode::<Request>(bytes).map(|read| encode(&read));
+        assert!(rewrite(&bytes).is_none_or(|written| rewrite(&written) == Some(written)));
         assert!(decode::<Inputs>(&bytes).is_none_or(|read| decode(&encode(&read)) == Some(read)));
     }
 }

@@ -11,10 +11,11 @@ use serde::{
 use super::samples;
 use crate::{
     combat::{CueKind, EnemyKind, Goal, Pose},
+    content::Ground,
     progress::{Card, Deal, Item, Refusal, Slot},
     protocol::{Denial, Notice, PartyRequest, Reason, Request, Scope, decode, encode, login::Answer},
-    saga::{Class, HallKind, Mark, News, Overlord, PropKind, Side, Sign, Speaker, Theatre, Theme},
-    world::{Biome, Direction, Ground, RoomKind},
+    saga::{Class, HallKind, Mark, News, Overlord, PropKind, SagaReplica, Side, Sign, Speaker, Theme},
+    world::{Biome, Direction, RoomKind},
 };
 
 const RECORDED: &str = include_str!("../../../../promises/protocol.txt");
@@ -56,7 +57,7 @@ fn flat(pieces: &[Piece]) -> Vec<u8> {
 fn reads_as(mut bytes: &[u8], pieces: &[Piece]) -> bool {
     pieces.iter().all(|piece| match piece {
         Piece::Byte(byte) => bytes.split_off_first() == Some(byte),
-        Piece::Part(inner) => crate::protocol::take::<&[u8]>(&mut bytes).is_some_and(|part| reads_as(part, inner)),
+        Piece::Part(inner) => crate::codec::take::<&[u8]>(&mut bytes).is_some_and(|part| reads_as(part, inner)),
     })
 }
 
@@ -107,7 +108,8 @@ fn variants<T: DeserializeOwned>() -> Vec<String> {
 
 /// Names each sample for its variant, and checks that no variant lacks one.
 fn named<T: Serialize + DeserializeOwned>(kind: &str, samples: Vec<T>) -> Vec<(String, T)> {
-    let (names, number) = (variants::<T>(), |sample: &T| usize::from(encode(sample)[0]));
+    let names = variants::<T>();
+    let number = |sample: &T| usize::from(encode(sample)[0]);
     let sampled: BTreeSet<usize> = samples.iter().map(number).collect();
     let missing: Vec<_> = names.iter().enumerate().filter(|(number, _)| !sampled.contains(number)).collect();
     assert!(missing.is_empty() && sampled.len() == samples.len(), "samples.rs needs one of each {kind}: {missing:?}");
@@ -135,25 +137,25 @@ fn what_the_server_sends_still_reads_the_same_to_a_released_client() {
     assert_still_written("Snapshot, with gear", &samples::geared_snapshot());
 }
 
-/// A saga's own snapshots change with its tuning. Other tests show that a theatre reads what a broadcast writes, so
-/// holding the theatre to these bytes holds the broadcast too.
+/// A saga's own snapshots change with its tuning, so they are not recorded. Other tests show that a replica reads what
+/// a broadcast writes, so pinning the replica to these bytes also pins the broadcast.
 #[test]
 fn a_spectators_recorded_snapshots_still_show_the_same() {
-    let mut theatre = Theatre::default();
-    theatre.receive(&News::Began(samples::SAGA));
+    let mut replica = SagaReplica::default();
+    replica.receive(&News::Began(samples::SAGA));
     for (name, bytes) in ["front, whole", "front, difference", "other floor"].into_iter().zip(samples::spectacles()) {
         let name = format!("Spectacle, {name}");
         assert_still_written(&name, &bytes);
-        theatre.receive_snapshot(&flat(&pieces(&mut recorded(&name, ""))));
+        replica.receive_snapshot(&flat(&pieces(&mut recorded(&name, ""))));
     }
-    (0..60).for_each(|_| theatre.advance(Duration::from_millis(16), 1.0));
+    (0..60).for_each(|_| replica.advance(Duration::from_millis(16), 1.0));
 
     let [earlier, later] = samples::scenes();
     let outline =
         |actors: &[crate::combat::Actor]| actors.iter().map(|a| (a.id, a.kind, a.hp, a.pose)).collect::<Vec<_>>();
-    assert_eq!(outline(theatre.actors(2)), outline(&later.actors));
-    assert_eq!(outline(theatre.actors(4)), outline(&earlier.actors));
-    assert!(theatre.take_cues().iter().eq(samples::cues().iter().rev()));
+    assert_eq!(outline(replica.actors(2)), outline(&later.actors));
+    assert_eq!(outline(replica.actors(4)), outline(&earlier.actors));
+    assert!(replica.take_cues().iter().eq(samples::cues().iter().rev()));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::{
     protocol::{
         Charted, Companion, DeepRun, Denial, Entered, Frame, Inputs, Notice, Own, PartyRequest, Reason, Request, Scope,
         Status, Visit, Welcome, encode,
-        login::{Answer, Claim, Hello, WorldId},
+        login::{Answer, Credentials, Hello, WorldId},
         write_view,
     },
     saga::{Entry, News},
@@ -49,9 +49,11 @@ pub fn hello() -> Hello {
     Hello { version: 1 }
 }
 
-pub fn claim() -> Claim {
-    let (password, reset_code, host_pass) = (Some("sesame".into()), Some(vec![5, 6]), Some([7; 32]));
-    Claim { name: ada(), public_key: [1; 32], signature: vec![2, 3, 4], password, reset_code, host_pass }
+pub fn claim() -> Credentials {
+    let password = Some("sesame".into());
+    let reset_code = Some(vec![5, 6]);
+    let host_pass = Some([7; 32]);
+    Credentials { name: ada(), public_key: [1; 32], signature: vec![2, 3, 4], password, reset_code, host_pass }
 }
 
 pub fn answers() -> Vec<Answer> {
@@ -77,13 +79,18 @@ pub fn requests() -> Vec<Request> {
         Request::Deal(Deal::Buy(item(3))),
         Request::Party(PartyRequest::Leave),
         Request::Watch(true),
+        Request::Revision(2),
+        Request::StopWaiting { leave: true },
+        Request::Ping(Vec2::new(1.5, -2.0)),
+        Request::SagaSpeed(4),
     ]
 }
 
 pub fn deals() -> Vec<Deal> {
     use Deal::*;
     let [a, b, c, d, e] = [1, 2, 3, 4, 5].map(item);
-    let (many, few) = (Shards(300), Shards(7));
+    let many = Shards(300);
+    let few = Shards(7);
     vec![
         Buy(a),
         Sell(b),
@@ -109,7 +116,9 @@ pub fn notices() -> Vec<Notice> {
     );
     // Four flags cannot all differ in one status, so they are set another way in this one.
     let other = Status { fighting: true, held: true, revivable: false, trading: false, ..status() };
-    let (hero, via, body) = (ActorId(7), Some(Direction::Down), body());
+    let hero = ActorId(7);
+    let via = Some(Direction::Down);
+    let body = body();
     let entered = Entered {
         visit: visit(),
         tick: Tick(300),
@@ -151,6 +160,18 @@ pub fn notices() -> Vec<Notice> {
         Notice::Saga(News::Began(SAGA)),
         Notice::Meddled(entry("{ Overlord = 'skarn' }")),
         Notice::Prize(Shards(500)),
+        Notice::Exits(vec![value("way = '+y'; biome = 'magma'; kind = 'nests'; heroes = 2; first_hero = 'Bram'")]),
+        Notice::Run(value(
+            "upgrades = { blades = 1, vitality = 2, strides = 3, owed = 4 }; deepest = 9; deepest_run = 10; kills = 11; \
+            at_checkpoint = { blades = 5, vitality = 6, strides = 7, owed = 8 }; seconds = 12; killer = 'lava'",
+        )),
+        Notice::Absent(vec![bram()]),
+        Notice::Waiting(value("choosing = [3]; leaving = [[4, '-x']]; seconds_left = 5")),
+        Notice::Pinged { from: ada(), cell: cell(2), position: Vec2::new(1.5, -2.0) },
+        Notice::Retreated(cell(3)),
+        Notice::SharedWin(cell(4)),
+        Notice::SagaSpeed(4),
+        Notice::InvitationSent(bram()),
     ]
 }
 
@@ -212,7 +233,9 @@ fn status() -> Status {
 
 fn room() -> Room {
     let mut rows = vec!["#...........#"; 11];
-    (rows[0], rows[3], rows[10]) = ("######D######", "#.O<>~WL_...#", "#############");
+    rows[0] = "######D######";
+    rows[3] = "#.O<>~WL_...#";
+    rows[10] = "#############";
     Room {
         cell: cell(9),
         kind: RoomKind::Treasury,
@@ -263,7 +286,8 @@ pub fn cues() -> [Cue; 2] {
 
 /// A player's snapshot, whole and then as a difference.
 pub fn snapshots() -> [Vec<u8>; 2] {
-    let ([earlier, later], cues) = (scenes().each_ref().map(Frame::of), cues());
+    let [earlier, later] = scenes().each_ref().map(Frame::of);
+    let cues = cues();
     let own = Own { visit: visit(), last_input: 9, unopened_chests: 0b101, body: body() };
     [own.snapshot(&earlier, None, [].iter()), own.snapshot(&later, Some(&earlier), cues.iter())]
 }
@@ -281,7 +305,8 @@ pub fn geared_snapshot() -> Vec<u8> {
 
 /// A spectator's snapshots: floor 2, the front, whole and then as a difference, and floor 4.
 pub fn spectacles() -> [Vec<u8>; 3] {
-    let ([earlier, later], cues) = (scenes().each_ref().map(Frame::of), cues());
+    let [earlier, later] = scenes().each_ref().map(Frame::of);
+    let cues = cues();
     let shot = |floor: u8, frame: &Frame, baseline: Option<&Frame>| {
         let mut bytes = encode(&(SAGA, floor, floor == 2, frame.tick()));
         write_view(frame, baseline, cues.iter().filter(|_| baseline.is_some()), &mut bytes);

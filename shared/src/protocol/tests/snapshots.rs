@@ -6,15 +6,15 @@ use rand::RngExt;
 use crate::{
     Seed, Tick, Ticks,
     combat::{Actor, ActorId, ActorKind, Arena, Body, Cue, CueKind, Encounter, EnemyKind, Hero, Input, Pose, Scene},
-    progress::Item,
-    progress::Sheet,
+    progress::{Item, Sheet},
     protocol::{Frame, MAX_MESSAGE_BYTES, Own, Snapshot, Visit, encode},
     world::Generator,
 };
 
 fn own() -> Own {
     let mut body = Body::default();
-    (body.position, body.recoil) = (Vec2::new(1.234_567, -2.0), Some(Vec2::ONE));
+    body.position = Vec2::new(1.234_567, -2.0);
+    body.recoil = Some(Vec2::ONE);
     Own { visit: Visit::default(), last_input: u64::MAX, unopened_chests: u16::MAX, body }
 }
 
@@ -32,7 +32,8 @@ fn boss_fight(party: usize) -> Vec<Scene> {
     let mut arena = Arena::new(room.tiles.clone(), Seed(1));
     let mut join = |number| {
         let mut sheet = Sheet::new(format!("Hero {number}").parse().unwrap());
-        (sheet.progress.vitality, sheet.hp) = (100, 205.0);
+        sheet.progress.vitality = 100;
+        sheet.hp = 205.0;
         let id = arena.enter(Hero::new(sheet), Vec2::ZERO, Vec2::X);
         arena.engage(id, Encounter::of(&room).unwrap());
         id
@@ -131,7 +132,8 @@ fn worst_snapshot_fits_one_packet_and_keeps_the_newest_cues() {
     let cue = |age| Cue::new(Tick(u64::MAX - age), CueKind::Slam, ActorId(u32::MAX), Vec2::splat(127.0), 1e9);
     let cues: Vec<_> = (0..1000).map(|age| cue(age).by(ActorId(u32::MAX))).collect();
     for seed in 0..50 {
-        let (baseline, frame) = (Frame::of(&wild_scene(1, seed + 50)), Frame::of(&wild_scene(u64::MAX, seed)));
+        let baseline = Frame::of(&wild_scene(1, seed + 50));
+        let frame = Frame::of(&wild_scene(u64::MAX, seed));
         for baseline in [None, Some(&baseline)] {
             let bytes = own().snapshot(&frame, baseline, cues.iter());
             assert!(bytes.len() <= MAX_MESSAGE_BYTES, "{} bytes", bytes.len());

@@ -7,23 +7,23 @@ use crate::{
     combat::{ActorId, Cue, CueKind, Hero, Input},
     progress::Sheet,
     protocol::Notice,
-    rehearsal::{Rehearsal, TICK},
+    test_session::{TICK, TestSession},
     world::Direction,
 };
 
-/// A friend in the start chamber, at the west end of the open row between the doors.
-fn with_friend(latency: u64) -> (Rehearsal, ActorId) {
-    let mut game = Rehearsal::new(1, latency);
-    let friend = game.host.arena.enter(Hero::new(Sheet::new("Bo".parse().unwrap())), Vec2::X * -5.0, Vec2::X);
+/// A friend in the Hearth, at the west end of the open row between the doors.
+fn with_friend(latency: u64) -> (TestSession, ActorId) {
+    let mut game = TestSession::new(1, latency);
+    let friend = game.server.arena.enter(Hero::new(Sheet::new("Bo".parse().unwrap())), Vec2::X * -5.0, Vec2::X);
     game.hold(Input::default(), 30);
     (game, friend)
 }
 
 /// Walks the friend east for a tick, and says how far behind they are shown.
-fn walk(game: &mut Rehearsal, friend: ActorId) -> f32 {
-    game.host.arena.act(friend, Input::moving(Vec2::X));
+fn walk(game: &mut TestSession, friend: ActorId) -> f32 {
+    game.server.arena.act(friend, Input::moving(Vec2::X));
     game.hold(Input::default(), 1);
-    game.host.arena.hero(friend).unwrap().body().position().x - game.view().others()[0].position.x
+    game.server.arena.hero(friend).unwrap().body().position().x - game.view().others()[0].position.x
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn friend_moves_evenly_on_every_frame_between_snapshots_even_when_some_are_lost(
 fn friend_is_not_carried_far_when_snapshots_stop_and_is_caught_up_with_afterwards() {
     let (mut game, friend) = with_friend(0);
     (0..30).for_each(|_| _ = walk(&mut game, friend));
-    let last_heard = game.host.arena.hero(friend).unwrap().body().position().x;
+    let last_heard = game.server.arena.hero(friend).unwrap().body().position().x;
     game.loss = 1.0;
     (0..100).for_each(|_| _ = walk(&mut game, friend));
     assert!((game.view().others()[0].position.x - last_heard).abs() < 0.2);
@@ -63,7 +63,7 @@ fn screen_catches_up_after_the_client_stalls() {
     let (mut game, _) = with_friend(0);
     (0..600).for_each(|_| game.serve());
     game.replica.advance(TICK, |_| Input::default());
-    assert!((5.0..10.0).contains(&(game.host.arena.now().0 as f64 - game.view().time())));
+    assert!((5.0..10.0).contains(&(game.server.arena.now().0 as f64 - game.view().time())));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn friend_has_a_name_until_they_leave() {
     game.replica.receive(&Notice::Met(friend, "Bo".parse().unwrap()));
     assert_eq!((game.view().others().len(), game.view().name(friend).unwrap().as_str()), (1, "Bo"));
 
-    game.host.arena.leave(friend);
+    game.server.arena.leave(friend);
     game.replica.receive(&Notice::Parted(friend));
     game.hold(Input::default(), 15);
 
@@ -82,10 +82,10 @@ fn friend_has_a_name_until_they_leave() {
 #[test]
 fn every_cue_of_a_fight_is_shown_exactly_once_whatever_the_link() {
     for (latency, loss) in [(0, 0.0), (1, 0.0), (2, 0.0), (5, 0.25)] {
-        let mut game = Rehearsal::new(latency, latency);
+        let mut game = TestSession::new(latency, latency);
         game.loss = loss;
-        game.host.travel(Direction::North);
-        assert!(game.fly(&mut Pilot::along([]), 120, |_, host| host.clears.len() == 1));
+        game.server.travel(Direction::North);
+        assert!(game.run_pilot(&mut Pilot::along([]), 120, |_, server| server.clears.len() == 1));
         game.hold(Input::default(), 90);
 
         let summary = |cues: &[Cue]| {
@@ -94,6 +94,6 @@ fn every_cue_of_a_fight_is_shown_exactly_once_whatever_the_link() {
             summary
         };
         assert_eq!(game.cues.iter().filter(|cue| cue.kind == CueKind::Kill).count(), 3);
-        assert_eq!(summary(&game.cues), summary(&game.host.cues), "at {latency} ticks");
+        assert_eq!(summary(&game.cues), summary(&game.server.cues), "at {latency} ticks");
     }
 }

@@ -8,25 +8,26 @@ use crate::{
     brain::Pilot,
     combat::Input,
     protocol::{Entered, Frame, Notice, Own, Visit, Welcome, decode, encode},
-    rehearsal::{Rehearsal, TICK},
     replica::Replica,
+    test_session::{TICK, TestSession},
     world::Direction,
 };
 
-fn snapshot(game: &Rehearsal, visit: Visit) -> Vec<u8> {
-    let (hero, arena) = (game.host.hero(), &game.host.arena);
-    Own::of(hero, arena, visit, u64::MAX).snapshot(&Frame::of(&arena.scene()), None, game.host.cues.iter().rev())
+fn snapshot(game: &TestSession, visit: Visit) -> Vec<u8> {
+    let hero = game.server.hero();
+    let arena = &game.server.arena;
+    Own::of(hero, arena, visit, u64::MAX).snapshot(&Frame::of(&arena.scene()), None, game.server.cues.iter().rev())
 }
 
 #[test]
 fn snapshot_that_is_stale_or_of_another_visit_is_skipped() {
-    let mut game = Rehearsal::new(1, 0);
+    let mut game = TestSession::new(1, 0);
     let visit = game.view().visit();
     let stale = snapshot(&game, visit);
     game.hold(Input::moving(Vec2::X), 10);
     game.hold(Input::default(), 10);
-    game.host.arena.act(game.host.id, Input::moving(Vec2::X));
-    game.host.arena.step();
+    game.server.arena.act(game.server.id, Input::moving(Vec2::X));
+    game.server.arena.step();
 
     for (bytes, x) in [(stale, 0.6), (snapshot(&game, visit.next()), 0.6), (snapshot(&game, visit), 0.66)] {
         game.replica.receive_snapshot(&bytes);
@@ -36,7 +37,7 @@ fn snapshot_that_is_stale_or_of_another_visit_is_skipped() {
 
 #[test]
 fn nothing_is_played_before_a_sane_welcome_and_a_room() {
-    let game = Rehearsal::new(1, 0);
+    let game = TestSession::new(1, 0);
     let mut replica = Replica::default();
     replica.receive_snapshot(&snapshot(&game, Visit::default()));
     for speed in [f32::NAN, f32::INFINITY, 0.0, -1.0] {
@@ -48,14 +49,17 @@ fn nothing_is_played_before_a_sane_welcome_and_a_room() {
 
 #[test]
 fn truncated_and_mutated_messages_never_panic_the_replica_or_the_hero_ai() {
-    let mut game = Rehearsal::new(1, 0);
-    assert!(game.fly(&mut Pilot::along([Direction::North; 3]), 300, |_, host| host.sheet().cell.depth().0 == 3));
+    let mut game = TestSession::new(1, 0);
+    assert!(
+        game.run_pilot(&mut Pilot::along([Direction::North; 3]), 300, |_, server| server.sheet().cell.depth().0 == 3)
+    );
     game.hold(Input::default().attack(true), 200);
-    let entered = Entered::new(Visit::default(), game.host.hero(), &game.host.arena, game.view().room().clone());
+    let entered = Entered::new(Visit::default(), game.server.hero(), &game.server.arena, game.view().room().clone());
     let welcome = Notice::Welcome(game.replica.welcome().unwrap().clone());
     let intact = [encode(&welcome), encode(&Notice::Entered(entered.into())), snapshot(&game, Visit::default())];
 
-    let (mut rng, mut played) = (Seed(1).rng(), 0);
+    let mut rng = Seed(1).rng();
+    let mut played = 0;
     for _ in 0..12_000 {
         let mut messages = intact.clone();
         let bytes = &mut messages[rng.random_range(0..3)];
@@ -68,7 +72,8 @@ fn truncated_and_mutated_messages_never_panic_the_replica_or_the_hero_ai() {
                 _ => bytes[at] = rng.random(),
             }
         }
-        let (mut replica, mut pilot) = (Replica::default(), Pilot::exploring(Seed(1)));
+        let mut replica = Replica::default();
+        let mut pilot = Pilot::exploring(Seed(1));
         messages[..2].iter().filter_map(|bytes| decode(bytes)).for_each(|notice| replica.receive(&notice));
         replica.receive_snapshot(&messages[2]);
         replica.advance(TICK * 2, |view| pilot.input(view).dash(true));

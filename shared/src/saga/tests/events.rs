@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::stage::{amounts, monster};
+use super::fixture::{amounts, monster};
 use crate::{
     Seed,
     combat::{CueKind, Input},
@@ -20,11 +20,11 @@ fn a_bard_costs_fifty_gold_heals_with_song_and_leaves() {
     let ranger = saga.member(0);
     saga.set_hp(ranger, 1.0);
     saga.party.gold = 49;
-    assert!(!saga.happen(Event::Bard));
+    assert!(!saga.try_event(Event::Bard));
     saga.party.gold = 120;
 
-    assert!(saga.happen(Event::Bard));
-    assert!(!saga.happen(Event::Bard), "one is enough");
+    assert!(saga.try_event(Event::Bard));
+    assert!(!saga.try_event(Event::Bard), "one is enough");
     saga.run(1.0);
 
     assert_eq!(saga.party.gold, 70);
@@ -36,14 +36,14 @@ fn a_bard_costs_fifty_gold_heals_with_song_and_leaves() {
 #[test]
 fn a_traitor_leaves_the_monsters_and_fights_them() {
     let mut saga = lone(Class::Bard);
-    assert!(!saga.happen(Event::Traitor), "there is nobody to turn");
+    assert!(!saga.try_event(Event::Traitor), "there is nobody to turn");
     saga.floor.spawn(monster("ghoul"), Vec2::new(3.0, 0.0));
     let goblin = saga.floor.spawn(monster("goblin"), Vec2::new(4.0, 0.0));
 
-    assert!(saga.happen(Event::Traitor));
+    assert!(saga.try_event(Event::Traitor));
 
     let traitor = saga.party.first_of(Class::Traitor).unwrap().id;
-    assert_eq!(saga.awake().iter().map(|foe| foe.id).collect::<Vec<_>>(), [goblin]);
+    assert_eq!(saga.awake().iter().map(|enemy| enemy.id).collect::<Vec<_>>(), [goblin]);
     assert_eq!(saga.scene().actors.iter().find_map(Figure::former_kind), Some(monster("ghoul")));
     assert!(saga.run(8.0).iter().any(|cue| (cue.kind, cue.actor, cue.by) == (CueKind::Kill, goblin, traitor)));
 }
@@ -52,15 +52,16 @@ fn a_traitor_leaves_the_monsters_and_fights_them() {
 fn an_egg_hatches_a_dragon_that_attacks_and_is_worth_gold() {
     let mut saga = lone(Class::Paladin);
 
-    assert!(saga.happen(Event::Dragon));
+    assert!(saga.try_event(Event::Dragon));
     saga.idle(TUNING.events.hatch.0.seconds() - 0.1);
     assert_eq!((saga.count(Mark::Egg), saga.awake().len()), (1, 0));
     let cues = saga.idle(4.0);
 
-    let (dragon, gold) = (saga.awake()[0], saga.party.gold);
+    let dragon = saga.awake()[0];
+    let gold = saga.party.gold;
     assert_eq!((saga.count(Mark::Egg), dragon.kind.key()), (0, "dragon"));
     assert!(!amounts(&cues, CueKind::Hurt).is_empty());
-    saga.look_at_foes();
+    saga.refresh_enemies();
     saga.slay(dragon.id);
     assert!(saga.party.gold >= gold + TUNING.party.hoard_gold);
 }
@@ -68,18 +69,19 @@ fn an_egg_hatches_a_dragon_that_attacks_and_is_worth_gold() {
 #[test]
 fn a_rewind_puts_everyone_back_and_undoes_even_a_wipe() {
     let mut saga = lone(Class::Paladin);
-    let (paladin, full) = (saga.member(0), saga.party.members[0].hp);
+    let paladin = saga.member(0);
+    let full = saga.party.members[0].hp;
     let ghoul = saga.floor.spawn(monster("ghoul"), Vec2::new(8.0, 0.0));
     let before = saga.awake()[0];
-    saga.remember();
-    assert!(!saga.happen(Event::Rewind), "nothing has gone wrong yet");
+    saga.save_rewind_point();
+    assert!(!saga.try_event(Event::Rewind), "nothing has gone wrong yet");
     saga.run(1.0);
-    saga.floor.arena.smite(ghoul, 1.0, paladin);
-    saga.floor.arena.menace(Vec2::ZERO, 9.0, 0.0, 99.0);
+    saga.floor.arena.strike_directly(ghoul, 1.0, paladin);
+    saga.floor.arena.add_circle(Vec2::ZERO, 9.0, 0.0, 99.0);
     saga.idle(0.5);
     assert!(saga.party.wiped && saga.party.members[0].at != Vec2::ZERO);
 
-    assert!(saga.happen(Event::Rewind));
+    assert!(saga.try_event(Event::Rewind));
 
     assert_eq!((saga.party.members[0].at, saga.hp(paladin)), (Vec2::ZERO, full));
     assert_eq!((saga.awake()[0].at, saga.awake()[0].hp), (before.at, before.hp));
@@ -95,9 +97,10 @@ fn collapses_block_tiles_but_never_a_route_nor_bury_anyone() {
         for _ in 0..12 {
             saga.run(3.0);
             let revision = saga.plan().revision;
-            let fell = saga.happen(Event::Collapse);
+            let fell = saga.try_event(Event::Collapse);
 
-            let (plan, scene) = (saga.plan(), saga.scene());
+            let plan = saga.plan();
+            let scene = saga.scene();
             assert_eq!(plan.revision, revision + u32::from(fell));
             assert!(
                 scene
@@ -120,9 +123,10 @@ fn collapses_block_tiles_but_never_a_route_nor_bury_anyone() {
 #[test]
 fn rubble_stops_a_hero_in_the_arena_too() {
     let mut saga = lone(Class::Paladin);
-    assert!(saga.happen(Event::Collapse));
+    assert!(saga.try_event(Event::Collapse));
     let rubble = saga.plan().tiles.centre(saga.plan().props[0].1);
-    let (paladin, start) = (saga.member(0), saga.plan().tiles.nearest_floor(rubble));
+    let paladin = saga.member(0);
+    let start = saga.plan().tiles.nearest_floor(rubble);
     saga.place(paladin, start);
 
     (0..60).for_each(|_| saga.floor.arena.act(paladin, Input::moving(rubble - start)));
@@ -134,10 +138,10 @@ fn rubble_stops_a_hero_in_the_arena_too() {
 fn a_pedlar_trades_gold_for_health_only_with_the_wounded() {
     let mut saga = lone(Class::Paladin);
     saga.party.gold = TUNING.events.potion_price;
-    assert!(!saga.happen(Event::Pedlar));
+    assert!(!saga.try_event(Event::Pedlar));
     saga.set_hp(saga.member(0), 1.0);
 
-    assert!(saga.happen(Event::Pedlar));
+    assert!(saga.try_event(Event::Pedlar));
 
     assert_eq!((saga.party.gold, saga.hp(saga.member(0))), (0, 1.0 + TUNING.events.potion_heal));
 }
@@ -147,7 +151,7 @@ fn a_cache_adds_gold() {
     let mut saga = lone(Class::Rogue);
     saga.party.gold = 0;
 
-    assert!(saga.happen(Event::Cache));
+    assert!(saga.try_event(Event::Cache));
 
     assert!((TUNING.events.cache_gold[0]..=TUNING.events.cache_gold[1]).contains(&saga.party.gold));
 }
@@ -156,9 +160,9 @@ fn a_cache_adds_gold() {
 fn a_swarm_of_bats_bites() {
     let mut saga = lone(Class::Paladin);
 
-    assert!(saga.happen(Event::Swarm));
+    assert!(saga.try_event(Event::Swarm));
 
-    assert_eq!(saga.awake().iter().filter(|foe| foe.kind.key() == "bat").count(), TUNING.events.bats);
+    assert_eq!(saga.awake().iter().filter(|enemy| enemy.kind.key() == "bat").count(), TUNING.events.bats);
     assert!(!amounts(&saga.idle(4.0), CueKind::Hurt).is_empty());
 }
 
@@ -168,7 +172,7 @@ fn a_blessing_lifts_curses_and_turns_blows_for_a_time() {
     saga.floor.spawn(monster("goblin"), Vec2::X);
     saga.scheme(Scheme::Curse);
 
-    assert!(saga.happen(Event::Blessing));
+    assert!(saga.try_event(Event::Blessing));
 
     assert_eq!(saga.count(Mark::Curse), 0);
     assert!(amounts(&saga.idle(TUNING.events.blessing - 0.1), CueKind::Hurt).is_empty());
@@ -178,12 +182,13 @@ fn a_blessing_lifts_curses_and_turns_blows_for_a_time() {
 #[test]
 fn a_brawl_kills_one_sleeper_and_wounds_another() {
     let mut saga = lone(Class::Paladin);
-    saga.floor.bed(monster("goblin"), Vec2::new(9.0, 9.0));
-    assert!(!saga.happen(Event::Brawl), "it takes two");
-    saga.floor.bed(monster("goblin"), Vec2::new(10.0, 9.0));
+    saga.floor.spawn_asleep(monster("goblin"), Vec2::new(9.0, 9.0));
+    assert!(!saga.try_event(Event::Brawl), "it takes two");
+    saga.floor.spawn_asleep(monster("goblin"), Vec2::new(10.0, 9.0));
 
-    assert!(saga.happen(Event::Brawl));
+    assert!(saga.try_event(Event::Brawl));
 
-    let left: Vec<f32> = saga.floor.sleepers.iter().map(|sleeper| sleeper.foe().hp / sleeper.foe().max_hp).collect();
+    let left: Vec<f32> =
+        saga.floor.sleepers.iter().map(|sleeper| sleeper.enemy().hp / sleeper.enemy().max_hp).collect();
     assert_eq!((left, saga.count(Mark::Bones)), (vec![0.5], 1));
 }

@@ -1,12 +1,12 @@
-//! The overlord's hand in the Spiral's boss fights.
+//! How the overlord interferes in the Spiral's boss fights.
 
 use glam::Vec2;
 
-use super::stage::{amounts, hero};
+use super::fixture::{amounts, hero};
 use crate::{
     Seed, Ticks,
     combat::{ActorId, Arena, Cue, Encounter},
-    saga::{Meddler, Overlord, Sign, TUNING, Tongue},
+    saga::{Language, Meddler, Overlord, Sign, TUNING},
     world::{Cell, Room},
 };
 
@@ -23,16 +23,17 @@ impl Fight {
         let mut arena = Arena::new(room.tiles.clone(), Seed(1));
         let hero = arena.enter(self::hero("Ada"), Vec2::ZERO, Vec2::Y);
         arena.engage(hero, Encounter::of(&room).unwrap());
-        arena.ward(hero, 1000.0);
+        arena.shield_hero(hero, 1000.0);
         Fight { arena, hero, meddler: Meddler::default() }
     }
 
-    /// Runs to the overlord's first turn and `more` seconds on. Gives the cues, and the lines said.
+    /// Runs to the overlord's first turn and `more` seconds on. Returns the cues, and the lines said.
     fn run(&mut self, overlord: Overlord, more: f32) -> (Vec<Cue>, usize) {
-        let (mut cues, mut lines) = (Vec::new(), 0);
+        let mut cues = Vec::new();
+        let mut lines = 0;
         for _ in 0..=TUNING.meddling.every.0.0 + Ticks::from_seconds(more).0 {
             if let Some(entry) = self.meddler.meddle(&mut self.arena, overlord) {
-                assert!(entry.text(Tongue::Russian).is_some());
+                assert!(entry.text(Language::Russian).is_some());
                 lines += 1;
             }
             self.arena.step();
@@ -42,7 +43,7 @@ impl Fight {
     }
 
     fn count(&self, key: &str) -> usize {
-        self.arena.foes().filter(|foe| foe.kind.key() == key).count()
+        self.arena.enemies().filter(|enemy| enemy.kind.key() == key).count()
     }
 }
 
@@ -69,17 +70,17 @@ fn nyx_withers_a_hero() {
 
     let (cues, _) = fight.run(Overlord::Nyx, 3.0);
 
-    assert!(fight.arena.wounds(fight.hero) > 0.0);
-    assert_eq!(fight.arena.wounds(fight.hero), amounts(&cues, Sign::Wither.kind()).iter().sum::<f32>());
+    assert!(fight.arena.missing_health(fight.hero) > 0.0);
+    assert_eq!(fight.arena.missing_health(fight.hero), amounts(&cues, Sign::Wither.kind()).iter().sum::<f32>());
 }
 
 #[test]
 fn skarn_raises_only_what_has_died() {
     let mut fight = Fight::at(6);
     assert_eq!((fight.run(Overlord::Skarn, 0.0).1, fight.count("skeleton")), (0, 0));
-    let victim = fight.arena.foes().find(|foe| !foe.kind.is_boss()).unwrap();
+    let victim = fight.arena.enemies().find(|enemy| !enemy.kind.is_boss()).unwrap();
 
-    fight.arena.smite(victim.id, 1e6, fight.hero);
+    fight.arena.strike_directly(victim.id, 1e6, fight.hero);
 
     assert_eq!((fight.run(Overlord::Skarn, 0.0).1, fight.count("skeleton")), (1, 1));
 }
@@ -89,7 +90,7 @@ fn hex_rings_a_hero_with_circles() {
     let circles = |overlord| {
         let mut fight = Fight::at(6);
         fight.run(overlord, 0.0);
-        fight.arena.dangers().count()
+        fight.arena.circle_areas().count()
     };
 
     assert_eq!(circles(Overlord::Hex), circles(Overlord::Nyx) + 5);

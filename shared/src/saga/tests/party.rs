@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::stage::{amounts, monster};
+use super::fixture::{amounts, monster};
 use crate::{
     Seed, Ticks,
     combat::{ActorKind, CueKind},
-    saga::{Class, HallKind, Mark, Overlord, Saga, TUNING, march::Errand},
+    saga::{Class, HallKind, Mark, Overlord, Saga, TUNING, party::Task},
 };
 
 fn party(classes: &[Class]) -> Saga {
@@ -14,7 +14,7 @@ fn party(classes: &[Class]) -> Saga {
 }
 
 fn lay_glyph(saga: &mut Saga, at: Vec2, subtlety: f32) {
-    saga.floor.lay(Mark::Glyph, at, Ticks::ZERO).subtlety = subtlety;
+    saga.floor.place_mark(Mark::Glyph, at, Ticks::ZERO).subtlety = subtlety;
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn a_wizards_fireball_arcs_eight_tiles_and_destroys_a_glyph() {
     let mut saga = party(&[Class::Wizard]);
     lay_glyph(&mut saga, Vec2::new(0.0, 8.0), 0.0);
     lay_glyph(&mut saga, Vec2::new(0.0, -9.0), 0.0);
-    saga.floor.tokens.iter_mut().for_each(|glyph| glyph.flagged = true);
+    saga.floor.marks.iter_mut().for_each(|glyph| glyph.flagged = true);
 
     saga.run(0.6);
     let scene = saga.scene();
@@ -44,7 +44,7 @@ fn a_wizards_fireball_arcs_eight_tiles_and_destroys_a_glyph() {
     assert_eq!(saga.count(Mark::Glyph), 2);
     saga.run(1.0);
 
-    assert_eq!(saga.floor.marks(Mark::Glyph).map(|glyph| glyph.at.y).collect::<Vec<_>>(), [-9.0]);
+    assert_eq!(saga.floor.marks_of(Mark::Glyph).map(|glyph| glyph.at.y).collect::<Vec<_>>(), [-9.0]);
 }
 
 #[test]
@@ -59,10 +59,10 @@ fn a_wizard_aims_at_the_crowd() {
 }
 
 #[test]
-fn a_rangers_arrow_takes_time_to_reach_the_weakest_foe() {
+fn a_rangers_arrow_takes_time_to_reach_the_weakest_enemy() {
     let mut saga = party(&[Class::Ranger]);
     saga.dummy(Vec2::new(4.0, 0.0));
-    let weak = saga.floor.arena.muster(monster("pulsing-heart"), Vec2::new(-6.0, 0.0), 1.0, 0.0);
+    let weak = saga.floor.arena.spawn_scaled(monster("pulsing-heart"), Vec2::new(-6.0, 0.0), 1.0, 0.0);
 
     let cues = saga.run(0.9);
 
@@ -89,7 +89,8 @@ fn a_rogue_stabs_the_back_of_a_monster_that_faces_another() {
     saga.dummy(Vec2::new(2.0, 0.0));
     saga.idle(0.7);
 
-    let (rogue, cues) = (saga.member(0), saga.run(0.9));
+    let rogue = saga.member(0);
+    let cues = saga.run(0.9);
 
     let blows: Vec<f32> =
         cues.iter().filter(|cue| cue.kind == CueKind::Hit && cue.by == rogue).map(|cue| cue.amount).collect();
@@ -99,10 +100,11 @@ fn a_rogue_stabs_the_back_of_a_monster_that_faces_another() {
 #[test]
 fn a_paladin_heals_the_worst_hurt_and_lifts_their_curse() {
     let mut saga = party(&[Class::Paladin, Class::Ranger, Class::Wizard]);
-    let (ranger, wizard) = (saga.member(1), saga.member(2));
+    let ranger = saga.member(1);
+    let wizard = saga.member(2);
     saga.set_hp(ranger, 2.0);
     saga.set_hp(wizard, 1.0);
-    saga.floor.lay(Mark::Curse, Vec2::ZERO, TUNING.schemes.curse.0).victim = wizard;
+    saga.floor.place_mark(Mark::Curse, Vec2::ZERO, TUNING.schemes.curse.0).victim = wizard;
 
     saga.run(0.5);
 
@@ -115,7 +117,7 @@ fn a_fallen_member_is_revived_by_a_friend_or_else_dies() {
     let outcome = |helped: bool| {
         let mut saga = party(&[Class::Rogue, Class::Ranger]);
         saga.place(saga.member(1), Vec2::new(0.0, 5.0));
-        saga.floor.arena.menace(Vec2::new(0.0, 5.0), 1.0, 0.0, 99.0);
+        saga.floor.arena.add_circle(Vec2::new(0.0, 5.0), 1.0, 0.0, 99.0);
         saga.run(if helped { 5.0 } else { 0.0 });
         saga.idle(TUNING.party.bleed_out.0.seconds() + 1.0);
         (saga.party.standing().count(), saga.record.heroes_lost)
@@ -133,7 +135,7 @@ fn the_scout_waits_outside_a_hall_for_a_straggler() {
 
     while !hall.contains(saga.plan().tiles.spot_at(saga.party.members[0].at)) {
         saga.run(0.1);
-        waited |= matches!(saga.party.errand, Errand::Regroup(..));
+        waited |= matches!(saga.party.task, Task::Regroup(..));
         assert!(saga.age().seconds() < 30.0);
     }
 
@@ -144,7 +146,8 @@ fn the_scout_waits_outside_a_hall_for_a_straggler() {
 #[test]
 fn parties_differ_from_saga_to_saga() {
     let parties = (1..=12).map(|number| Saga::new(Seed(1), number).board().party);
-    let (mut names, mut classes) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut classes = Vec::new();
     for party in parties {
         names.push(party.iter().map(|member| member.name.clone()).collect::<Vec<_>>());
         classes.push(party.iter().map(|member| member.class).collect::<Vec<_>>());
@@ -158,13 +161,14 @@ fn parties_differ_from_saga_to_saga() {
 fn the_fountain_heals_and_the_treasury_pays() {
     let (mut saga, fountain) = Saga::at_hall(HallKind::Fountain);
     let treasury = saga.plan().halls.iter().position(|hall| hall.kind == HallKind::Treasury).unwrap();
-    let (first, gold) = (saga.member(0), saga.party.gold);
+    let first = saga.member(0);
+    let gold = saga.party.gold;
     saga.set_hp(first, 0.5);
 
     saga.search(fountain);
     saga.search(treasury);
 
-    assert_eq!(saga.arena().wounds(first), 0.0);
+    assert_eq!(saga.arena().missing_health(first), 0.0);
     assert!(saga.party.gold >= gold + TUNING.party.hoard_gold);
 }
 
@@ -175,7 +179,7 @@ fn sarcophagi_and_cocoons_let_out_what_is_in_them() {
 
         saga.search(hall);
 
-        assert!(saga.awake().iter().filter(|foe| foe.kind.key() == key).count() >= 2);
+        assert!(saga.awake().iter().filter(|enemy| enemy.kind.key() == key).count() >= 2);
     }
 }
 
@@ -183,15 +187,15 @@ fn sarcophagi_and_cocoons_let_out_what_is_in_them() {
 fn monsters_heal_until_the_heart_is_stilled() {
     let healed = |stilled: bool| {
         let mut saga = party(&[Class::Paladin]);
-        let heart = saga.floor.bed(monster("pulsing-heart"), Vec2::new(-13.0, 9.0));
+        let heart = saga.floor.spawn_asleep(monster("pulsing-heart"), Vec2::new(-13.0, 9.0));
         saga.floor.heart = Some(heart);
-        saga.floor.bed(monster("ghoul"), Vec2::new(-13.0, -9.0));
-        saga.floor.arena.mend_foes(&mut saga.floor.sleepers, |foe| 1.0 - foe.hp);
+        saga.floor.spawn_asleep(monster("ghoul"), Vec2::new(-13.0, -9.0));
+        saga.floor.arena.change_enemy_health(&mut saga.floor.sleepers, |enemy| 1.0 - enemy.hp);
         if stilled {
             saga.slay(heart);
         }
         saga.run(2.0);
-        saga.floor.sleepers.last().unwrap().foe().hp - 1.0
+        saga.floor.sleepers.last().unwrap().enemy().hp - 1.0
     };
 
     assert_eq!([healed(false), healed(true)], [2.0 * TUNING.monsters.heart_heal, 0.0]);

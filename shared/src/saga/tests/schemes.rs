@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::stage::{amounts, monster};
+use super::fixture::{amounts, monster};
 use crate::{
     Seed, Ticks,
     combat::CueKind,
@@ -17,7 +17,7 @@ fn summoned_minions_come_and_wound_the_party() {
 
     let minions = saga.awake();
     assert!(minions.len() >= 2);
-    assert!(minions.iter().all(|foe| foe.at.length() >= 3.0));
+    assert!(minions.iter().all(|enemy| enemy.at.length() >= 3.0));
     assert!(!amounts(&saga.idle(7.0), CueKind::Hurt).is_empty());
 }
 
@@ -42,7 +42,7 @@ fn raising_turns_the_bones_of_the_slain_into_monsters() {
 
     assert!(saga.scheme(Scheme::Raise));
 
-    let risen: Vec<_> = saga.awake().iter().map(|foe| (foe.kind.key(), foe.at)).collect();
+    let risen: Vec<_> = saga.awake().iter().map(|enemy| (enemy.kind.key(), enemy.at)).collect();
     assert_eq!(risen, [("revenant", Vec2::new(0.0, 1.0)), ("skeleton", Vec2::new(4.0, 0.0))]);
     assert_eq!(saga.count(Mark::Bones), 0);
 }
@@ -50,12 +50,13 @@ fn raising_turns_the_bones_of_the_slain_into_monsters() {
 #[test]
 fn a_glyph_waits_until_it_is_stepped_on_and_then_bursts_once() {
     let mut saga = Saga::bare(Overlord::Vorthak, &[Class::Paladin]);
-    let (paladin, full) = (saga.member(0), saga.party.members[0].hp);
+    let paladin = saga.member(0);
+    let full = saga.party.members[0].hp;
     assert!(saga.scheme(Scheme::Glyph));
     saga.idle(3.0);
     assert_eq!((saga.hp(paladin), saga.count(Mark::Glyph)), (full, 1));
 
-    let glyph = saga.floor.marks(Mark::Glyph).next().unwrap().at;
+    let glyph = saga.floor.marks_of(Mark::Glyph).next().unwrap().at;
     saga.place(paladin, glyph);
     saga.idle(3.0);
 
@@ -65,7 +66,8 @@ fn a_glyph_waits_until_it_is_stepped_on_and_then_bursts_once() {
 #[test]
 fn a_curse_drains_and_stops_healing_until_it_wears_off() {
     let mut saga = Saga::bare(Overlord::Vorthak, &[Class::Paladin]);
-    let (paladin, full) = (saga.member(0), saga.party.members[0].hp);
+    let paladin = saga.member(0);
+    let full = saga.party.members[0].hp;
 
     assert!(saga.scheme(Scheme::Curse));
     saga.idle(2.5);
@@ -87,7 +89,8 @@ fn a_curse_slows_but_never_kills() {
         (saga.party.members[0].at.x, saga.party.members[0].hp)
     };
 
-    let (free, cursed) = (walk(false), walk(true));
+    let free = walk(false);
+    let cursed = walk(true);
 
     assert!(cursed.0 < 0.8 * free.0, "{cursed:?} against {free:?}");
     assert_eq!(cursed.1, 0.5);
@@ -115,8 +118,8 @@ fn the_overlord_answers_a_bard_and_a_fall_at_the_next_turn() {
     for topic in ["bard", "fall"] {
         let mut saga = Saga::bare(Overlord::Skarn, &[Class::Paladin, Class::Ranger]);
         match topic {
-            "bard" => assert!(saga.happen(Event::Bard)),
-            _ => saga.floor.arena.menace(Vec2::Y, 0.1, 0.0, 99.0),
+            "bard" => assert!(saga.try_event(Event::Bard)),
+            _ => saga.floor.arena.add_circle(Vec2::Y, 0.1, 0.0, 99.0),
         }
 
         let answer = std::iter::repeat_with(|| {
@@ -133,7 +136,9 @@ fn the_overlord_answers_a_bard_and_a_fall_at_the_next_turn() {
 fn each_overlord_acts_every_five_seconds_and_most_in_their_own_way() {
     let styles = [Sign::Summon, Sign::Curse, Sign::Raise, Sign::Glyph];
     for (number, own) in (1..).zip(styles) {
-        let (mut saga, mut turns, mut spoken) = (Saga::new(Seed(3), number), [0; 4], Vec::new());
+        let mut saga = Saga::new(Seed(3), number);
+        let mut turns = [0; 4];
+        let mut spoken = Vec::new();
         for _ in 0..Ticks::from_seconds(401.0).0 {
             saga.step();
             let Some(entry) = saga.said().iter().find(|entry| matches!(entry.speaker, Speaker::Overlord(_))) else {

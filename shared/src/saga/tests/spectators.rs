@@ -2,28 +2,28 @@
 
 use std::time::Duration;
 
-use super::stage::hero;
+use super::fixture::hero;
 use crate::{
     Seed, Ticks,
     combat::CueKind,
     protocol::{Frame, MAX_MESSAGE_BYTES, decode, encode},
-    saga::{Broadcast, FLOORS, News, Saga, Theatre},
+    saga::{Broadcast, FLOORS, News, Saga, SagaReplica},
 };
 
 const TICK: Duration = Duration::from_nanos(16_666_667);
 
-fn tell(theatre: &mut Theatre, news: &[News]) {
+fn deliver(replica: &mut SagaReplica, news: &[News]) {
     for news in news {
         let bytes = encode(news);
         assert!(bytes.len() < 1000, "{} bytes of {news:?}", bytes.len());
-        theatre.receive(&decode(&bytes).unwrap());
+        replica.receive(&decode(&bytes).unwrap());
     }
 }
 
 struct Show {
     saga: Saga,
     broadcast: Broadcast,
-    theatres: Vec<Theatre>,
+    replicas: Vec<SagaReplica>,
     /// Every so many snapshots, the last spectator loses one.
     lose_every: usize,
     sent: usize,
@@ -35,16 +35,16 @@ impl Show {
         Show {
             saga,
             broadcast: Broadcast::default(),
-            theatres: vec![Theatre::default()],
+            replicas: vec![SagaReplica::default()],
             lose_every: usize::MAX,
             sent: 0,
         }
     }
 
     fn join(&mut self) {
-        let mut theatre = Theatre::default();
-        tell(&mut theatre, &self.broadcast.catch_up(&self.saga));
-        self.theatres.push(theatre);
+        let mut replica = SagaReplica::default();
+        deliver(&mut replica, &self.broadcast.catch_up(&self.saga));
+        self.replicas.push(replica);
     }
 
     fn run(&mut self, seconds: f32) {
@@ -53,20 +53,21 @@ impl Show {
                 self.saga = Saga::new(Seed(1), self.saga.number() + 1);
             }
             self.saga.step();
-            let airing = self.broadcast.follow(&self.saga);
-            self.theatres.iter_mut().for_each(|theatre| tell(theatre, &airing.news));
-            for bytes in &airing.snapshots {
+            let messages = self.broadcast.follow(&self.saga);
+            self.replicas.iter_mut().for_each(|replica| deliver(replica, &messages.news));
+            for bytes in &messages.snapshots {
                 assert!(bytes.len() <= MAX_MESSAGE_BYTES);
                 self.sent += 1;
-                let heard = self.theatres.len() - usize::from(self.sent.is_multiple_of(self.lose_every));
-                self.theatres[..heard].iter_mut().for_each(|theatre| theatre.receive_snapshot(bytes));
+                let heard = self.replicas.len() - usize::from(self.sent.is_multiple_of(self.lose_every));
+                self.replicas[..heard].iter_mut().for_each(|replica| replica.receive_snapshot(bytes));
             }
-            self.theatres.iter_mut().for_each(|theatre| theatre.advance(TICK, 1.0));
+            self.replicas.iter_mut().for_each(|replica| replica.advance(TICK, 1.0));
         }
     }
 
     fn assert_agreed(&self) {
-        let (early, late) = (&self.theatres[0], self.theatres.last().unwrap());
+        let early = &self.replicas[0];
+        let late = self.replicas.last().unwrap();
         assert_eq!(early.board().unwrap(), late.board().unwrap());
         assert!(early.chronicle().eq(late.chronicle()) && early.records().eq(late.records()));
         for (floor, truth) in (0..).zip(self.saga.floors()) {
@@ -90,7 +91,8 @@ fn a_late_spectator_sees_what_an_early_one_does() {
     show.run(10.0);
 
     show.assert_agreed();
-    let (late, front) = (&show.theatres[1], show.saga.plan().floor);
+    let late = &show.replicas[1];
+    let front = show.saga.plan().floor;
     assert!((front..FLOORS as u8).all(|floor| !late.actors(floor).is_empty()));
     assert_eq!(late.actors(4).len(), Frame::of(&show.saga.others[3].scene()).scene().actors.len());
     assert!(late.action().unwrap().1.distance(show.saga.focus().unwrap()) < 6.0);
@@ -102,18 +104,18 @@ fn spectators_follow_the_end_screen_into_the_next_saga() {
     show.run(2.0);
     let king = show.saga.reach_king();
     show.run(1.0);
-    assert_eq!(show.theatres[0].board().unwrap().boss.unwrap().kind().key(), "demon-king");
+    assert_eq!(show.replicas[0].board().unwrap().boss.unwrap().kind().key(), "demon-king");
     show.saga.slay(king);
     show.run(1.0);
     show.join();
-    assert!(show.theatres.iter().all(|theatre| theatre.ending() == show.saga.ending() && theatre.ending().is_some()));
+    assert!(show.replicas.iter().all(|replica| replica.ending() == show.saga.ending() && replica.ending().is_some()));
 
     show.run(20.0);
 
     show.assert_agreed();
-    let theatre = &show.theatres[1];
-    assert_eq!((theatre.board().unwrap().number, theatre.ending(), theatre.records().len()), (2, None, 1));
-    assert_eq!(theatre.action().unwrap().0, 0);
+    let replica = &show.replicas[1];
+    assert_eq!((replica.board().unwrap().number, replica.ending(), replica.records().len()), (2, None, 1));
+    assert_eq!(replica.action().unwrap().0, 0);
 }
 
 #[test]
@@ -125,8 +127,8 @@ fn lost_snapshots_cost_few_cues_and_double_none() {
 
     for _ in 0..120 {
         show.run(1.0);
-        for (kills, theatre) in kills.iter_mut().zip(&mut show.theatres) {
-            *kills += theatre.take_cues().iter().filter(|cue| cue.kind == CueKind::Kill).count() as u32;
+        for (kills, replica) in kills.iter_mut().zip(&mut show.replicas) {
+            *kills += replica.take_cues().iter().filter(|cue| cue.kind == CueKind::Kill).count() as u32;
         }
     }
 
@@ -145,7 +147,7 @@ fn the_fullest_citadel_still_fits_its_messages() {
         .last()
         .unwrap();
     while let Ok(guest) = show.saga.enter(&hero(&longest)) {
-        show.saga.answer_blow(show.saga.guest(guest).unwrap().id());
+        show.saga.on_hit(show.saga.guest(guest).unwrap().id());
     }
     show.run(200.0);
     let king = show.saga.reach_king();
@@ -153,7 +155,7 @@ fn the_fullest_citadel_still_fits_its_messages() {
     show.saga.slay(king);
     show.run(1.0);
 
-    assert_eq!(show.theatres[0].ending().unwrap().guests.len(), 8);
+    assert_eq!(show.replicas[0].ending().unwrap().guests.len(), 8);
 }
 
 #[test]
@@ -165,17 +167,17 @@ fn damaged_snapshots_are_skipped() {
         show.broadcast.follow(&show.saga).snapshots
     });
     let packets: Vec<Vec<u8>> = packets.take(40).flatten().collect();
-    let mut theatre = show.theatres.remove(0);
-    let board = theatre.board().cloned();
+    let mut replica = show.replicas.remove(0);
+    let board = replica.board().cloned();
 
     for (packet, place) in packets.iter().flat_map(|packet| (0..packet.len()).map(move |place| (packet, place))) {
         let mut bytes = packet.clone();
         bytes[place] ^= 0xa5;
-        theatre.receive_snapshot(&bytes);
-        theatre.receive_snapshot(&packet[..place]);
-        theatre.advance(TICK, 1.0);
+        replica.receive_snapshot(&bytes);
+        replica.receive_snapshot(&packet[..place]);
+        replica.advance(TICK, 1.0);
     }
 
-    assert_eq!(theatre.board().cloned(), board);
-    assert!(theatre.action().is_some());
+    assert_eq!(replica.board().cloned(), board);
+    assert!(replica.action().is_some());
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use crate::{
     Seed,
     combat::EnemyKind,
-    saga::{Class, HallKind, Overlord, Quill, Speaker, Theme, Tongue, Word, party::NAMES, schemes::PROVOCATIONS},
+    saga::{
+        Class, HallKind, Language, LinePicker, Overlord, Speaker, Theme, Word, party::NAMES, schemes::PROVOCATIONS,
+    },
 };
 
 const ENGLISH: &str = include_str!("../../../data/citadel/en.ftl");
@@ -19,7 +21,8 @@ fn messages(text: &str) -> Vec<(&str, BTreeSet<&str>)> {
 
 #[test]
 fn both_languages_have_the_same_messages_with_the_same_gaps() {
-    let (english, russian) = (messages(ENGLISH), messages(RUSSIAN));
+    let english = messages(ENGLISH);
+    let russian = messages(RUSSIAN);
 
     assert!(english.len() > 400 && english.len() == russian.len());
     english.iter().zip(&russian).for_each(|(english, russian)| assert_eq!(english, russian));
@@ -36,8 +39,8 @@ fn all_that_can_be_seen_has_a_name() {
     wanted.extend(EnemyKind::all().filter(|kind| kind.0 >= 128).map(|kind| ("monster", kind.key().into())));
 
     for (group, key) in wanted {
-        assert!(Tongue::English.name(group, &key).is_some_and(|name| name.is_ascii()), "{group}-{key}");
-        assert!(Tongue::Russian.name(group, &key).is_some_and(|name| !name.is_ascii()), "{group}-{key}");
+        assert!(Language::English.name(group, &key).is_some_and(|name| name.is_ascii()), "{group}-{key}");
+        assert!(Language::Russian.name(group, &key).is_some_and(|name| !name.is_ascii()), "{group}-{key}");
     }
 }
 
@@ -45,23 +48,23 @@ fn all_that_can_be_seen_has_a_name() {
 fn every_overlord_has_words_for_everything() {
     for overlord in Overlord::ALL {
         for topic in PROVOCATIONS.into_iter().chain(["idle", "win", "lose", "meddle"]) {
-            assert!(Quill::lines(&format!("{}-{topic}", overlord.key())) > 0, "{overlord:?} on {topic}");
+            assert!(LinePicker::lines(&format!("{}-{topic}", overlord.key())) > 0, "{overlord:?} on {topic}");
         }
     }
 }
 
 #[test]
 fn an_entry_from_a_later_version_has_no_text() {
-    let write = |topic, word| Quill::new(Seed(1)).write(0, Speaker::Heroes, topic, &[("hero", word)]);
+    let write = |topic, word| LinePicker::new(Seed(1)).write(0, Speaker::Heroes, topic, &[("hero", word)]);
 
-    assert!(write("fall", Word::term("hero", "rogue-1")).text(Tongue::English).unwrap().contains("Pip"));
-    assert_eq!(write("somersault", Word::term("hero", "rogue-1")).text(Tongue::English), None);
-    assert_eq!(write("fall", Word::term("hero", "monk-1")).text(Tongue::English), None);
+    assert!(write("fall", Word::term("hero", "rogue-1")).text(Language::English).unwrap().contains("Pip"));
+    assert_eq!(write("somersault", Word::term("hero", "rogue-1")).text(Language::English), None);
+    assert_eq!(write("fall", Word::term("hero", "monk-1")).text(Language::English), None);
 }
 
 #[test]
 fn a_language_is_read_from_a_locale() {
-    let read = ["ru_RU.UTF-8", "RU", "en-GB", "de", ""].map(Tongue::of);
+    let read = ["ru_RU.UTF-8", "RU", "en-GB", "de", ""].map(Language::of);
 
-    assert_eq!(read, [Some(Tongue::Russian), Some(Tongue::Russian), Some(Tongue::English), None, None]);
+    assert_eq!(read, [Some(Language::Russian), Some(Language::Russian), Some(Language::English), None, None]);
 }

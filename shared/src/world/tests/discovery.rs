@@ -32,7 +32,8 @@ fn discover(world: &mut World, generator: &Generator, cell: Cell) {
 
 fn discovered(seed: u64, mut cells: Vec<Cell>, order: u64) -> World {
     cells.shuffle(&mut Seed(order).rng());
-    let (mut world, generator) = (World::new(), Generator::new(Seed(seed)));
+    let mut world = World::new();
+    let generator = Generator::new(Seed(seed));
     cells.into_iter().for_each(|cell| discover(&mut world, &generator, cell));
     world
 }
@@ -48,7 +49,8 @@ fn assert_joined(world: &World) {
 }
 
 pub(super) fn assert_sound(room: &Room) {
-    let (tiles, plan) = (&room.tiles, format!("{}\n{}", room.cell, room.tiles.rows().join("\n")));
+    let tiles = &room.tiles;
+    let plan = format!("{}\n{}", room.cell, room.tiles.rows().join("\n"));
     let apertures: BTreeSet<Spot> = room.sockets.iter().map(|way| room.aperture(way).expect(&plan)).collect();
     let carved = tiles.iter().filter(|(_, tile)| matches!(tile, Tile::Door | Tile::StairUp | Tile::StairDown));
     assert_eq!(carved.map(|(spot, _)| spot).collect::<BTreeSet<_>>(), apertures, "{plan}");
@@ -99,7 +101,7 @@ proptest! {
     }
 
     #[test]
-    fn every_room_is_reachable_from_the_start_chamber(seed: u64, order: u64) {
+    fn every_room_is_reachable_from_the_hearth(seed: u64, order: u64) {
         let world = discovered(seed, ball([0; 3], 5), order);
         let onward = |cell: &Cell| {
             let cell = *cell;
@@ -142,7 +144,8 @@ proptest! {
         let mut cells = ball(middle, 3);
         cells.shuffle(&mut Seed(order).rng());
         let later = cells.split_off(cells.len() / 2);
-        let (mut world, generator) = (discovered(seeds[0], cells, order), Generator::new(Seed(seeds[1])));
+    let mut world = discovered(seeds[0], cells, order);
+    let generator = Generator::new(Seed(seeds[1]));
         later.into_iter().for_each(|cell| discover(&mut world, &generator, cell));
         assert_joined(&world);
     }
@@ -150,7 +153,8 @@ proptest! {
 
 #[test]
 fn stored_stair_keeps_its_tile_even_where_the_new_rooms_other_stair_would_stand() {
-    let (generator, cell) = (Generator::new(Seed(1)), Cell::ORIGIN);
+    let generator = Generator::new(Seed(1));
+    let cell = Cell::ORIGIN;
     let contested = generator.room(cell, &Default::default()).aperture(Direction::Up).unwrap();
     let mut below = Room::bare(cell.step(Direction::Down).unwrap());
     below.carve(Direction::Up, contested);

@@ -10,7 +10,7 @@ fn room(seed: u64, cell: [i32; 3]) -> Room {
 }
 
 #[test]
-fn seed_one_has_this_start_chamber() {
+fn seed_one_has_this_hearth() {
     let plan = [
         "######D######",
         "#<..........#",

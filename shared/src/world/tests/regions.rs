@@ -14,13 +14,14 @@ fn room(generator: &Generator, cell: [i32; 3]) -> Room {
 
 #[test]
 fn a_hundred_thousand_rooms_hold_every_biome_hazard_and_objective_and_strand_nobody() {
-    let (mut seen, mut rooms) = (BTreeMap::new(), 0);
+    let mut seen = BTreeMap::new();
+    let mut rooms = 0;
     for seed in (0..5).map(Seed) {
         let generator = Generator::new(seed);
         for cell in ball([0; 3], 25) {
             let mut room = generator.room(cell, &Default::default());
             assert_sound(&room);
-            assert_eq!(room.mend(seed, [None; 6]), [], "{cell}");
+            assert_eq!(room.repair(seed, [None; 6]), [], "{cell}");
             assert!(room.brazier().is_none_or(|at| room.footing(at) == at), "{cell}");
             for key in [room.biome.key(), room.kind.key()].into_iter().chain(room.hazard().map(Hazard::key)) {
                 *seen.entry(key).or_insert(0) += 1;
@@ -68,7 +69,8 @@ fn biomes_are_bands_that_wind_round_the_vertical_axis() {
 #[test]
 fn new_room_joins_stored_rooms_of_the_ember_halls_with_no_fault_on_either_side() {
     for seed in (0..300).map(Seed) {
-        let (generator, cell) = (Generator::new(seed), Cell::try_from([5, -2, seed.0 as i32 % 20]).unwrap());
+        let generator = Generator::new(seed);
+        let cell = Cell::try_from([5, -2, seed.0 as i32 % 20]).unwrap();
         let old = Direction::ALL.map(|way| {
             let made = Generator::new(seed.mix(1)).room(cell.step(way)?, &Default::default());
             let mut stored = Room::bare(made.cell);
@@ -77,10 +79,10 @@ fn new_room_joins_stored_rooms_of_the_ember_halls_with_no_fault_on_either_side()
         });
         let mut new = generator.room(cell, &old);
 
-        assert_eq!(new.mend(seed, old.each_ref().map(Option::as_ref)), []);
+        assert_eq!(new.repair(seed, old.each_ref().map(Option::as_ref)), []);
         for (way, mut stored) in Direction::ALL.into_iter().zip(old.into_iter().flatten()) {
             let neighbours = Direction::ALL.map(|side| (side == way.opposite()).then_some(&new));
-            assert_eq!(stored.mend(seed, neighbours), []);
+            assert_eq!(stored.repair(seed, neighbours), []);
         }
     }
 }

@@ -57,7 +57,8 @@ fn impossible_position_gets_a_footing_on_the_floor() {
 
 #[test]
 fn neighbours_bounds_touch() {
-    let (here, beyond) = (Room::bare(Cell::ORIGIN), Room::bare("1,1,1".parse().unwrap()));
+    let here = Room::bare(Cell::ORIGIN);
+    let beyond = Room::bare("1,1,1".parse().unwrap());
     assert_eq!((here.anchor(), beyond.anchor()), (DVec3::ZERO, DVec3::new(13.0, 4.0, 11.0)));
     assert_eq!(here.bounds().1, beyond.bounds().0);
 }

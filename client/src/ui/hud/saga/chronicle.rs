@@ -1,43 +1,45 @@
 //! The chronicle, which scrolls up as each new line comes.
 
 use bevy::prelude::*;
-use hollow_shared::saga::{Entry, Theatre};
+use hollow_shared::saga::{Entry, SagaReplica};
 
-use crate::ui::{
-    element::{El, column},
-    kit::{Face, Kit},
+use crate::ui::toolkit::{
+    context::{FontFace, UiContext},
+    element::{Element, column},
 };
 
 /// Enough to fill the tallest panel.
 const LINES: usize = 16;
 const SCROLL_SECONDS: f32 = 0.35;
 
-pub fn panel(kit: &Kit) -> El {
+pub fn panel(ui: &UiContext) -> Element {
     let scroll = column(0.0).pin(0.0, -0.0).style(|node| node.width = percent(100));
-    let scroll = scroll.showing(
-        |kit| kit.theatre().map_or(0, Theatre::lines_received),
-        |kit, _| {
-            let entries = kit.theatre().into_iter().flat_map(|theatre| theatre.chronicle().rev().take(LINES));
-            let mut lines: Vec<El> = entries.enumerate().filter_map(|(age, entry)| line(kit, entry, age)).collect();
+    let scroll = scroll.rebuild_on(
+        |ui| ui.saga_replica().map_or(0, SagaReplica::lines_received),
+        |ui, _| {
+            let entries =
+                ui.saga_replica().into_iter().flat_map(|saga_replica| saga_replica.chronicle().rev().take(LINES));
+            let mut lines: Vec<Element> = entries.enumerate().filter_map(|(age, entry)| line(ui, entry, age)).collect();
             lines.reverse();
-            let born = kit.get::<Time<Real>>().elapsed_secs_f64();
-            column(kit.fit(6.0, 3.0)).children(lines).bind(move |kit| {
-                let age = (kit.get::<Time<Real>>().elapsed_secs_f64() - born) as f32 / SCROLL_SECONDS;
+            let born = ui.get::<Time<Real>>().elapsed_secs_f64();
+            column(ui.by_size(6.0, 3.0)).children(lines).bind(move |ui| {
+                let age = (ui.get::<Time<Real>>().elapsed_secs_f64() - born) as f32 / SCROLL_SECONDS;
                 let left = 1.0 - EaseFunction::QuadraticOut.sample_clamped(age);
-                UiTransform::from_xy(px(0), px((left * kit.fit(37.0, 30.0)).round()))
+                UiTransform::from_xy(px(0), px((left * ui.by_size(37.0, 30.0)).round()))
             })
         },
     );
     let page = column(0.0).style(|node| (node.flex_grow, node.overflow) = (1.0, Overflow::clip())).child(scroll);
-    kit.panel().fill(kit.palette.panel).padding(kit.fit(12.0, 8.0), 8.0).child(page)
+    ui.panel().fill(ui.palette.panel).padding(ui.by_size(12.0, 8.0), 8.0).child(page)
 }
 
-/// A tag in its speaker's colour, and then the text in a paler one, which dulls as newer lines come.
-fn line(kit: &Kit, entry: &Entry, age: usize) -> Option<El> {
-    let (tongue, size) = (kit.words.tongue(), kit.fit(13.0, 12.0));
+/// One line: a tag in the speaker's colour, then the text in a paler colour that dims with age.
+fn line(ui: &UiContext, entry: &Entry, age: usize) -> Option<Element> {
+    let tongue = ui.i18n.saga_language();
+    let size = ui.by_size(13.0, 12.0);
     let colour = Color::srgb_u8(entry.speaker.colour()[0], entry.speaker.colour()[1], entry.speaker.colour()[2]);
-    let pale = colour.mix(&kit.palette.cream, 0.55).mix(&kit.palette.panel, (age as f32 * 0.03).min(0.35));
-    let text = (TextSpan(entry.text(tongue)?), kit.font(Face::Plain, size), TextColor(pale));
-    let tag = kit.text(format!("[{}] ", entry.speaker.tag(tongue)), Face::Strong, size, colour);
+    let pale = colour.mix(&ui.palette.cream, 0.55).mix(&ui.palette.panel, (age as f32 * 0.03).min(0.35));
+    let text = (TextSpan(entry.text(tongue)?), ui.font(FontFace::Plain, size), TextColor(pale));
+    let tag = ui.text(format!("[{}] ", entry.speaker.tag(tongue)), FontFace::Strong, size, colour);
     Some(tag.wrapped(Justify::Left).with(children![text]))
 }

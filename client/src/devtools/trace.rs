@@ -1,0 +1,53 @@
+//! `--trace`: prints one JSON line for each frame, with what is on screen, so that a test can drive the real window.
+
+use std::io::Write;
+
+use bevy::prelude::*;
+use serde_json::{Map, Value, json};
+
+use crate::{
+    config::Flags,
+    scene::SceneState,
+    session::Connection,
+    state::Screen,
+    ui::{Choice, Page, Pages},
+};
+
+pub fn plugin(app: &mut App) {
+    if app.world().resource::<Flags>().trace {
+        app.add_systems(Last, print);
+    }
+}
+
+fn print(
+    screen: Res<State<Screen>>,
+    pages: Res<Pages>,
+    scene: Res<SceneState>,
+    (time, window, connection): (Res<Time<Real>>, Single<&Window>, Option<Res<Connection>>),
+    choices: Query<(&Choice, &UiGlobalTransform)>,
+    texts: Query<(&Text, &ComputedNode, &InheritedVisibility)>,
+) {
+    let buttons: Map<String, Value> =
+        choices.iter().map(|(choice, at)| (choice.id.clone(), json!(at.translation))).collect();
+    let line = json!({
+        "seconds": time.elapsed_secs_f64(),
+        "screen": format!("{:?}", screen.get()),
+        "page": pages.top().map(Page::printed_name),
+        "focus": pages.focus(),
+        "focused": window.focused,
+        "paused": connection.is_some_and(|connection| connection.session.replica().is_paused()),
+        "facing": scene.hero().facing,
+        "buttons": buttons,
+        "texts": texts.iter().filter(|text| !text.1.is_empty() && text.2.get()).map(|text| text.0.as_str()).collect::<Vec<_>>(),
+        "cell": scene.room.cell,
+        "held": scene.status.held,
+        "damage": scene.status.stats.damage,
+        "hero": scene.hero().position,
+        "enemies": scene.enemies().map(|enemy| enemy.position).collect::<Vec<_>>(),
+        "floor": scene.citadel.map(|citadel| citadel.floor),
+        "actors": scene.actors.len() - 1,
+        "boss": scene.boss().is_some(),
+    });
+    // A closed pipe is no reason to stop the game.
+    let _ = writeln!(std::io::stdout(), "{line}");
+}

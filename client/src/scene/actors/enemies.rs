@@ -1,0 +1,227 @@
+//! Builds each kind of enemy, and animates its spawning, walking, winding up, being hit and dying.
+
+use std::{collections::HashMap, f32::consts::PI};
+
+use bevy::{camera::primitives::MeshAabb, prelude::*};
+use hollow_shared::combat::{EnemyKind, Pose};
+
+use super::{
+    ActorAssets, ActorView, DEATH_SECONDS,
+    looks::{self, Limb, Look},
+    models::anatomy,
+    on_floor, shield,
+    telegraphs::Telegraph,
+};
+use crate::{
+    assets::Palette,
+    scene::{
+        above,
+        render::{
+            camera::PITCH,
+            danger,
+            figure::figure,
+            material,
+            procedural::{ModelColours, SIDES, figure_mesh},
+            shape_builder::ShapeBuilder,
+            shared_meshes::upright,
+        },
+        set_visible,
+        state::SceneState,
+    },
+    state::Step,
+};
+
+/// All but bosses are drawn larger than they are, so that they can be told apart on a small screen.
+const SMALL_ENEMY_SCALE: f32 = 1.15;
+const HEALTH_BAR: Vec3 = Vec3::new(0.6, 1.0, 0.1);
+
+/// The meshes of one kind of enemy, for a radius of 1.
+pub struct EnemyModel {
+    look: Look,
+    pub body: Handle<Mesh>,
+    pub limb: Option<Handle<Mesh>>,
+    lane: Option<Handle<Mesh>>,
+    height: f32,
+}
+
+#[derive(Resource)]
+pub struct EnemyModels(pub HashMap<EnemyKind, EnemyModel>);
+
+/// An enemy's body. Its limbs are its children.
+#[derive(Component)]
+struct Body {
+    scale: f32,
+    throbs: bool,
+}
+
+#[derive(Component)]
+enum MovingPart {
+    Wing {
+        side: f32,
+        beats: f32,
+    },
+    /// Turns at this many radians a second.
+    Spin(f32),
+    Guard,
+}
+
+/// The background of a health bar. Its one child is the fill.
+#[derive(Component)]
+struct HealthBar;
+
+pub fn plugin(app: &mut App) {
+    let models = app.world_mut().resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
+        EnemyModels(EnemyKind::all().map(|kind| (kind, build(kind, world.resource(), &mut meshes))).collect())
+    });
+    app.insert_resource(models);
+    app.add_systems(Update, (pose_bodies, move_parts, fill_health_bars).in_set(Step::Animate));
+}
+
+fn build(kind: EnemyKind, palette: &Palette, meshes: &mut Assets<Mesh>) -> EnemyModel {
+    let look = looks::of(kind);
+    let (skin, aura) = palette.enemy(kind);
+    let colours = ModelColours::new(skin, aura, palette);
+    let body = figure_mesh(&colours, look.body);
+    let height = body.compute_aabb().map_or(3.0, |bounds| bounds.max().y);
+    let limb = look.limb.map(|limb| match limb {
+        Limb::Wings(_) => figure_mesh(&colours, anatomy::wing),
+        Limb::Orbit(draw) | Limb::Guard(draw) => figure_mesh(&colours, draw),
+    });
+    let lane = match look.telegraph {
+        Telegraph::Lane(length, width) => {
+            Some(ShapeBuilder::mesh(|shape| danger::lane(shape, length, width, palette.danger)))
+        }
+        _ => None,
+    };
+    let [limb, lane] = [limb, lane].map(|mesh| mesh.map(|mesh| meshes.add(mesh)));
+    EnemyModel { look, body: meshes.add(body), limb, lane, height }
+}
+
+pub fn spawn(view: &mut ChildSpawnerCommands, kind: EnemyKind, radius: f32, assets: &ActorAssets) {
+    let ActorAssets { shared, palette, .. } = assets;
+    // A kind that only a later version knows is drawn as a grunt.
+    let model = assets.enemies.0.get(&kind).unwrap_or(&assets.enemies.0[&EnemyKind::GRUNT]);
+    let look = model.look;
+    let aura = palette.aura(kind);
+    let scale = radius * if kind.is_boss() { 1.0 } else { SMALL_ENEMY_SCALE };
+    let unborn = Transform::from_scale(Vec3::splat(0.001));
+    view.spawn((Body { scale, throbs: look.throbs }, figure(&model.body), unborn)).with_children(|body| {
+        match look.limb.zip(model.limb.as_ref()) {
+            Some((Limb::Wings(size), mesh)) => {
+                for side in SIDES {
+                    let place =
+                        Transform::from_xyz(side * 0.35, 2.0, 0.45).with_scale(Vec3::new(side, 1.0, 1.0) * size);
+                    let beats = if kind.is_boss() { 2.2 } else { 9.0 };
+                    body.spawn((MovingPart::Wing { side, beats }, figure(mesh), place));
+                }
+            }
+            Some((Limb::Orbit(_), mesh)) => _ = body.spawn((MovingPart::Spin(0.9), figure(mesh))),
+            Some((Limb::Guard(_), mesh)) => _ = body.spawn((MovingPart::Guard, figure(mesh))),
+            None => {}
+        }
+        if look.has_aura {
+            let place = Transform::from_xyz(0.0, 0.25, 0.0).with_scale(Vec3::splat(1.65));
+            body.spawn((MovingPart::Spin(3.0), material::effect(&shared.swirl, aura, 0.75), place));
+        }
+    });
+    view.spawn(assets.shadow(radius * 1.8));
+    let mut telegraph = view.spawn((look.telegraph, on_floor(0.001), Visibility::Hidden));
+    match look.telegraph {
+        Telegraph::Glow => telegraph.insert(material::light(&shared.halo, aura, 1.0)),
+        _ => telegraph.insert(material::warning(model.lane.as_ref().unwrap_or(&assets.danger.claws), 1.0)),
+    };
+    if kind.is_boss() {
+        return shield::spawn(view, assets);
+    }
+    let place = Transform::from_xyz(0.0, model.height * scale + 0.3, -0.2).with_rotation(upright(PITCH));
+    view.spawn((
+        HealthBar,
+        material::glow(&shared.square, palette.night),
+        place.with_scale(HEALTH_BAR),
+        Visibility::Hidden,
+    ))
+    .with_child(material::glow(&shared.square, palette.cream));
+}
+
+fn pose_bodies(
+    mut bodies: Query<(&Body, &ChildOf, &mut Transform)>,
+    views: Query<(&ActorView, &Visibility)>,
+    scene: Res<SceneState>,
+    time: Res<Time>,
+) {
+    for (body, parent, mut transform) in &mut bodies {
+        let Ok((view, Visibility::Inherited)) = views.get(parent.parent()) else { continue };
+        let actor = &view.shown.actor;
+        let seconds = time.elapsed_secs_wrapped() + (parent.parent().to_bits() % 97) as f32 * 0.37;
+        let during = |pose| if actor.pose == pose && view.slain.is_none() { scene.progress(actor) } else { 0.0 };
+        let risen = if actor.pose == Pose::Spawning {
+            EaseFunction::BackOut.sample_clamped(scene.progress(actor))
+        } else {
+            1.0
+        };
+        let dying = view.slain.map_or(0.0, |seconds| (seconds / DEATH_SECONDS).min(1.0));
+        let presence = (risen * (1.0 - dying)).max(0.001);
+        let rearing = during(Pose::WindUp);
+        let lunge = ((during(Pose::Recover) * 4.0).min(1.0) * PI).sin();
+        let thump = |delay: f32| (1.0 - (seconds - delay).rem_euclid(1.0) * 5.0).max(0.0);
+        let throb = if body.throbs { thump(0.0) * 0.14 + thump(0.25) * 0.08 } else { 0.0 };
+        let swell = 1.0 + view.flash * 0.12 + (view.pulse * PI).sin() * 0.25 + throb;
+        let stride = if actor.pose == Pose::Run {
+            (seconds * 2.6 / actor.radius.max(0.2)).sin()
+        } else {
+            (seconds * 2.5).sin() * 0.3
+        };
+        let recoil = Quat::from_scaled_axis(Vec3::Y.cross(above(view.push, 0.0)) * view.flash * 0.4);
+        let lean = Quat::from_rotation_x(rearing * 0.3 - lunge.max(f32::from(actor.pose == Pose::Charge) * 0.5) * 0.4)
+            * Quat::from_rotation_z(stride * 0.08);
+        let squash = Vec3::new(1.0 + rearing * 0.12, 1.0 + stride.abs() * 0.05 - rearing * 0.08, 1.0 + rearing * 0.12);
+        transform.set_if_neq(Transform {
+            translation: above(actor.facing * lunge * 0.25, stride.abs() * 0.04 + dying * 1.5),
+            rotation: recoil * Quat::from_rotation_y(dying * 14.0) * view.turn * lean,
+            scale: squash * body.scale * presence * swell,
+        });
+    }
+}
+
+fn move_parts(
+    mut parts: Query<(&MovingPart, &ChildOf, &mut Transform)>,
+    bodies: Query<&ChildOf, With<Body>>,
+    views: Query<(&ActorView, &Visibility)>,
+    time: Res<Time>,
+) {
+    let seconds = time.elapsed_secs_wrapped();
+    for (part, body, mut transform) in &mut parts {
+        let view = bodies.get(body.parent()).and_then(|view| views.get(view.parent()));
+        let Ok((view, Visibility::Inherited)) = view else { continue };
+        let rotation = match *part {
+            MovingPart::Wing { side, beats } => {
+                let flap = (seconds * beats).sin();
+                Quat::from_euler(EulerRot::YZX, -side * flap * 0.15, side * flap * 0.28, 0.0)
+            }
+            MovingPart::Spin(speed) => view.turn.inverse() * Quat::from_rotation_y(seconds * speed),
+            MovingPart::Guard => {
+                let is_down = matches!(view.shown.actor.pose, Pose::WindUp | Pose::Recover);
+                transform
+                    .rotation
+                    .rotate_towards(Quat::from_rotation_y(f32::from(is_down) * 1.5), time.delta_secs() * 9.0)
+            }
+        };
+        transform.set_if_neq(transform.with_rotation(rotation));
+    }
+}
+
+fn fill_health_bars(
+    mut bars: Query<(&ChildOf, &Children, &mut Visibility), With<HealthBar>>,
+    mut fills: Query<&mut Transform>,
+    views: Query<&ActorView>,
+) {
+    for (parent, children, mut visibility) in &mut bars {
+        let Ok(view) = views.get(parent.parent()) else { continue };
+        let share = (view.shown.actor.hp / view.shown.actor.max_hp.max(0.01)).clamp(0.02, 1.0);
+        set_visible(&mut visibility, view.shown.actor.hp < view.shown.actor.max_hp && view.slain.is_none());
+        if let Ok(mut fill) = fills.get_mut(children[0]) {
+            let size = Vec3::new(0.92 * share, 1.0, 0.55);
+            fill.set_if_neq(Transform::from_xyz((share - 1.0) * 0.46, 0.02, 0.0).with_scale(size));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! How an exit is shown, on the compass, at its door and on the cards: its arrow, and what lies beyond it.
+
+use bevy::prelude::*;
+use hollow_shared::world::{Direction, RoomKind};
+
+use super::toolkit::context::UiContext;
+
+/// The room beyond an exit, in words.
+#[derive(Clone, Default, PartialEq)]
+pub struct Beyond {
+    pub icon: &'static str,
+    /// What waits there for this hero, such as a boss.
+    pub kind: String,
+    pub biome: String,
+    /// Who is there, or which member of the party is that way.
+    pub who: Option<String>,
+}
+
+impl UiContext<'_> {
+    /// The arrow for one way out of this room, and its colour.
+    pub fn exit_mark(&self, way: Direction) -> (&'static str, Color) {
+        let (new, known) = match way {
+            Direction::North => ("△", "▲"),
+            Direction::South => ("▽", "▼"),
+            Direction::West => ("◁", "◀"),
+            Direction::East => ("▷", "▶"),
+            Direction::Up => ("⇧", "⬆"),
+            Direction::Down => ("⇩", "⬇"),
+        };
+        let status = &self.scene.status;
+        match self.scene.room.aperture(way) {
+            None => ("·", self.palette.trim),
+            Some(_) if self.members_beyond(way).next().is_some() => ("★", self.palette.leaf),
+            Some(_) if !status.explored.contains(way) => (new, self.palette.gold),
+            Some(_) if status.dangerous.contains(way) => (known, self.palette.ember),
+            Some(_) => (known, self.palette.teal),
+        }
+    }
+
+    /// What lies beyond an exit, once the server has said.
+    pub fn beyond(&self, way: Direction) -> Option<Beyond> {
+        let preview = self.view()?.beyond(way)?;
+        let is_safe = !self.scene.status.dangerous.contains(way);
+        let (icon, key) = match preview.kind {
+            RoomKind::Start => ("flame", "start"),
+            _ if is_safe => ("door", "cleared"),
+            RoomKind::Boss => ("crown", "boss"),
+            RoomKind::Treasury => ("chest", "treasury"),
+            RoomKind::Combat => ("sword", "combat"),
+            kind => ("threat", kind.key()),
+        };
+        let kind = self.i18n.try_tr(&format!("kind-{key}"), &[]).unwrap_or_else(|| self.tr("kind-combat"));
+        let member = self.members_beyond(way).min_by_key(|&(_, rooms)| rooms);
+        let who = match (member, &preview.first_hero) {
+            (Some((name, rooms @ 2..)), _) => {
+                Some(self.tr_with("party-rooms-away", &[("name", name), ("count", &rooms)]))
+            }
+            (Some((name, _)), _) | (None, Some(name)) if preview.heroes > 1 => {
+                Some(format!("{name} +{}", preview.heroes - 1))
+            }
+            (Some((name, _)), _) | (None, Some(name)) => Some(name.to_string()),
+            (None, None) => None,
+        };
+        Some(Beyond { icon, kind, biome: self.i18n.biome(preview.biome), who })
+    }
+}

@@ -1,0 +1,72 @@
+//! What the interact key would do where the hero stands.
+
+use bevy::prelude::*;
+use hollow_shared::world::{Direction, Tile};
+
+use super::toolkit::context::UiContext;
+
+/// How near a hero must stand to use each. The brazier's is the server's rule.
+const BRAZIER_REACH: f32 = 1.1;
+const MERCHANT_REACH: f32 = 1.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interaction {
+    Stair(Direction),
+    EnterCitadel,
+    LeaveCitadel,
+    Trade,
+    LightBrazier,
+    /// At a brazier that is lit already: makes it the checkpoint, with the upgrades that the hero has now.
+    SetCheckpoint,
+    /// The same at the brazier that is the checkpoint.
+    StoreUpgrades,
+}
+
+impl Interaction {
+    /// Its icon and its message.
+    pub fn labels(self) -> (&'static str, &'static str) {
+        match self {
+            Interaction::Stair(Direction::Up) => ("stair-up", "hud-climb"),
+            Interaction::Stair(_) => ("stair-down", "hud-descend"),
+            Interaction::EnterCitadel => ("portal", "saga-enter"),
+            Interaction::LeaveCitadel => ("portal", "saga-leave"),
+            Interaction::Trade => ("coin", "hud-trade"),
+            Interaction::LightBrazier => ("flame", "hud-light"),
+            Interaction::SetCheckpoint => ("flame", "hud-checkpoint"),
+            Interaction::StoreUpgrades => ("flame", "hud-store-upgrades"),
+        }
+    }
+}
+
+impl UiContext<'_> {
+    /// What interacting would do, and the place of the thing that it would be done to.
+    pub fn interaction(&self) -> Option<(Interaction, Vec2)> {
+        let scene = self.scene;
+        let (room, status, here) = (&scene.room, &scene.status, scene.hero().position);
+        let underfoot = room.tiles.centre(room.tiles.spot_at(here));
+        let within = |reach: f32| move |place: &Vec2| place.distance(here) < reach;
+        match room.tiles.under(here) {
+            _ if status.is_fallen() => return None,
+            Tile::StairUp if scene.citadel.is_some() => return Some((Interaction::LeaveCitadel, underfoot)),
+            _ if status.held || scene.citadel.is_some() => return None,
+            Tile::StairUp => return Some((Interaction::Stair(Direction::Up), underfoot)),
+            Tile::StairDown => return Some((Interaction::Stair(Direction::Down), underfoot)),
+            _ => {}
+        }
+        if let Some(portal) = scene.portal.filter(|_| room.is_at_portal_arch(here)) {
+            return Some((Interaction::EnterCitadel, portal));
+        }
+        if let Some(merchant) = scene.merchant.filter(|_| status.trading).filter(within(MERCHANT_REACH)) {
+            return Some((Interaction::Trade, merchant));
+        }
+        let brazier = room.brazier().filter(within(BRAZIER_REACH))?;
+        if !scene.is_lit() {
+            return Some((Interaction::LightBrazier, brazier));
+        }
+        if status.checkpoint != room.cell {
+            return Some((Interaction::SetCheckpoint, brazier));
+        }
+        let has_more = self.view().is_some_and(|view| view.run().upgrades != view.run().at_checkpoint);
+        has_more.then_some((Interaction::StoreUpgrades, brazier))
+    }
+}

@@ -1,0 +1,9 @@
+//! The pages that open over a running game.
+
+pub mod cards;
+pub mod fallen;
+mod hero;
+pub mod map;
+pub mod pause;
+pub mod social;
+pub mod trade;

@@ -1,0 +1,16 @@
+//! How the server interprets IP addresses.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+/// The address that limits and bans apply to: an IPv4 address, or an IPv6 /64, since one household has a whole /64.
+pub fn address_group(peer: IpAddr) -> IpAddr {
+    match peer {
+        IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        _ => peer,
+    }
+}
+
+/// The address at which this machine reaches its own socket that is bound to `address`.
+pub fn dialable_address(address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, address.port()).into() } else { address }
+}

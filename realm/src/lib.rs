@@ -1,0 +1,43 @@
+//! Internal to Hollow Spiral: the authority over a world's rooms, players and fights.
+//!
+//! It has no socket, file, clock or thread. The caller passes in what clients send, calls [`Realm::step`] with a
+//! [`Store`] once a tick, and sends the [`Effect`]s that come out.
+//!
+//! # Layers
+//!
+//! Each module uses only those above it in this table.
+//!
+//! | Module | Owns |
+//! |---|---|
+//! | `storage` | The writes that wait for the next batch, and how far the store has come |
+//! | `rooms` | The rooms in memory, and the arenas of those with heroes in them |
+//! | `players` | Each player's state and connection, all that waits to be sent, and who is in which party |
+//! | `actions` | No state. Travel, wins and deals, which change all three |
+//! | `social`, `citadel` | Chat, parties and the leaderboard; the saga |
+//! | `realm` | The order of a tick, and which part handles each request |
+//!
+//! # Durable before told
+//!
+//! An event that must survive a crash sets a *commit barrier*: the number of the batch that will store it. An event of
+//! a fight sets the room's barrier. A request sets only the player's own, so that it delays nobody else. Each notice and
+//! snapshot is queued with the barrier of that moment, and is sent when that batch is on disk.
+
+mod actions;
+mod citadel;
+mod config;
+mod ids;
+mod players;
+mod rate;
+mod realm;
+mod rooms;
+mod social;
+mod storage;
+#[cfg(test)]
+mod tests;
+
+pub use config::RealmConfig;
+pub use ids::{ConnectionId, PlayerId};
+pub use players::Effect;
+pub use rate::Rate;
+pub use realm::{HeroProbe, Realm, RoomProbe, RunState, Stats};
+pub use storage::{Batch, Found, History, Receipt, Store};

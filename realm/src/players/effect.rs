@@ -1,0 +1,18 @@
+//! What the realm asks the network to send.
+
+use hollow_shared::protocol::{Notice, Reason};
+
+use crate::ids::ConnectionId;
+
+/// Something to send to one connection.
+#[derive(Clone, Debug)]
+pub enum Effect {
+    /// A message that must arrive, and in order.
+    Notice(ConnectionId, Notice),
+    /// An encoded snapshot of the player's own room. It may be lost.
+    Snapshot(ConnectionId, Vec<u8>),
+    /// An encoded snapshot for a spectator of the Citadel. It may be lost.
+    SpectatorSnapshot(ConnectionId, Vec<u8>),
+    /// Send the reason, then end the connection.
+    Close(ConnectionId, Reason),
+}

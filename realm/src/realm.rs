@@ -1,0 +1,280 @@
+//! The coordinator: it owns the realm's parts, and runs them in a fixed order on each step.
+
+mod connections;
+mod outcomes;
+mod queries;
+
+use hollow_shared::{
+    Tick, Ticks,
+    protocol::{Notice, Reason, SNAPSHOT_EVERY},
+    recording::Recording,
+    world::Room,
+};
+pub use queries::{HeroProbe, RoomProbe, Stats};
+
+use self::outcomes::OutcomeHandler;
+use crate::{
+    actions::{
+        Context, departures,
+        travel::{self, ExitCounts},
+    },
+    citadel::Citadel,
+    config::RealmConfig,
+    players::{Effect, Parties, Players},
+    rooms::{Rooms, StatusContext},
+    social::{chat::Chat, leaderboard::Leaderboard, party},
+    storage::{Batch, Found, History, PendingWrites, Receipt, Store},
+};
+
+/// Ticks at normal speed between autosaves. Even with the time of a commit, a crash loses less than a second.
+const AUTOSAVE_INTERVAL: u64 = 30;
+/// How long, at normal speed, a solo fight goes on without its player's inputs.
+const SOLO_SILENCE: Ticks = Ticks::from_seconds(0.75);
+
+/// Whether a realm needs more steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunState {
+    /// Each step runs a tick.
+    Running,
+    /// [`Realm::shut_down`] was called. Steps run no more ticks, and only save what is left.
+    Saving,
+    /// Everything is saved, or the store has failed. Steps do nothing.
+    Stopped,
+}
+
+/// The authority over one world.
+#[derive(Debug)]
+pub struct Realm {
+    config: RealmConfig,
+    state: RunState,
+    now: Tick,
+    is_paused: bool,
+    /// When any player's inputs last came.
+    last_inputs: Tick,
+    snapshot_every: u64,
+    players: Players,
+    parties: Parties,
+    rooms: Rooms,
+    writes: PendingWrites,
+    citadel: Citadel,
+    chat: Chat,
+    leaderboard: Leaderboard,
+    exits: ExitCounts,
+    commits: u64,
+    rooms_created: u64,
+}
+
+/// Borrows a realm's shared parts as a [`Context`]. Unlike a method, it leaves the other fields free to use.
+macro_rules! context {
+    ($realm:expr) => {
+        &mut Context {
+            config: &$realm.config,
+            now: $realm.now,
+            players: &mut $realm.players,
+            parties: &mut $realm.parties,
+            rooms: &mut $realm.rooms,
+            writes: &mut $realm.writes,
+        }
+    };
+}
+use context;
+
+impl Realm {
+    /// A realm with no players, and no room loaded.
+    pub fn new(config: RealmConfig, history: History) -> Realm {
+        let mut parties = Parties::default();
+        history.party_members.into_iter().for_each(|(party, name)| parties.add(party, name));
+        Realm {
+            parties,
+            citadel: Citadel::new(config.seed, history.sagas),
+            config,
+            state: RunState::Running,
+            now: Tick(0),
+            is_paused: false,
+            last_inputs: Tick(0),
+            snapshot_every: SNAPSHOT_EVERY,
+            players: Players::default(),
+            rooms: Rooms::default(),
+            writes: PendingWrites::default(),
+            chat: Chat::default(),
+            leaderboard: Leaderboard::new(history.deepest),
+            exits: ExitCounts::default(),
+            commits: 0,
+            rooms_created: 0,
+        }
+    }
+
+    /// Polls the store, runs one tick, and submits a batch if one is due. It never blocks.
+    ///
+    /// Call it 60 times a second, multiplied by the speed, and send [`Realm::drain_effects`] after each call.
+    ///
+    /// # Errors
+    ///
+    /// If the store fails, the realm stops and saves nothing more. Its last effects tell each player why.
+    pub fn step<S: Store>(&mut self, store: &mut S) -> Result<RunState, S::Error> {
+        if self.state == RunState::Stopped {
+            return Ok(self.state);
+        }
+        if self.state == RunState::Running || self.is_storing() {
+            let receipt = store.poll().inspect_err(|_| self.close(Reason::StorageFailed, RunState::Stopped))?;
+            if let Some(receipt) = receipt {
+                self.stored(receipt);
+            }
+        }
+        if self.state == RunState::Running {
+            self.tick();
+        }
+        if let Some(batch) = self.take_batch() {
+            store.submit(batch);
+        }
+        if self.state == RunState::Saving && !self.is_storing() {
+            self.state = RunState::Stopped;
+        }
+        Ok(self.state)
+    }
+
+    /// Disconnects every player. To save them, call [`Realm::step`] until it returns [`RunState::Stopped`].
+    pub fn shut_down(&mut self) {
+        if self.state == RunState::Running {
+            self.close(Reason::ShuttingDown, RunState::Saving);
+        }
+    }
+
+    /// Takes what is ready to be sent.
+    pub fn drain_effects(&mut self) -> impl Iterator<Item = Effect> {
+        self.players.drain_effects()
+    }
+
+    /// Sets the number of ticks from one snapshot to the next.
+    pub fn set_snapshot_every(&mut self, ticks: u64) {
+        self.snapshot_every = ticks;
+    }
+
+    /// Records every fight that begins from now on.
+    pub fn start_recording(&mut self) {
+        self.rooms.start_recording();
+    }
+
+    /// Takes the recordings of the fights that have ended.
+    pub fn take_recordings(&mut self) -> Vec<Recording> {
+        self.rooms.take_recordings()
+    }
+
+    /// The part of [`Realm::step`] that runs one sixtieth of a second of the game.
+    pub(crate) fn tick(&mut self) {
+        self.now = self.now + Ticks(1);
+        let is_held_for_player = self.is_solo_fighter_silent();
+        let is_stopped = self.is_paused || is_held_for_player;
+        if !is_stopped {
+            self.players.queue_inputs(&mut self.rooms);
+            let outbox = self.rooms.step(self.citadel.saga().overlord());
+            let mut handler = OutcomeHandler {
+                cx: context!(self),
+                citadel: &mut self.citadel,
+                leaderboard: &mut self.leaderboard,
+                exits: &mut self.exits,
+            };
+            handler.handle_all(outbox);
+            self.citadel.step(context!(self));
+        }
+        departures::release_due(context!(self), &mut self.exits);
+        for id in travel::run_pending_moves(context!(self)) {
+            self.leaderboard.record_clear(context!(self), id);
+        }
+        if !is_held_for_player {
+            self.remove_absent_players();
+        }
+        self.rooms.deactivate_empty();
+        if !is_stopped {
+            let stored_appearance = |id| self.players.get(id)?.appearance_while_saving(&self.writes);
+            self.rooms.capture_frames(self.snapshot_every, stored_appearance);
+        }
+        party::send_updates(context!(self));
+        self.leaderboard.send_update(context!(self));
+        let context = StatusContext { rooms: &self.rooms, writes: &self.writes, peaceful: self.config.peaceful };
+        self.players.flush(context, self.is_paused);
+        if self.now.0.is_multiple_of(AUTOSAVE_INTERVAL * u64::from(self.config.speed)) {
+            self.writes.request_autosave();
+            self.rooms.unload_distant(&self.writes);
+        }
+    }
+
+    /// Whether a solo world's only player is in a fight, and their client has stopped. On some systems a hidden window
+    /// stops it before it can ask for a pause, and its connection then times out.
+    fn is_solo_fighter_silent(&self) -> bool {
+        self.config.solo
+            && self.players.count() == 1
+            && self.now.since(self.last_inputs).0 > SOLO_SILENCE.0 * self.config.speed
+            && self.players.iter().all(|(_, player)| player.is_fighting(&self.rooms))
+    }
+
+    /// The part of [`Realm::step`] that builds the next batch, if one is due and none is in flight.
+    pub(crate) fn take_batch(&mut self) -> Option<Batch> {
+        let Realm { players, rooms, writes, .. } = self;
+        let rooms = &*rooms;
+        let player_count = players.count();
+        writes.take_batch(
+            self.now,
+            player_count,
+            move |is_autosave| players.take_unsaved(rooms, is_autosave),
+            |cell| rooms.room(cell),
+        )
+    }
+
+    /// The part of [`Realm::step`] that takes the receipt for the batch in flight.
+    pub(crate) fn stored(&mut self, receipt: Receipt) {
+        self.commits += 1;
+        self.rooms_created += receipt.created;
+        self.writes.mark_durable();
+        self.players.mark_durable();
+        receipt.mended.into_iter().for_each(|room| self.apply_repair(room));
+        receipt.rooms.into_iter().for_each(|room| self.rooms.insert(room));
+        for (connection, chart) in receipt.charts {
+            let id = self.players.id_by_connection(connection);
+            if let Some(connection) = id.and_then(|id| self.players.connection_mut(id)) {
+                connection.set_chart(chart);
+            }
+        }
+        for (id, found) in receipt.heroes {
+            let Some(player) = self.players.get_mut(id) else { continue };
+            match found {
+                Found::Hero(sheet) => {
+                    self.parties.add(sheet.standing.party, sheet.name.clone());
+                    player.finish_loading(Some(*sheet));
+                }
+                Found::Missing => player.finish_loading(None),
+                Found::Damaged => self.disconnect(id, Some(Reason::DamagedHero)),
+            }
+        }
+    }
+
+    /// Takes a room that the store has repaired, and shows it to anyone who is in it.
+    pub(crate) fn apply_repair(&mut self, repaired: Room) {
+        let Some(room) = self.rooms.apply_repair(repaired) else { return };
+        let cell = room.cell;
+        self.players.notify_room(cell, &Notice::Mended(Box::new(room)), &self.rooms);
+        // The repair may have opened an exit.
+        self.rooms.preload_neighbours(cell, &mut self.writes);
+    }
+
+    /// Disconnects and removes every player, so that the next batch would save all there is.
+    fn close(&mut self, reason: Reason, state: RunState) {
+        self.state = state;
+        for id in self.players.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.disconnect(id, Some(reason));
+            self.remove_player(id);
+        }
+        self.rooms.deactivate_empty();
+    }
+}
+
+#[cfg(test)]
+impl Realm {
+    pub(crate) fn config_mut(&mut self) -> &mut RealmConfig {
+        &mut self.config
+    }
+
+    pub(crate) fn saga(&self) -> &hollow_shared::saga::Saga {
+        self.citadel.saga()
+    }
+}

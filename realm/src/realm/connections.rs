@@ -1,0 +1,159 @@
+//! Routes what comes from outside the realm: joins, leaves, inputs, requests and an admin's orders.
+
+use hollow_shared::{
+    Name,
+    progress::{Deal, Item},
+    protocol::{Inputs, Notice, Reason, Request, Welcome, chat_line},
+    world::Cell,
+};
+
+use super::{Realm, context};
+use crate::{
+    actions::{Context, deals, departures, travel},
+    citadel,
+    ids::{ConnectionId, PlayerId},
+    players::{Connection, Move},
+    social::{chat, party},
+};
+
+impl Realm {
+    /// Gives a connection the hero of that name. Any other connection that has that hero is closed.
+    pub fn join(&mut self, connection: ConnectionId, name: Name) {
+        let id = self.players.id_by_name(&name).unwrap_or_else(|| {
+            let id = self.players.add(name.clone());
+            self.writes.load_hero(id, name.clone());
+            id
+        });
+        if !self.is_online(&name) {
+            chat::announce_presence(&mut self.players, &Notice::Joined(name.clone()));
+        }
+        self.disconnect(id, Some(Reason::Replaced));
+        tracing::info!(player = %name, "joined");
+        self.writes.load_chart(connection, name.clone());
+        let connection = self.greet(connection, name);
+        self.players.connect(id, connection);
+        self.set_paused(false);
+        travel::send_room(context!(self), id, None);
+    }
+
+    /// Notes that a connection has ended.
+    pub fn leave(&mut self, connection: ConnectionId) {
+        if let Some(id) = self.players.id_by_connection(connection) {
+            self.disconnect(id, None);
+        }
+    }
+
+    /// Ends a connection, and tells its client why.
+    pub fn kick(&mut self, connection: ConnectionId, reason: Reason) {
+        if let Some(id) = self.players.id_by_connection(connection) {
+            self.disconnect(id, Some(reason));
+        }
+    }
+
+    /// Buffers a player's inputs for the coming ticks.
+    pub fn inputs(&mut self, connection: ConnectionId, inputs: &Inputs) {
+        let id = self.players.id_by_connection(connection);
+        if let Some(connection) = id.and_then(|id| self.players.connection_mut(id)) {
+            connection.receive_inputs(inputs);
+            self.last_inputs = self.now;
+        }
+    }
+
+    /// Handles a player's request. One that the rules do not allow changes nothing.
+    pub fn request(&mut self, connection: ConnectionId, request: Request) {
+        let Some(id) = self.players.id_by_connection(connection) else { return };
+        let cx = context!(self);
+        match request {
+            Request::Pick { card, exit, visit } => {
+                let Some(player) = cx.players.get_mut(id) else { return };
+                if !player.pick_card(card, cx.rooms) {
+                    return;
+                }
+                // An exit that was chosen in an earlier room does not apply to this one.
+                let is_current_visit = player.connection().is_some_and(|connection| connection.viewer().visit == visit);
+                cx.notify_when_stored(id, Notice::Picked(card));
+                if let Some(way) = exit.filter(|_| is_current_visit) {
+                    departures::request(cx, id, way, &mut self.exits);
+                }
+            }
+            // For a guest, both mean "leave the Citadel".
+            Request::Restart | Request::Unstuck if self.citadel.leave(cx.players, id) => {}
+            Request::Restart => _ = travel::request_move(cx, id, Move::Restart),
+            Request::Unstuck => travel::request_unstuck(cx, id),
+            Request::BeginAfresh => _ = travel::request_move(cx, id, Move::Afresh),
+            Request::Eat => deals::request(cx, id, Deal::Eat(Item::RATION)),
+            Request::Deal(deal) => deals::request(cx, id, deal),
+            Request::Party(request) => party::request(cx, id, request),
+            Request::Watch(watch) => citadel::set_watching(cx, id, watch),
+            Request::Say { scope, text } => self.chat.say(cx, id, scope, &text),
+            Request::StopWaiting { leave } => departures::stop_waiting(cx, id, leave, &mut self.exits),
+            Request::Ping(position) => _ = chat::ping(cx, id, position),
+            Request::SagaSpeed(speed) => self.citadel.request_speed(speed),
+            Request::Revision(revision) => {
+                cx.players.connection_mut(id).into_iter().for_each(|connection| connection.set_revision(revision));
+            }
+            Request::Who => chat::list_players(cx, id),
+            Request::Pause(is_paused) if cx.config.solo && cx.players.count() == 1 => self.set_paused(is_paused),
+            _ => {}
+        }
+    }
+
+    /// Sends a player's hero to a cell. Returns false if that hero is not in the world.
+    pub fn teleport(&mut self, name: &Name, cell: Cell) -> bool {
+        let Some(id) = self.players.id_by_name(name) else { return false };
+        self.citadel.leave(&mut self.players, id);
+        self.players.get_mut(id).is_some_and(|player| player.request_teleport(cell))
+    }
+
+    /// Sends a line of chat from the server to everyone.
+    pub fn say_to_all(&mut self, text: String) {
+        self.players.notify_all(&chat::server_message(text));
+    }
+
+    /// Ends a player's connection, if they have one. Their hero leaves on the next tick, unless a fight holds them.
+    pub(super) fn disconnect(&mut self, id: PlayerId, reason: Option<Reason>) {
+        let Some(player) = self.players.disconnect(id, reason, self.now) else { return };
+        tracing::info!(player = %player.name(), reason = reason.map(tracing::field::debug), "left");
+        if !matches!(reason, Some(Reason::Replaced | Reason::ShuttingDown | Reason::StorageFailed)) {
+            let notice = Notice::Left(player.name().clone());
+            chat::announce_presence(&mut self.players, &notice);
+        }
+        self.set_paused(false);
+    }
+
+    pub(super) fn remove_absent_players(&mut self) {
+        let absent = self.players.iter().filter(|(_, player)| player.should_be_removed(&self.rooms, self.now));
+        for id in absent.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.remove_player(id);
+        }
+    }
+
+    /// Takes a disconnected player out of the realm, and saves their hero with the next batch.
+    pub(super) fn remove_player(&mut self, id: PlayerId) {
+        self.citadel.leave(&mut self.players, id);
+        let hero = travel::leave_room(context!(self), id);
+        if let Some(sheet) = self.players.remove(id).and_then(|player| player.sheet_to_save(hero.as_ref())) {
+            self.writes.save_departed_hero(sheet);
+        }
+    }
+
+    /// Makes a connection with its first messages queued. They wait for no commit.
+    fn greet(&self, id: ConnectionId, name: Name) -> Connection {
+        let mut connection = Connection::new(id);
+        let mut welcome = Welcome::new(name, self.config.seed, self.config.speed as f32);
+        welcome.server.clone_from(&self.config.name);
+        connection.send(Notice::Welcome(welcome));
+        self.leaderboard.send_to(&mut connection);
+        for text in self.config.motd.lines().filter_map(chat_line) {
+            connection.send(chat::server_message(text));
+        }
+        connection
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        if self.is_paused != is_paused {
+            self.is_paused = is_paused;
+            self.players.notify_all(&Notice::Paused(is_paused));
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The rooms in memory: which are loaded, which have heroes in them, and the tick of those that do.
+
+mod active_room;
+mod appearance;
+mod arrival;
+mod frames;
+mod outbox;
+mod status;
+
+pub(crate) use active_room::{ActiveRoom, QueuedInputs};
+pub(crate) use appearance::Appearance;
+pub(crate) use arrival::Arrival;
+pub(crate) use frames::Viewer;
+use hollow_shared::{
+    Name, Seed, Tick,
+    combat::{ActorId, Encounter, Hero},
+    recording::Recording,
+    saga::Overlord,
+    world::{Cell, Room},
+};
+pub(crate) use outbox::RoomOutbox;
+use rustc_hash::FxHashSet;
+pub(crate) use status::StatusContext;
+
+use crate::{
+    ids::{PlayerId, Table},
+    storage::{Commit, PendingWrites},
+};
+
+/// Where a hero is in the Spiral: a room, and an actor in its arena.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub cell: Cell,
+    pub actor: ActorId,
+}
+
+/// A room in memory. A player is in it, next to it, or on the way to it.
+#[derive(Debug)]
+pub(crate) struct LoadedRoom {
+    room: Room,
+    /// The commit barrier for everyone in the room.
+    barrier: Commit,
+    /// The commit that stores the room's first clear. Neighbouring rooms see it as uncleared until that is durable.
+    first_clear: Commit,
+}
+
+impl LoadedRoom {
+    pub fn room(&self) -> &Room {
+        &self.room
+    }
+
+    pub fn barrier(&self) -> Commit {
+        self.barrier
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Rooms {
+    loaded: Table<Cell, LoadedRoom>,
+    /// The loaded rooms that have heroes in them.
+    active: Table<Cell, ActiveRoom>,
+    /// Whether fights are recorded.
+    is_recording: bool,
+    /// The recordings of finished fights, until they are taken.
+    recordings: Vec<Recording>,
+}
+
+/// Queries.
+impl Rooms {
+    pub fn loaded(&self, cell: Cell) -> Option<&LoadedRoom> {
+        self.loaded.get(&cell)
+    }
+
+    pub fn room(&self, cell: Cell) -> Option<&Room> {
+        self.loaded(cell).map(LoadedRoom::room)
+    }
+
+    /// A room's commit barrier. A room that is not loaded has nothing to wait for.
+    pub fn barrier(&self, cell: Cell) -> Commit {
+        self.loaded(cell).map(LoadedRoom::barrier).unwrap_or_default()
+    }
+
+    pub fn active(&self, cell: Cell) -> Option<&ActiveRoom> {
+        self.active.get(&cell)
+    }
+
+    pub fn hero(&self, place: Place) -> Option<&Hero> {
+        self.active(place.cell)?.arena().hero(place.actor)
+    }
+
+    pub fn hero_mut(&mut self, place: Place) -> Option<&mut Hero> {
+        self.active.get_mut(&place.cell)?.hero_mut(place.actor)
+    }
+
+    pub fn hero_mut_with_room(&mut self, place: Place) -> Option<(&mut Hero, &Room)> {
+        let hero = self.active.get_mut(&place.cell)?.hero_mut(place.actor)?;
+        Some((hero, &self.loaded.get(&place.cell)?.room))
+    }
+
+    pub fn player_at(&self, cell: Cell, actor: ActorId) -> Option<PlayerId> {
+        self.active(cell)?.player_of(actor)
+    }
+
+    /// The players in a room, in order of arrival.
+    pub fn players_in(&self, cell: Cell) -> impl Iterator<Item = PlayerId> {
+        self.active(cell).into_iter().flat_map(ActiveRoom::players)
+    }
+
+    pub fn loaded_count(&self) -> usize {
+        self.loaded.len()
+    }
+
+    pub fn fight_count(&self) -> usize {
+        self.active.values().filter(|room| room.arena().is_fighting()).count()
+    }
+}
+
+/// Loading and saving.
+impl Rooms {
+    /// Returns whether a room is loaded. If it is not, asks the store for it.
+    pub fn ensure_loaded(&self, cell: Cell, writes: &mut PendingWrites) -> bool {
+        let is_loaded = self.loaded.contains_key(&cell);
+        if !is_loaded {
+            writes.load_room(cell);
+        }
+        is_loaded
+    }
+
+    /// Asks for the rooms behind a room's exits, so that they are ready before a hero gets there.
+    pub fn preload_neighbours(&self, cell: Cell, writes: &mut PendingWrites) {
+        for neighbour in self.room(cell).into_iter().flat_map(neighbours) {
+            self.ensure_loaded(neighbour, writes);
+        }
+    }
+
+    /// Adds a room that the store has read. If it is loaded already, the copy in memory stays.
+    pub fn insert(&mut self, room: Room) {
+        let loaded = LoadedRoom { room, barrier: Commit::default(), first_clear: Commit::default() };
+        self.loaded.entry(loaded.room.cell).or_insert(loaded);
+    }
+
+    /// Replaces a loaded room with the store's repair of it. Returns the new room if heroes are in it.
+    ///
+    /// The store checks a room when it is first asked for, so most repairs come before anyone has entered. But a repair
+    /// can spread to a neighbour that has heroes in it.
+    pub fn apply_repair(&mut self, mut repaired: Room) -> Option<Room> {
+        let loaded = self.loaded.get_mut(&repaired.cell)?;
+        // The room may have been cleared since the batch was submitted.
+        repaired.cleared_by = std::mem::take(&mut loaded.room.cleared_by);
+        loaded.room = repaired.clone();
+        self.active.get_mut(&repaired.cell)?.apply_repair(&repaired);
+        Some(repaired)
+    }
+
+    /// Unloads each room that has no hero in it or next to it, and no change that waits for the disk.
+    pub fn unload_distant(&mut self, writes: &PendingWrites) {
+        let occupied = self.active.keys().filter_map(|&cell| self.room(cell));
+        let near: FxHashSet<Cell> = occupied.flat_map(|room| neighbours(room).chain([room.cell])).collect();
+        self.loaded.retain(|cell, loaded| near.contains(cell) || !writes.is_durable(loaded.barrier));
+    }
+
+    /// Delays all messages to everyone in a room until what has happened so far is on disk.
+    ///
+    /// This is only for the events of a fight. A request must set the player's own barrier, or it would delay others.
+    pub fn set_barrier(&mut self, cell: Cell, writes: &mut PendingWrites) {
+        let barrier = writes.request_commit();
+        self.loaded.entry(cell).and_modify(|loaded| loaded.barrier = barrier);
+    }
+
+    /// Sets a room's barrier for a clear, and saves the `winners` if it is the first. Returns who cleared it first.
+    pub fn record_clear(
+        &mut self,
+        cell: Cell,
+        winners: impl Iterator<Item = Name>,
+        writes: &mut PendingWrites,
+    ) -> Option<Vec<Name>> {
+        let loaded = self.loaded.get_mut(&cell)?;
+        if !loaded.room.is_cleared() {
+            loaded.room.cleared_by = winners.collect();
+            loaded.first_clear = writes.save_room(cell);
+        }
+        loaded.barrier = writes.request_commit();
+        Some(loaded.room.cleared_by.clone())
+    }
+}
+
+/// Entering, leaving and the tick.
+impl Rooms {
+    /// Puts a hero into a room, and makes the room active if it was empty. Returns None if it is not loaded.
+    pub fn enter(&mut self, cell: Cell, arrival: Arrival, world_seed: Seed, now: Tick) -> Option<Place> {
+        let room = &self.loaded.get(&cell)?.room;
+        let active = self.active.entry(cell).or_insert_with(|| ActiveRoom::new(room, world_seed.at(cell).mix(now.0)));
+        let actor = active.enter(arrival, room, self.is_recording.then_some(world_seed));
+        Some(Place { cell, actor })
+    }
+
+    /// Locks a hero who is in a room into its fight.
+    pub fn engage(&mut self, place: Place, world_seed: Seed) -> Option<()> {
+        let room = &self.loaded.get(&place.cell)?.room;
+        let recording_seed = self.is_recording.then_some(world_seed);
+        self.active.get_mut(&place.cell)?.engage(place.actor, Encounter::of(room)?, room, recording_seed);
+        Some(())
+    }
+
+    /// Takes a hero out of their room. An empty room stays active until [`Rooms::deactivate_empty`].
+    pub fn leave(&mut self, place: Place) -> Option<Hero> {
+        self.active.get_mut(&place.cell)?.leave(place.actor)
+    }
+
+    pub fn active_mut(&mut self, cell: Cell) -> Option<&mut ActiveRoom> {
+        self.active.get_mut(&cell)
+    }
+
+    /// Runs one tick of every active room, and returns their merged outboxes.
+    pub fn step(&mut self, overlord: Overlord) -> RoomOutbox {
+        // A room's step touches only that room, so this loop may run in any order, or in parallel.
+        for room in self.active.values_mut() {
+            room.step(overlord);
+        }
+        // The merge follows the table's order, which makes the result the same either way.
+        let mut merged = RoomOutbox::default();
+        for room in self.active.values_mut() {
+            room.drain_outbox(&mut merged, &mut self.recordings);
+        }
+        merged
+    }
+
+    /// Drops the arena of each room that everyone has left, which ends any fight in it.
+    pub fn deactivate_empty(&mut self) {
+        for index in (0..self.active.len()).rev() {
+            if self.active[index].is_empty()
+                && let Some((_, room)) = self.active.swap_remove_index(index)
+            {
+                self.recordings.extend(room.into_recording());
+            }
+        }
+    }
+
+    /// Has each active room keep what its next snapshots need. See [`ActiveRoom::capture_frame`].
+    pub fn capture_frames(&mut self, snapshot_every: u64, stored_appearance: impl Fn(PlayerId) -> Option<Appearance>) {
+        for room in self.active.values_mut() {
+            room.capture_frame(snapshot_every, &stored_appearance);
+        }
+    }
+}
+
+/// Recordings of fights.
+impl Rooms {
+    pub fn start_recording(&mut self) {
+        self.is_recording = true;
+    }
+
+    pub fn take_recordings(&mut self) -> Vec<Recording> {
+        std::mem::take(&mut self.recordings)
+    }
+
+    /// The recording so far of the unfinished fight that began last.
+    pub fn recording_so_far(&self) -> Option<Recording> {
+        let recorded = self.active.values().filter_map(|room| Some((room.recorder()?, room.arena())));
+        let (recorder, arena) = recorded.min_by_key(|(recorder, _)| recorder.length())?;
+        Some(recorder.clone().finish(arena))
+    }
+}
+
+/// The cells that a room's exits lead to.
+fn neighbours(room: &Room) -> impl Iterator<Item = Cell> {
+    room.sockets.iter().filter_map(|way| room.cell.step(way))
+}

@@ -1,0 +1,225 @@
+//! A room with heroes in it: its arena, its input queue and its outbox.
+//!
+//! The arena is changed only through the methods here, so that the recorder of a fight misses nothing.
+
+use std::collections::VecDeque;
+
+use hollow_shared::{
+    Seed, Tick,
+    combat::{ActorId, Arena, Cue, Encounter, Hero, Input},
+    recording::{Recorder, Recording},
+    saga::{Meddler, Overlord},
+    world::{Cell, Room},
+};
+
+use super::{
+    appearance::Appearance,
+    arrival::Arrival,
+    frames::{FrameHistory, Viewer},
+    outbox::RoomOutbox,
+};
+use crate::ids::PlayerId;
+
+/// One connected player's inputs for the next tick.
+#[derive(Debug)]
+pub(crate) struct QueuedInputs {
+    pub player: PlayerId,
+    pub actor: ActorId,
+    /// Usually one. There are none if a packet is late, and two while the player catches up.
+    pub inputs: [Option<Input>; 2],
+}
+
+#[derive(Debug)]
+pub(crate) struct ActiveRoom {
+    cell: Cell,
+    arena: Arena,
+    /// The heroes and their players, in order of arrival.
+    occupants: Vec<(ActorId, PlayerId)>,
+    input_queue: Vec<QueuedInputs>,
+    outbox: RoomOutbox,
+    meddler: Meddler,
+    recorder: Option<Box<Recorder>>,
+    /// The recording of a fight that ended on this tick.
+    finished_recording: Option<Box<Recording>>,
+    frames: FrameHistory,
+}
+
+impl ActiveRoom {
+    pub(super) fn new(room: &Room, seed: Seed) -> ActiveRoom {
+        ActiveRoom {
+            cell: room.cell,
+            arena: Arena::of(room, seed),
+            occupants: Vec::new(),
+            input_queue: Vec::new(),
+            outbox: RoomOutbox::default(),
+            meddler: Meddler::default(),
+            recorder: None,
+            finished_recording: None,
+            frames: FrameHistory::default(),
+        }
+    }
+
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
+    /// The recent cues, oldest first.
+    pub fn cues(&self) -> &VecDeque<Cue> {
+        self.frames.cues()
+    }
+
+    /// The tick of the latest frame.
+    pub fn latest_frame(&self) -> Tick {
+        self.frames.latest_tick()
+    }
+
+    /// Encodes the latest frame as a snapshot for the player of `hero`.
+    pub fn snapshot(&self, hero: &Hero, viewer: Viewer) -> Option<Vec<u8>> {
+        self.frames.snapshot(&self.arena, hero, viewer)
+    }
+
+    /// Queues inputs for the next step, which applies them in the order of these calls.
+    pub fn queue_inputs(&mut self, inputs: QueuedInputs) {
+        self.input_queue.push(inputs);
+    }
+
+    pub(super) fn hero_mut(&mut self, actor: ActorId) -> Option<&mut Hero> {
+        self.arena.hero_mut(actor)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.occupants.is_empty()
+    }
+
+    pub(super) fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.occupants.iter().map(|&(_, player)| player)
+    }
+
+    pub(super) fn player_of(&self, actor: ActorId) -> Option<PlayerId> {
+        self.occupants.iter().find(|&&(other, _)| other == actor).map(|&(_, player)| player)
+    }
+
+    pub(super) fn recorder(&self) -> Option<&Recorder> {
+        self.recorder.as_deref()
+    }
+
+    /// Adds a hero, who either joins their fight or finds the chests that they left here.
+    pub(super) fn enter(&mut self, arrival: Arrival, room: &Room, recording_seed: Option<Seed>) -> ActorId {
+        let position = arrival.free_position(room, self.arena.heroes());
+        let waiting_chests: Vec<_> = arrival.hero.sheet().chests_waiting_in(room.cell).collect();
+        let actor = self.arena.enter(arrival.hero, position, arrival.facing);
+        self.occupants.push((actor, arrival.player));
+        if let Some(encounter) = arrival.encounter {
+            self.engage(actor, encounter, room, recording_seed);
+        } else if let Some(encounter) = Encounter::of(room) {
+            for chest in waiting_chests {
+                match &mut self.recorder {
+                    Some(recorder) => recorder.restore_chest(&mut self.arena, actor, encounter, chest),
+                    None => self.arena.restore_chest(actor, encounter, chest),
+                }
+            }
+        }
+        actor
+    }
+
+    /// Locks a hero into the fight. If that starts it, it is recorded when `recording_seed` holds the world's seed.
+    pub(super) fn engage(&mut self, actor: ActorId, encounter: Encounter, room: &Room, recording_seed: Option<Seed>) {
+        if !self.arena.is_fighting() {
+            self.meddler = Meddler::default();
+            self.recorder = recording_seed.map(|seed| Box::new(Recorder::new(seed, room, &self.arena)));
+        }
+        match &mut self.recorder {
+            Some(recorder) => recorder.engage(&mut self.arena, actor, encounter),
+            None => self.arena.engage(actor, encounter),
+        }
+    }
+
+    pub(super) fn leave(&mut self, actor: ActorId) -> Option<Hero> {
+        self.occupants.retain(|&(other, _)| other != actor);
+        match &mut self.recorder {
+            Some(recorder) => recorder.leave(&mut self.arena, actor),
+            None => self.arena.leave(actor),
+        }
+    }
+
+    pub(super) fn apply_repair(&mut self, room: &Room) {
+        match &mut self.recorder {
+            Some(recorder) => recorder.repair(&mut self.arena, room),
+            None => self.arena.set_tiles(room.tiles.clone()),
+        }
+    }
+
+    /// Runs one tick. It empties the input queue, fills the outbox, and touches nothing outside this room.
+    pub(super) fn step(&mut self, overlord: Overlord) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.begin_tick(&self.arena, overlord);
+        }
+        if let Some(entry) = self.meddler.meddle(&mut self.arena, overlord) {
+            self.outbox.meddling.push((self.cell, entry));
+        }
+        self.arena.step();
+        // Heroes act after the step, so that their cues have a tick that no snapshot has shown yet.
+        self.apply_inputs();
+        if let Some(recorder) = self.recorder.take_if(|recorder| !recorder.end_tick(&self.arena)) {
+            self.finished_recording = Some(Box::new(recorder.finish(&self.arena)));
+        }
+        self.outbox.outcomes.extend(self.arena.take_outcomes().into_iter().map(|outcome| (self.cell, outcome)));
+        for &(actor, player) in &self.occupants {
+            if let Some(shards) = self.arena.hero_mut(actor).and_then(|hero| hero.sheet_mut().recover_pile()) {
+                self.outbox.recovered_piles.push((player, shards));
+            }
+        }
+    }
+
+    fn apply_inputs(&mut self) {
+        for QueuedInputs { player, actor, inputs } in self.input_queue.drain(..) {
+            // One strike makes a bystander join the fight, so the realm needs their sheet from before it.
+            if self.arena.is_fighting()
+                && let Some(hero) = self.arena.hero(actor).filter(|hero| !hero.is_held())
+            {
+                self.outbox.bystanders.push((player, hero.sheet().clone()));
+            }
+            for input in inputs.into_iter().flatten() {
+                match &mut self.recorder {
+                    Some(recorder) => recorder.act(&mut self.arena, actor, input),
+                    None => self.arena.act(actor, input),
+                }
+            }
+        }
+    }
+
+    /// Moves the results of the last step out of the room.
+    pub(super) fn drain_outbox(&mut self, merged: &mut RoomOutbox, recordings: &mut Vec<Recording>) {
+        merged.append(&mut self.outbox);
+        if let Some(recording) = self.finished_recording.take() {
+            recordings.push(*recording);
+        }
+    }
+
+    /// Keeps this tick's cues, and its frame if one is due. Each room has its own clock, which spreads the sends.
+    ///
+    /// `stored_appearance` returns what to show of a hero whose latest change is not yet on disk.
+    pub(super) fn capture_frame(
+        &mut self,
+        snapshot_every: u64,
+        stored_appearance: impl Fn(PlayerId) -> Option<Appearance>,
+    ) {
+        if self.frames.is_due(self.arena.now(), snapshot_every) {
+            let mut scene = self.arena.scene();
+            for &(hero, player) in &self.occupants {
+                if let Some(appearance) = stored_appearance(player)
+                    && let Some(actor) = scene.actors.iter_mut().find(|actor| actor.id == hero)
+                {
+                    appearance.apply_to(actor);
+                }
+            }
+            self.frames.push_frame(&scene);
+        }
+        self.frames.push_cues(self.arena.drain_cues());
+    }
+
+    /// Ends the room, and returns the recording of the fight that this cuts short.
+    pub(super) fn into_recording(self) -> Option<Recording> {
+        Some(self.recorder?.finish(&self.arena))
+    }
+}

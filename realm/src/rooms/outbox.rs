@@ -1,0 +1,32 @@
+//! What a room's tick produces for the rest of the realm.
+
+use hollow_shared::{
+    combat::Outcome,
+    progress::{Shards, Sheet},
+    saga::Entry,
+    world::Cell,
+};
+
+use crate::ids::PlayerId;
+
+/// The results of one tick, of one room or of all rooms merged. The realm handles the lists in this order.
+#[derive(Debug, Default)]
+pub(crate) struct RoomOutbox {
+    /// What the overlord said on meddling in a boss fight.
+    pub meddling: Vec<(Cell, Entry)>,
+    /// The sheet of each hero who stands in a fight without having joined it, from before this tick's inputs.
+    pub bystanders: Vec<(PlayerId, Sheet)>,
+    pub outcomes: Vec<(Cell, Outcome)>,
+    /// The shards of each hero who picked up their pile.
+    pub recovered_piles: Vec<(PlayerId, Shards)>,
+}
+
+impl RoomOutbox {
+    /// Moves everything from `other` to the end of this outbox.
+    pub(super) fn append(&mut self, other: &mut RoomOutbox) {
+        self.meddling.append(&mut other.meddling);
+        self.bystanders.append(&mut other.bystanders);
+        self.outcomes.append(&mut other.outcomes);
+        self.recovered_piles.append(&mut other.recovered_piles);
+    }
+}

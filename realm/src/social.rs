@@ -1,0 +1,5 @@
+//! What players share outside a fight: chat, parties and the leaderboard.
+
+pub(crate) mod chat;
+pub(crate) mod leaderboard;
+pub(crate) mod party;

@@ -1,0 +1,246 @@
+//! The game thread's loop, which connects the realm to the clock, the UDP socket and the storage thread.
+
+mod handle;
+mod overload;
+pub(crate) mod recordings;
+mod storage_thread;
+
+use std::{
+    net::UdpSocket,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use crossbeam_channel::{Receiver, never};
+pub(crate) use handle::EngineHandle;
+use hollow_common::{Error, signals::IgnoreHangup};
+use hollow_net::server::transport::{Transport, TransportEvent};
+use hollow_realm::{History, Realm, RealmConfig, RunState};
+use hollow_shared::{Name, TICKS_PER_SECOND, protocol::Reason};
+use hollow_store::Database;
+use prometheus_client::metrics::histogram::Histogram;
+
+use self::{handle::Task, overload::Overload, recordings::RecordingWriter, storage_thread::StorageThread};
+
+/// After a stall, at most this many missed ticks are run. The rest are skipped.
+const MAX_CATCH_UP_TICKS: u32 = 30;
+const MAX_TASKS_PER_TICK: usize = 64;
+/// While players are connected, the socket is read at least this often, so that a flood cannot fill its buffer.
+const RECEIVE_INTERVAL: Duration = Duration::from_millis(4);
+
+/// Running totals since the server started.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Totals {
+    pub logins: u64,
+    pub refusals: u64,
+    /// Ticks that began more than a tick late.
+    pub late_ticks: u64,
+    /// Ticks whose work, including the receiving before it, took longer than a tick lasts.
+    pub slow_ticks: u64,
+    /// Ticks on which the server sent fewer snapshots and refused logins.
+    pub overloaded_ticks: u64,
+    /// The time spent working, over all ticks.
+    pub busy: Duration,
+}
+
+#[derive(Debug)]
+pub(crate) struct Engine {
+    pub realm: Realm,
+    pub transport: Transport,
+    pub tick_seconds: Histogram,
+    pub max_players: usize,
+    pub totals: Totals,
+    pub started: Instant,
+    pub stop: Arc<AtomicBool>,
+    pub online: Arc<AtomicUsize>,
+    pub overload: Overload,
+    pub recording_writer: RecordingWriter,
+    storage: StorageThread,
+    tasks: Receiver<Task>,
+    last_flush: Instant,
+    /// None in a solo world, which should stop when its player's terminal closes.
+    _ignore_hangup: Option<IgnoreHangup>,
+}
+
+impl Engine {
+    pub fn new(
+        config: RealmConfig,
+        history: History,
+        max_players: usize,
+        udp: UdpSocket,
+        database: Arc<Database>,
+    ) -> (Engine, EngineHandle) {
+        let (handle, tasks) = EngineHandle::new();
+        let engine = Engine {
+            _ignore_hangup: (!config.solo).then(IgnoreHangup::new),
+            transport: Transport::new(udp, max_players, config.speed),
+            realm: Realm::new(config, history),
+            tick_seconds: Histogram::new([0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 1.0]),
+            max_players,
+            totals: Totals::default(),
+            started: Instant::now(),
+            stop: Arc::default(),
+            online: Arc::default(),
+            overload: Overload::default(),
+            recording_writer: RecordingWriter::default(),
+            storage: StorageThread::start(database),
+            tasks,
+            last_flush: Instant::now(),
+        };
+        (engine, handle)
+    }
+
+    /// Returns a connect token for a name, if the server has room. A player who is already online counts once.
+    pub fn admit(&mut self, name: Name) -> Result<Vec<u8>, Reason> {
+        if self.overload.is_overloaded() && !self.realm.has_player(&name) {
+            return Err(Reason::Busy);
+        }
+        let expected =
+            self.transport.pending_names().filter(|&other| *other != name && !self.realm.is_online(other)).count();
+        if !self.realm.is_online(&name) && self.realm.online() + expected >= self.max_players {
+            return Err(Reason::Full);
+        }
+        self.totals.logins += 1;
+        self.transport.issue_ticket(name).ok_or(Reason::Unknown)
+    }
+
+    /// Serves until it is told to stop or the store fails, then tells the players why.
+    pub fn run(mut self) -> Result<(), Error> {
+        let served = self.serve();
+        self.tasks = never();
+
+        let saved = served.and_then(|()| self.save_all());
+        self.send();
+        while self.transport.is_closing() {
+            thread::sleep(RECEIVE_INTERVAL);
+            self.transport.receive();
+            self.send();
+        }
+        saved
+    }
+
+    fn serve(&mut self) -> Result<(), Error> {
+        let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.realm.config().speed);
+        let mut due = Instant::now();
+        while !self.stop.load(Ordering::Relaxed) {
+            let receiving = self.receive_until(due);
+            let began = Instant::now();
+            let overdue = began - due;
+            self.totals.late_ticks += u64::from(overdue > period);
+            due += period + overdue.saturating_sub(period * MAX_CATCH_UP_TICKS);
+
+            for task in self.tasks.try_iter().take(MAX_TASKS_PER_TICK).collect::<Vec<_>>() {
+                task(self);
+            }
+            self.realm.step(&mut self.storage)?;
+            self.send();
+            self.record_tick_time(receiving + began.elapsed(), period);
+        }
+        Ok(())
+    }
+
+    /// Updates the metrics, and the snapshot rate if the load calls for it.
+    fn record_tick_time(&mut self, work: Duration, period: Duration) {
+        self.tick_seconds.observe(work.as_secs_f64());
+        self.totals.busy += work;
+        self.totals.slow_ticks += u64::from(work > period);
+        self.totals.overloaded_ticks += u64::from(self.overload.is_overloaded());
+        if let Some(ticks) = self.overload.record_tick(work) {
+            self.realm.set_snapshot_every(ticks);
+            self.transport.set_snapshot_interval(ticks);
+            if self.overload.is_overloaded() {
+                tracing::warn!(players = self.realm.online(), ticks_a_snapshot = ticks, "overloaded");
+            } else {
+                tracing::info!(players = self.realm.online(), "no longer overloaded");
+            }
+        }
+    }
+
+    /// Passes what arrives to the realm until `due`. Returns the time spent working, without the sleeps.
+    fn receive_until(&mut self, due: Instant) -> Duration {
+        let mut work = Duration::ZERO;
+        loop {
+            let woke = Instant::now();
+            let flooded = self.transport.receive();
+            for arrival in self.transport.drain_events() {
+                match arrival {
+                    TransportEvent::Joined(connection, name) => self.realm.join(connection, name),
+                    TransportEvent::Request(connection, request) => self.realm.request(connection, request),
+                    TransportEvent::Inputs(connection, inputs) => self.realm.inputs(connection, &inputs),
+                    TransportEvent::Left(connection) => self.realm.leave(connection),
+                }
+            }
+            work += woke.elapsed();
+            match due.checked_duration_since(Instant::now()) {
+                None => return work,
+                Some(_) if flooded => {}
+                Some(left) => thread::sleep(if self.realm.online() == 0 { left } else { left.min(RECEIVE_INTERVAL) }),
+            }
+        }
+    }
+
+    /// Hands the realm's output to the recording writer and the network.
+    fn send(&mut self) {
+        self.online.store(self.realm.online(), Ordering::Relaxed);
+        self.realm.take_recordings().into_iter().for_each(|recording| self.recording_writer.submit(recording));
+        self.realm.drain_effects().for_each(|effect| self.transport.send(effect));
+        let last = std::mem::replace(&mut self.last_flush, Instant::now());
+        self.transport.flush(self.last_flush - last);
+    }
+
+    /// Disconnects the players, and waits until everything is on disk.
+    fn save_all(&mut self) -> Result<(), Error> {
+        self.realm.shut_down();
+        loop {
+            if self.realm.is_storing() {
+                self.storage.wait_for_receipt();
+            }
+            if self.realm.step(&mut self.storage)? == RunState::Stopped {
+                return Ok(());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hollow_realm::ConnectionId;
+    use hollow_shared::Seed;
+    use hollow_store::WorldDir;
+
+    use super::*;
+
+    #[test]
+    fn an_overloaded_server_thins_snapshots_and_takes_back_only_those_whose_heroes_it_holds() {
+        let temp = tempfile::tempdir().unwrap();
+        let folder = WorldDir::at(temp.path()).unwrap().or_create(None).unwrap();
+        let config = RealmConfig {
+            name: String::new(),
+            motd: String::new(),
+            seed: Seed(1),
+            speed: 1,
+            peaceful: false,
+            solo: false,
+        };
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let (mut engine, _) = Engine::new(config, History::default(), 8, udp, Arc::new(folder.open().unwrap()));
+        let [ada, bram] = ["Ada", "Bram"].map(|name| name.parse::<Name>().unwrap());
+        engine.realm.join(ConnectionId(1), ada.clone());
+        let work = |engine: &mut Engine, ticks, ms| {
+            (0..ticks).for_each(|_| engine.record_tick_time(Duration::from_millis(ms), Duration::from_micros(16_667)));
+        };
+
+        work(&mut engine, 30, 15);
+        assert_eq!((engine.realm.snapshot_every(), engine.totals.slow_ticks), (6, 0));
+        assert_eq!(engine.admit(bram.clone()), Err(Reason::Busy));
+        assert!(engine.admit(ada).is_ok());
+
+        work(&mut engine, 120, 5);
+        assert_eq!(engine.realm.snapshot_every(), 3);
+        assert!(engine.admit(bram).is_ok());
+    }
+}

@@ -1,0 +1,169 @@
+//! What a hero owns, in a form that is quick to compare, and how each request may change it.
+//!
+//! The arithmetic here is independent of the game's, so that it can catch a mistake there.
+
+use hollow_shared::{
+    progress::{Card, Deal, Item, Pile, Progress, Sheet},
+    protocol::{Request, Status},
+    world::{Cell, Depth},
+};
+
+const PURSE_SHARDS: i64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Holdings {
+    pub run: u32,
+    pub cell: Cell,
+    pub is_fallen: bool,
+    pub cards: Cards,
+    pub best_clear: Depth,
+    /// The checkpoint, and the cards that it keeps.
+    pub checkpoint: (Cell, Cards),
+    pub shards: i64,
+    pub bank: i64,
+    pub pile: Option<Pile>,
+    /// How many items are carried or worn.
+    pub items: i64,
+    pub worn: [Option<Item>; 3],
+    /// How many rich chests wait for them.
+    pub waiting_chests: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cards {
+    pub upgrades: [u32; 3],
+    pub owed: i64,
+}
+
+impl Cards {
+    fn of(progress: &Progress) -> Cards {
+        Cards { upgrades: [progress.blades, progress.vitality, progress.strides], owed: progress.owed.len() as i64 }
+    }
+
+    fn take(&mut self, card: Card) {
+        self.owed -= 1;
+        if let Some(kind) = [Card::Blade, Card::Vitality, Card::Stride].iter().position(|&upgrade| upgrade == card) {
+            self.upgrades[kind] += 1;
+        }
+    }
+}
+
+impl Holdings {
+    pub fn of(sheet: &Sheet) -> Holdings {
+        let kit = &sheet.kit;
+        let gear = kit.pack.len() + kit.worn.iter().flatten().count();
+        Holdings {
+            run: sheet.run,
+            cell: sheet.cell,
+            is_fallen: sheet.is_fallen(),
+            cards: Cards::of(&sheet.progress),
+            best_clear: sheet.progress.best_clear,
+            checkpoint: (sheet.checkpoint.cell, Cards::of(&sheet.checkpoint.progress)),
+            shards: sheet.shards.0 as i64,
+            bank: kit.bank.0 as i64,
+            pile: sheet.pile,
+            items: gear as i64 + i64::from(sheet.rations) + i64::from(kit.keys),
+            worn: kit.worn,
+            waiting_chests: sheet.waiting_chests.len(),
+        }
+    }
+
+    pub fn shards_in_pile(&self) -> i64 {
+        self.pile.map_or(0, |pile| pile.shards.0 as i64)
+    }
+
+    /// All their shards: in hand, in the bank and in their pile.
+    pub fn wealth(&self) -> i64 {
+        self.shards + self.bank + self.shards_in_pile()
+    }
+
+    /// Whether granting a request, once, turns these holdings into `after`.
+    pub fn becomes(mut self, after: &Holdings, request: &Request) -> bool {
+        match *request {
+            Request::Pick { card, .. } => {
+                // The checkpoint holds this card too, unless the card was won since.
+                if self.checkpoint.1.owed == self.cards.owed {
+                    self.checkpoint.1.take(card);
+                }
+                self.cards.take(card);
+                match card {
+                    Card::Purse => self.shards += PURSE_SHARDS,
+                    // A hero who already carries the most rations gains none.
+                    Card::Ration if after.items > self.items => self.items += 1,
+                    _ => {}
+                }
+            }
+            Request::Deal(Deal::Buy(item)) => {
+                let price = item.price().0 as i64;
+                self.deposit((self.shards - price).min(0));
+                self.trade(-price, 1);
+                if let Some(slot) = item.slot() {
+                    self.worn[slot as usize].get_or_insert(item);
+                }
+            }
+            Request::Deal(Deal::Sell(item)) => self.trade(item.resale().0 as i64, -1),
+            Request::Deal(Deal::Deposit(sum)) => self.deposit(sum.0 as i64),
+            Request::Deal(Deal::Withdraw(sum)) => self.deposit(-(sum.0 as i64)),
+            Request::Deal(Deal::Equip(item)) => match item.slot() {
+                Some(slot) => self.worn[slot as usize] = Some(item),
+                None => return false,
+            },
+            Request::Deal(Deal::Unequip(slot)) if self.worn[slot as usize].is_some() => self.worn[slot as usize] = None,
+            Request::Eat | Request::Deal(Deal::Eat(_) | Deal::Drop(_)) => self.items -= 1,
+            _ => return false,
+        }
+        self == *after
+    }
+
+    fn trade(&mut self, shards: i64, items: i64) {
+        self.shards += shards;
+        self.items += items;
+    }
+
+    fn deposit(&mut self, sum: i64) {
+        self.shards -= sum;
+        self.bank += sum;
+    }
+}
+
+/// The part of a hero's status that must be on disk before they are told it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct DurableStatus {
+    run: u32,
+    is_fallen: bool,
+    damage: f32,
+    max_hp: f32,
+    owed: usize,
+    checkpoint: Cell,
+    bank: u64,
+    worn: [Option<Item>; 3],
+}
+
+impl DurableStatus {
+    pub fn of(sheet: &Sheet) -> DurableStatus {
+        let stats = sheet.progress.stats();
+        DurableStatus {
+            run: sheet.run,
+            is_fallen: sheet.is_fallen(),
+            damage: stats.damage,
+            max_hp: stats.max_hp,
+            owed: sheet.progress.owed.len(),
+            checkpoint: sheet.checkpoint.cell,
+            bank: sheet.kit.bank.0,
+            worn: sheet.kit.worn,
+        }
+    }
+
+    pub fn from_status(status: &Status) -> DurableStatus {
+        DurableStatus {
+            run: status.run,
+            is_fallen: status.is_fallen(),
+            damage: status.base_damage,
+            max_hp: status.stats.max_hp,
+            owed: status.owed as usize,
+            checkpoint: status.checkpoint,
+            bank: status.kit.bank.0,
+            worn: status.kit.worn,
+        }
+    }
+}

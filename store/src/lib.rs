@@ -1,0 +1,36 @@
+//! Internal to Hollow Spiral: a world's records, its folder, and the tools that maintain it.
+//!
+//! The records and the allocation of rooms work over any [`KeyValueStore`], such as a [`MemoryDatabase`], and build for a
+//! browser. The default feature `sled` adds all that needs files: the database, the journal, the folder and the tools.
+
+mod mutex;
+mod records;
+
+#[cfg(feature = "sled")]
+mod folder;
+#[cfg(feature = "sled")]
+mod health;
+#[cfg(feature = "sled")]
+mod journal;
+#[cfg(feature = "sled")]
+mod paths;
+#[cfg(feature = "sled")]
+mod sled;
+#[cfg(feature = "sled")]
+pub mod stream;
+#[cfg(feature = "sled")]
+pub mod tools;
+
+#[cfg(all(test, feature = "sled"))]
+mod tests;
+
+pub use self::records::{
+    Account, Change, Committed, Damage, Entry, KeyValueStore, MemoryDatabase, RecordKey, Unsaved, queries, store_batch,
+};
+#[cfg(feature = "sled")]
+pub use self::{
+    folder::{BackupDir, Folder, IDENTITY_FILE, Manifest, WorldDir, config},
+    health::Health,
+    paths::{is_within, shell_quote},
+    sled::{Audit, Database, store},
+};

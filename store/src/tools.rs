@@ -1,0 +1,13 @@
+//! The work behind the commands that act on a whole world.
+
+pub mod archive;
+pub mod backups;
+pub mod check;
+pub mod export;
+pub mod import;
+pub mod migrate;
+pub mod progress;
+pub mod repair;
+mod salvage;
+
+pub use salvage::Loss;

@@ -1,0 +1,151 @@
+//! A world's records as the JSON Lines that `export` writes and `import` reads.
+
+mod kit;
+mod numbers;
+mod player;
+mod reader;
+mod room;
+mod world;
+
+use std::net::IpAddr;
+
+use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
+use hollow_migrations::{Pair, format2::COMMITS};
+use hollow_shared::{
+    Name,
+    saga::{Overlord, Record},
+    world::Cell,
+};
+use player::PlayerLine;
+pub(crate) use reader::{Reader, line_error};
+use room::RoomLine;
+use serde::{Deserialize, Serialize};
+pub use world::WorldLine;
+
+use crate::{
+    records::{Account, Entry},
+    stream,
+};
+
+/// The most guests with which a saga still fits in one message to a client.
+const MAX_GUESTS: usize = 8;
+
+/// One line of an export. An older world must export exactly as its own build wrote it, so a field is left out for
+/// formats that did not have it.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Line {
+    /// The header, which says what world it is.
+    World(WorldLine),
+    /// A room.
+    Room(RoomLine),
+    /// A hero.
+    Player(Box<PlayerLine>),
+    /// A player's account.
+    Account {
+        /// The player.
+        name: Name,
+        /// The hash of their key, in hexadecimal.
+        key_hash: Option<String>,
+        /// The hash of their one-use reset code, in hexadecimal.
+        reset_hash: Option<String>,
+        /// Whether the name is banned.
+        #[serde(default)]
+        banned: bool,
+        /// Whether the name is on the allow list.
+        #[serde(default)]
+        allowed: bool,
+    },
+    /// A ban of an address.
+    Ban {
+        /// The banned address.
+        address: IpAddr,
+    },
+    /// A room on a hero's map.
+    Charted {
+        /// The hero.
+        name: Name,
+        /// The room's cell.
+        cell: Cell,
+    },
+    /// The result of a finished saga.
+    Saga(Record),
+    /// A record that cannot be read, as its bytes in hexadecimal.
+    Unreadable {
+        /// Its key.
+        key: String,
+        /// Its value.
+        value: String,
+        /// Why it cannot be read.
+        #[serde(default)]
+        cause: String,
+    },
+}
+
+impl Line {
+    /// The line of a record of `format`.
+    pub fn of(format: u32, pair: &Pair) -> Line {
+        let hex = |bytes: &[u8]| HEXLOWER.encode(bytes);
+        match Entry::read(format, pair) {
+            Ok(Entry::Room(room)) => Line::Room(room.into()),
+            Ok(Entry::Hero(sheet)) => Line::Player(Box::new(PlayerLine::of(format, sheet))),
+            Ok(Entry::Charted(name, cell)) => Line::Charted { name, cell },
+            Ok(Entry::Saga(record)) => Line::Saga(record),
+            Ok(Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })) => {
+                let [key_hash, reset_hash] = [key_hash, reset_hash].map(|hash| hash.map(|hash| hex(&hash)));
+                Line::Account { name, key_hash, reset_hash, banned, allowed }
+            }
+            Ok(Entry::Ban(address)) => Line::Ban { address },
+            Err(damage) => Line::Unreadable { key: hex(&pair.0), value: hex(&pair.1), cause: damage.to_string() },
+        }
+    }
+
+    /// Converts any line but the world line, from an export of `format`, to records of the current format.
+    pub(crate) fn into_pairs(self, format: u32) -> Result<Vec<Pair>, String> {
+        let entries = match self {
+            Line::World(_) => return Err("an export has only one world line".into()),
+            Line::Room(room) => vec![Entry::Room(room.try_into()?)],
+            Line::Player(player) => {
+                let account = (format == 1).then(|| Entry::Account(player.name.clone(), Account::default()));
+                let charted = (format < 3).then(|| Entry::Charted(player.name.clone(), player.cell));
+                [Entry::Hero((*player).try_into()?)].into_iter().chain(account).chain(charted).collect()
+            }
+            Line::Account { .. } | Line::Ban { .. } if format == 1 => {
+                return Err("format 1 has no accounts or bans; give the world line a later format".into());
+            }
+            Line::Charted { .. } | Line::Saga(_) if format < 3 => {
+                return Err("maps and sagas came with format 3; give the world line a later format".into());
+            }
+            Line::Charted { name, cell } => vec![Entry::Charted(name, cell)],
+            Line::Saga(record) if record.guests.len() > MAX_GUESTS || !Overlord::ALL.contains(&record.overlord) => {
+                return Err(format!("a saga needs a known `overlord`, and at most {MAX_GUESTS} `guests`"));
+            }
+            Line::Saga(record) => vec![Entry::Saga(record)],
+            Line::Account { name, key_hash, reset_hash, banned, allowed } => {
+                let key_hash = fixed_bytes("key_hash", key_hash)?;
+                let reset_hash = fixed_bytes("reset_hash", reset_hash)?;
+                vec![Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })]
+            }
+            Line::Ban { address } => vec![Entry::Ban(address)],
+            Line::Unreadable { key, value, .. } => {
+                let pair = (bytes("key", &key)?, bytes("value", &value)?);
+                return if pair.0.is_empty() || pair.0 == COMMITS {
+                    Err("`key` is no record's key".into())
+                } else {
+                    Ok(vec![pair])
+                };
+            }
+        };
+        Ok(entries.iter().map(Entry::pair).collect())
+    }
+}
+
+fn bytes(field: &str, hex: &str) -> Result<Vec<u8>, String> {
+    let bytes = HEXLOWER_PERMISSIVE.decode(hex.as_bytes()).ok().filter(|bytes| bytes.len() <= stream::MAX_BYTES);
+    bytes.ok_or_else(|| format!("`{field}` must be pairs of hexadecimal digits, for at most 256 KiB"))
+}
+
+fn fixed_bytes<const N: usize>(field: &str, hex: Option<String>) -> Result<Option<[u8; N]>, String> {
+    let fixed = |hex: String| bytes(field, &hex).ok().and_then(|bytes| bytes.try_into().ok());
+    hex.map(|hex| fixed(hex).ok_or_else(|| format!("`{field}` must be {} hexadecimal digits", N * 2))).transpose()
+}
