@@ -1,4 +1,6 @@
 //! Lists every file under `assets/`, so that the binary embeds them all and runs from any folder.
+//!
+//! A browser's build leaves the sounds out. Its page loads them once the game runs.
 
 use std::{env, fmt::Write, fs, io, path::Path};
 
@@ -7,6 +9,9 @@ fn main() -> io::Result<()> {
     let mut names = Vec::new();
     list(Path::new("assets"), "", &mut names)?;
     names.sort();
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        names.retain(|name| !name.starts_with("sounds/"));
+    }
     let mut table = String::from("&[\n");
     for name in names {
         let _ = writeln!(

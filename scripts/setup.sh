@@ -15,7 +15,7 @@ fi
 base_packages=(gcc libc6-dev)
 client_packages=(pkg-config libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev
   libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2)
-test_packages=(xvfb xdotool strace)
+test_packages=(xvfb xdotool strace chromium)
 
 if ! command -v cargo >/dev/null; then
   PATH=$HOME/.cargo/bin:$PATH
@@ -43,6 +43,12 @@ need() {
     "${as_root[@]}" apt-get update -qq &&
       "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
   } >&2 </dev/null || echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+}
+
+# Runs npm in web/, after installing Node.js and the packages of the lock file if they are missing.
+in_web() {
+  command -v npm >/dev/null || need nodejs npm
+  (cd "$root/web" && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci >&2; } && npm "$@")
 }
 
 # Runs cargo on the checkout, from any folder.

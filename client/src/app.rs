@@ -2,7 +2,10 @@
 
 mod executor;
 pub mod graphics;
+#[cfg_attr(target_family = "wasm", path = "app/launch_in_browser.rs")]
 pub mod launch;
+#[cfg(not(target_family = "wasm"))]
+mod machine_check;
 mod startup;
 
 use std::sync::{

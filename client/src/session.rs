@@ -3,15 +3,24 @@
 
 mod autoplay;
 mod connection;
+#[cfg(target_family = "wasm")]
+#[path = "session/browser/connector.rs"]
+mod connector;
 mod history;
-#[cfg_attr(not(feature = "host"), path = "session/no_host.rs")]
+#[cfg_attr(target_family = "wasm", path = "session/browser/host.rs")]
+#[cfg_attr(all(not(target_family = "wasm"), not(feature = "host")), path = "session/no_host.rs")]
 pub mod host;
 mod intent;
+mod job;
 mod lifecycle;
 mod messages;
 mod replay;
+#[cfg_attr(target_family = "wasm", path = "session/browser/saved_worlds.rs")]
+pub mod saved_worlds;
 mod setup;
 mod spectating;
+#[cfg_attr(target_family = "wasm", path = "session/browser/world_files.rs")]
+pub mod world_files;
 mod world_map;
 
 pub use autoplay::Autoplay;
@@ -20,10 +29,11 @@ use bevy_renet::RenetClientPlugin;
 pub use connection::{Connection, request};
 use hollow_shared::replica::Replica;
 pub use intent::Intent;
+pub use job::Job;
 pub use lifecycle::{Recovery, SessionError, begin, begin_replay, join, leave, recover_and_begin};
 pub use messages::{CueReceived, NoticeReceived, SagaCueReceived, SessionEvent};
 pub use replay::Replay;
-pub use setup::{GameSetup, Login};
+pub use setup::{GameSetup, Login, SavedWorld, WorldFile};
 pub use spectating::{Spectating, watch};
 pub use world_map::WorldMap;
 

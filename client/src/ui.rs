@@ -17,6 +17,7 @@ mod toolkit;
 use bevy::prelude::*;
 pub use bug_report::{ReportOutcome, ReportRequested};
 pub use loading::Loading;
+pub use pages::open_page_server;
 #[cfg(test)]
 pub use toolkit::context::FontFace;
 pub use toolkit::{

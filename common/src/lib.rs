@@ -1,12 +1,14 @@
-//! Internal to Hollow Spiral: the error type, small files, console output, signals and timestamps.
+//! Internal to Hollow Spiral: the error type, small files, console output, signals, addresses and timestamps.
 //!
-//! `files` and `signals` need an operating system, so a build for the browser leaves them out.
+//! `files`, `network` and `signals` need an operating system, so a build for the browser leaves them out.
 
 pub mod console;
 pub mod error;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
 pub mod lines;
+#[cfg(not(target_family = "wasm"))]
+pub mod network;
 #[cfg(not(target_family = "wasm"))]
 pub mod signals;
 pub mod timestamp;

@@ -1,16 +1,13 @@
 //! Wall-clock time, and how it is stored, parsed and displayed.
 
-use std::{
-    fmt,
-    str::FromStr,
-    time::{Duration, UNIX_EPOCH},
-};
+use std::{fmt, str::FromStr, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use time::{
     OffsetDateTime, PrimitiveDateTime,
     format_description::well_known::{Iso8601, Rfc3339},
 };
+use web_time::UNIX_EPOCH;
 
 const DAY_MS: i64 = 86_400_000;
 
@@ -19,7 +16,7 @@ const DAY_MS: i64 = 86_400_000;
 pub struct Timestamp(pub i64);
 
 impl Timestamp {
-    /// Reads the system's clock. It panics in a browser, where the standard library has no clock.
+    /// Reads the system's clock.
     pub fn now() -> Timestamp {
         Timestamp(UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64)
     }

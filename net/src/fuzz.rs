@@ -2,9 +2,11 @@
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
+    path::{Component, Path},
     time::Duration,
 };
 
+use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use hollow_realm::{Batch, ConnectionId, Effect, Found, Realm, RealmConfig, Receipt, Store};
 use hollow_shared::{
     Seed,
@@ -18,6 +20,10 @@ use hollow_shared::{
 };
 use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
 
+use crate::server::{
+    address::TrustedProxies,
+    web::{headers, page, relative_path},
+};
 use crate::wire::{
     channels::{self, RELIABLE, UNRELIABLE},
     code::{Code, is_signed},
@@ -94,6 +100,29 @@ pub fn game(bytes: &[u8]) {
     }
 }
 
+/// Fuzzes what the web server reads for itself: a request's path and headers, and the text that it puts in its page.
+/// The messages of its WebSockets are the inputs of [`login`] and [`datagrams`].
+pub fn web(bytes: &[u8]) {
+    let names = ["host", "origin", "x-forwarded-for", "x-forwarded-proto"].map(HeaderName::from_static);
+    let values = messages(bytes).filter_map(|message| HeaderValue::from_bytes(message).ok());
+    let request: HeaderMap = names.into_iter().cycle().zip(values.take(64)).collect();
+    let stranger = Ipv4Addr::new(192, 0, 2, 7).into();
+    let proxies = TrustedProxies(vec![ipnet::IpNet::from(std::net::IpAddr::from(Ipv4Addr::LOCALHOST))]);
+    assert_eq!(headers::client_address(stranger, &request, &proxies), stranger);
+    headers::client_address(Ipv4Addr::LOCALHOST.into(), &request, &proxies);
+    headers::is_same_origin(&request);
+
+    let origin = headers::origin(&request).unwrap_or_default();
+    let markup = |text: &str, origin: &str| {
+        page::with_world("<!--world--><!--/world-->", text, text, origin).matches(['<', '>', '"']).collect::<String>()
+    };
+    for text in messages(bytes).map(String::from_utf8_lossy) {
+        assert_eq!(markup(&text, &origin), markup("", ""));
+        let path = Path::new(relative_path(&text).unwrap_or_default());
+        assert!(path.components().all(|component| matches!(component, Component::Normal(_))));
+    }
+}
+
 /// A store that keeps nothing, and answers each batch at the next poll.
 struct InstantStore {
     generator: Generator,
@@ -136,6 +165,8 @@ mod tests {
         renet.send_message(UNRELIABLE, encode(&inputs));
         let say = Request::Say { scope: Scope::World, text: "hi".into() };
         let others = [encode(&inputs), encode(&say), vec![4, 0, 9, 2, 1, 0, 3], [&[0x15], &[7; 30][..]].concat()];
+        let text = ["lan.test:27460", "http://lan.test", "::1, 10.0.0.1:9", "/build-1/../a.js", "/a/b.js", "<b>\"&"];
+        let others = others.into_iter().chain(text.map(Vec::from));
         let prefixed = |message: Vec<u8>| [&[message.len() as u8], &message[..]].concat();
         renet.get_packets_to_send().into_iter().chain(others).map(prefixed).chain([framed]).collect()
     }
@@ -151,7 +182,7 @@ mod tests {
                 bytes[at] = [0, 0xff, 0x95, rng.random()][rng.random_range(0..4)];
             }
             bytes.truncate(rng.random_range(0..bytes.len() * 2));
-            [login, datagrams, payloads, game].iter().for_each(|target| target(&bytes));
+            [login, datagrams, payloads, game, web].iter().for_each(|target| target(&bytes));
         }
     }
 

@@ -43,6 +43,8 @@ pub enum Part {
     Journal,
     /// `recover` of the large world, against `restore`
     Recovery,
+    /// A fifth of the players on WebSockets, against as many on UDP
+    Browsers,
 }
 
 /// How large the benchmarks are.
@@ -74,6 +76,7 @@ impl Part {
             Part::Idle => idle::idle(config, report),
             Part::Churn => idle::churn(config, report),
             Part::Journal => load::journal(config, report),
+            Part::Browsers => load::browsers(config, report),
             Part::Recovery => recovery::recover(config, report),
         }
     }

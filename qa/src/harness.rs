@@ -5,6 +5,7 @@ pub mod bot_group;
 pub mod copy;
 pub mod export;
 pub mod fatal;
+pub mod login;
 pub mod process;
 pub mod recording;
 pub mod relay;

@@ -2,6 +2,7 @@
 
 pub mod backup;
 mod boss_checkpoint;
+mod browser;
 mod citadel;
 mod converge;
 pub mod crash;
@@ -31,7 +32,7 @@ mod vertical;
 use anyhow::Result;
 use hollow_shared::world::Direction::{self, Down, East, North};
 
-use crate::harness::{test_server::TestServer, trails::Trails};
+use crate::harness::{login::Transport, test_server::TestServer, trails::Trails};
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.
 const SECONDS_A_ROOM: u64 = 300;
@@ -163,6 +164,24 @@ pub const GATE: &[Scenario] = &[
         "boss-checkpoint",
         "A boss's death lights its checkpoint, which keeps its card through a death and a crash",
         boss_checkpoint::play,
+    ),
+    Scenario::on_new_world(
+        "browser-beside-native",
+        "Players on WebSockets and on UDP win one fight, and a recovery code moves a hero between the two",
+        browser::beside_native,
+    ),
+    Scenario::on_any_world(
+        "browser-bad-network",
+        "A player on WebSockets clears rooms through delay, and the stalls that loss causes",
+        |test_server| {
+            test_server.setup.transport = Transport::Websocket;
+            lag::play(test_server, lag::BAD_LINK, 1, 4)
+        },
+    ),
+    Scenario::on_any_world(
+        "browser-stalls",
+        "Browsers that send junk, send half a request or stop reading hold up nobody",
+        browser::among_stalled,
     ),
     Scenario::on_any_world("citadel", "Spectators see one saga, and a guest comes home whole", citadel::play),
     Scenario::on_new_world("replay", "Every fight of real play is recorded, and runs again the same", replay::play),

@@ -11,6 +11,7 @@ fn a_small_run_gives_each_figure_beside_its_baseline_and_leaves_no_files() {
 
     let ran = Command::new(env!("CARGO_BIN_EXE_hollow-qa"))
         .args(["--json", "bench", "players", "crowd", "world", "serving", "idle", "churn", "journal", "recovery"])
+        .arg("browsers")
         .args(size)
         .arg("--scratch")
         .arg(scratch.path())

@@ -13,7 +13,12 @@ use std::{
 use hollow_common::{Error, MAX_PASSWORD_BYTES};
 use hollow_net::{
     client::Dial,
-    server::{address::dialable_address, listener::Listener, sockets::Sockets},
+    server::{
+        address::{TrustedProxies, dialable_address},
+        listener::Listener,
+        sockets::Sockets,
+        web::{WebConfig, has_web_files},
+    },
     wire::tls::Identity,
 };
 use hollow_realm::RealmConfig;
@@ -30,7 +35,7 @@ use hollow_store::{
 use crate::{
     admin::{AdminHandler, AdminServer},
     engine::{Engine, EngineHandle, recordings::RecordingWriter},
-    http,
+    game_port, http,
     login::{LoginServer, accounts::Accounts},
 };
 
@@ -61,6 +66,8 @@ pub struct HostOptions {
     pub migrate: bool,
     /// Keeps each fight in the world's `recordings` folder, whatever `server.toml` says.
     pub record: bool,
+    /// The folder of the browser client's files. None means `web` beside the program. A solo world serves no files.
+    pub web: Option<PathBuf>,
 }
 
 impl HostOptions {
@@ -77,6 +84,7 @@ impl HostOptions {
             solo: false,
             migrate: false,
             record: false,
+            web: None,
         }
     }
 
@@ -106,6 +114,7 @@ pub struct Host {
     pub(crate) metrics_address: Option<SocketAddr>,
     fingerprint: String,
     migrated: Option<PathBuf>,
+    web_folder: Option<PathBuf>,
     host_pass: [u8; 32],
     stop: Arc<AtomicBool>,
     online: Arc<AtomicUsize>,
@@ -122,6 +131,7 @@ impl Host {
         }
         let world_dir = WorldDir::at(&options.world)?;
         let config = options.apply_to(Config::read(&options.world)?)?;
+        let web_folder = Some(game_port::web_folder(options.web.as_deref())?).filter(|_| !options.solo);
         let Sockets { tcp, udp, address } = Sockets::bind(config.listen)?;
         let metrics = config.metrics.map(|address| {
             TcpListener::bind(address)
@@ -168,8 +178,9 @@ impl Host {
         let admin = AdminServer::open(&folder, handler)?;
         let login_server = LoginServer::new(identity, folder.manifest().id, accounts, handle.clone(), &config);
         let cannot_listen = |cause| Error::failed(format!("cannot accept connections: {cause}"));
+        let web = web_folder.clone().map(|folder| web_config(folder, &config, speed));
         let logins =
-            Listener::start(tcp, move |stream, peer| login_server.serve(stream, peer)).map_err(cannot_listen)?;
+            game_port::listen(tcp, login_server, web, engine.transport.web_socket_queue()).map_err(cannot_listen)?;
         let metrics_handle = handle.clone();
         let metrics = metrics
             .map(|tcp| Listener::start(tcp, move |stream, _| drop(http::serve(stream, &metrics_handle, &health))));
@@ -186,6 +197,7 @@ impl Host {
             metrics_address,
             fingerprint,
             migrated,
+            web_folder,
             host_pass,
             stop,
             online,
@@ -212,6 +224,11 @@ impl Host {
     /// The address that it listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Whether a browser can play here, at `http://` and this server's address.
+    pub fn has_web_client(&self) -> bool {
+        self.web_folder.as_deref().is_some_and(has_web_files)
     }
 
     /// The address that a player on this machine connects to.
@@ -254,6 +271,17 @@ impl Drop for Host {
         if let Err(error) = self.stop_and_join() {
             tracing::error!("{error}");
         }
+    }
+}
+
+fn web_config(folder: PathBuf, config: &Config, speed: u32) -> WebConfig {
+    WebConfig {
+        folder,
+        name: config.name.clone(),
+        motd: config.motd.clone(),
+        proxies: TrustedProxies(config.trusted_proxies.clone()),
+        limits_loopback: config.limit_loopback,
+        speed,
     }
 }
 

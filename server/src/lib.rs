@@ -5,6 +5,7 @@
 mod admin;
 pub mod cli;
 mod engine;
+mod game_port;
 mod host;
 mod http;
 mod login;

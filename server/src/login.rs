@@ -3,18 +3,16 @@
 pub(crate) mod accounts;
 
 use std::{
-    collections::HashMap,
-    io,
-    net::{IpAddr, TcpStream},
-    sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
+    io::{self, Read, Write},
+    net::IpAddr,
+    sync::Arc,
+    time::Duration,
 };
 
 use hollow_net::{
-    server::address::address_group,
+    server::limits::RateLimit,
     wire::{
         code::is_signed,
-        deadline::DeadlineStream,
         frames::{receive, send},
         tls::Identity,
     },
@@ -30,10 +28,6 @@ use crate::{engine::EngineHandle, login::accounts::Accounts};
 
 /// The earliest protocol that this build still serves.
 const OLDEST_VERSION: u32 = 1;
-/// How long a client may take over a whole login.
-const LOGIN_TIMEOUT: Duration = Duration::from_secs(10);
-/// The most addresses whose login rate is tracked. While there are this many, other addresses are refused.
-const MAX_TRACKED_ADDRESSES: usize = 16_384;
 
 /// Checks each login, and answers it with a connect token or a refusal.
 #[derive(Debug)]
@@ -42,11 +36,7 @@ pub(crate) struct LoginServer {
     world: WorldId,
     accounts: Arc<Accounts>,
     handle: EngineHandle,
-    rates: Mutex<HashMap<IpAddr, Rate>>,
-    /// The rate limit that each new address starts with.
-    limit: Rate,
-    limits_loopback: bool,
-    started: Instant,
+    rate_limit: RateLimit,
 }
 
 impl LoginServer {
@@ -58,20 +48,11 @@ impl LoginServer {
         config: &Config,
     ) -> LoginServer {
         let limit = Rate::new(Duration::from_secs(60) / config.logins_per_minute, config.logins_per_minute);
-        LoginServer {
-            identity,
-            world,
-            accounts,
-            handle,
-            rates: Mutex::default(),
-            limit,
-            limits_loopback: config.limit_loopback,
-            started: Instant::now(),
-        }
+        LoginServer { identity, world, accounts, handle, rate_limit: RateLimit::new(limit, config.limit_loopback) }
     }
 
-    /// Serves one login.
-    pub fn serve(&self, stream: TcpStream, peer: IpAddr) {
+    /// Serves one login. The stream must enforce the time limit.
+    pub fn serve(&self, stream: impl Read + Write, peer: IpAddr) {
         match self.run_login(stream, peer) {
             Ok(None) => {}
             Ok(Some(reason)) => {
@@ -86,9 +67,9 @@ impl LoginServer {
     }
 
     /// Exchanges the login's messages. Returns the reason if the login was refused.
-    fn run_login(&self, stream: TcpStream, peer: IpAddr) -> io::Result<Option<Reason>> {
-        let within_limit = self.check_rate_limit(peer);
-        let mut tls_stream = self.identity.accept(DeadlineStream::new(stream, LOGIN_TIMEOUT))?;
+    fn run_login(&self, stream: impl Read + Write, peer: IpAddr) -> io::Result<Option<Reason>> {
+        let within_limit = self.rate_limit.allows(peer);
+        let mut tls_stream = self.identity.accept(stream)?;
         let outcome = match receive::<Hello>(&mut tls_stream.stream)?.version {
             _ if !within_limit => Err(Reason::TooManyLogins),
             ..OLDEST_VERSION => Err(Reason::ClientTooOld),
@@ -113,19 +94,5 @@ impl LoginServer {
             let name = name.clone();
             self.handle.call(|engine| engine.admit(name)).unwrap_or(Err(Reason::ShuttingDown))
         })
-    }
-
-    /// Counts a login from `peer`, and returns whether it is within the limit.
-    fn check_rate_limit(&self, peer: IpAddr) -> bool {
-        if peer.is_loopback() && !self.limits_loopback {
-            return true;
-        }
-        let mut rates = self.rates.lock().unwrap_or_else(PoisonError::into_inner);
-        let now = self.started.elapsed();
-        if rates.len() >= MAX_TRACKED_ADDRESSES {
-            rates.retain(|_, rate| !rate.is_full(now));
-        }
-        let has_room = rates.len() < MAX_TRACKED_ADDRESSES || rates.contains_key(&address_group(peer));
-        has_room && rates.entry(address_group(peer)).or_insert(self.limit).allows(now)
     }
 }

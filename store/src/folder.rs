@@ -12,9 +12,9 @@ mod swap;
 mod target_dir;
 mod world_dir;
 
+pub(crate) use crate::manifest::Manifest;
 pub use backup_dir::BackupDir;
 pub use layout::IDENTITY_FILE;
-pub use manifest::Manifest;
 pub(crate) use staging::Staging;
 pub(crate) use target_dir::TargetDir;
 pub use world_dir::{Folder, WorldDir};

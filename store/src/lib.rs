@@ -1,10 +1,19 @@
 //! Internal to Hollow Spiral: a world's records, its folder, and the tools that maintain it.
 //!
 //! The records and the allocation of rooms work over any [`KeyValueStore`], such as a [`MemoryDatabase`], and build for a
-//! browser. The default feature `sled` adds all that needs files: the database, the journal, the folder and the tools.
+//! browser. So does the feature `export`. The default feature `sled` adds all that needs files: the database, the journal, the folder and the tools.
 
 mod mutex;
 mod records;
+
+#[cfg(feature = "export")]
+pub mod export;
+#[cfg(feature = "export")]
+mod file_type;
+#[cfg(feature = "export")]
+mod manifest;
+#[cfg(feature = "export")]
+pub mod stream;
 
 #[cfg(feature = "sled")]
 mod folder;
@@ -17,19 +26,19 @@ mod paths;
 #[cfg(feature = "sled")]
 mod sled;
 #[cfg(feature = "sled")]
-pub mod stream;
-#[cfg(feature = "sled")]
 pub mod tools;
 
 #[cfg(all(test, feature = "sled"))]
 mod tests;
 
+#[cfg(feature = "export")]
+pub use self::manifest::Manifest;
 pub use self::records::{
     Account, Change, Committed, Damage, Entry, KeyValueStore, MemoryDatabase, RecordKey, Unsaved, queries, store_batch,
 };
 #[cfg(feature = "sled")]
 pub use self::{
-    folder::{BackupDir, Folder, IDENTITY_FILE, Manifest, WorldDir, config},
+    folder::{BackupDir, Folder, IDENTITY_FILE, WorldDir, config},
     health::Health,
     paths::{is_within, shell_quote},
     sled::{Audit, Database, store},

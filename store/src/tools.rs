@@ -3,7 +3,6 @@
 pub mod archive;
 pub mod backups;
 pub mod check;
-pub mod export;
 pub mod import;
 pub mod migrate;
 pub mod progress;

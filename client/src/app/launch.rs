@@ -1,11 +1,14 @@
 //! Starts the game from its flags. Errors that the player cannot fix in the game are reported before a window opens.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::ExitCode};
 
 use bevy::prelude::*;
 use hollow_net::client::Dial;
 
-use super::{graphics, startup::StartupGame};
+use super::{
+    graphics, machine_check,
+    startup::{DEFAULT_WORLD, StartupGame},
+};
 use crate::{
     app,
     assets::Pack,
@@ -13,16 +16,13 @@ use crate::{
     session::{GameSetup, Login, Replay, host},
 };
 
-/// The solo world that `--seed`, `--speed` or `--watch` opens when no `--world` is given.
-const DEFAULT_WORLD: &str = "Vault";
-
 const JOIN_ONLY: &str = "this build has no server in it, so it cannot open a world of your own. Give --connect HOST \
                          to join a server, or use a build with the \"host\" feature";
 
 /// Why the game did not start, and the exit status to report.
-pub struct LaunchError {
-    pub status: u8,
-    pub reason: String,
+struct LaunchError {
+    status: u8,
+    reason: String,
 }
 
 impl LaunchError {
@@ -37,8 +37,23 @@ impl From<hollow_common::Error> for LaunchError {
     }
 }
 
+pub fn main() -> ExitCode {
+    let flags = match hollow_common::console::parse(std::env::args_os()) {
+        Ok(flags) => flags,
+        Err(status) => return status,
+    };
+    match run(flags) {
+        Ok(AppExit::Success) => ExitCode::SUCCESS,
+        Ok(AppExit::Error(status)) => ExitCode::from(status.get()),
+        Err(LaunchError { status, reason }) => {
+            eprintln!("hollow-spiral: {reason}");
+            ExitCode::from(status)
+        }
+    }
+}
+
 /// Runs the game until its window closes.
-pub fn run(flags: Flags) -> Result<AppExit, LaunchError> {
+fn run(flags: Flags) -> Result<AppExit, LaunchError> {
     if !host::AVAILABLE && flags.opens_own_world() {
         return Err(LaunchError::bad_input(JOIN_ONLY.into()));
     }
@@ -62,7 +77,7 @@ pub fn run(flags: Flags) -> Result<AppExit, LaunchError> {
         directories::ProjectDirs::from("", "", "hollow-spiral").map(|folders| folders.data_dir().to_owned())
     });
     let profile = profile.ok_or(LaunchError::bad_input("this user has no data folder; give --profile DIR".into()))?;
-    let adapter = graphics::probe().map_err(|reason| LaunchError { status: 1, reason })?;
+    let adapter = machine_check::probe().map_err(|reason| LaunchError { status: 1, reason })?;
     let unusable = |error| LaunchError::bad_input(format!("cannot use {profile:?} as a profile: {error}"));
     fs::create_dir_all(&profile).map_err(unusable)?;
     let settings = Settings::load(&profile, &flags, if adapter.is_software { Quality::Low } else { Quality::High });
@@ -82,6 +97,7 @@ pub fn run(flags: Flags) -> Result<AppExit, LaunchError> {
     };
 
     // Bevy's plugins come first, so that a machine with no display fails before a world is created.
+    machine_check::explain_missing_display();
     let mut app = App::new();
     app.add_plugins(graphics::bevy_plugins(&flags, &settings));
     let host = match setup.as_ref().map_or(Ok(None), host::start) {

@@ -7,13 +7,17 @@ use crate::{
     config::{Flags, Moment},
     session::{self, GameSetup, Replay, host::Host},
     state::{Screen, Step},
-    ui::{Loading, Page, Pages},
+    ui::{self, Loading, Page, Pages},
 };
+
+/// The solo world that `--seed`, `--speed` or `--watch` opens when no `--world` is given.
+pub const DEFAULT_WORLD: &str = "Vault";
 
 /// The game that the flags asked for. It starts as soon as loading ends.
 #[derive(Resource)]
 pub enum StartupGame {
     World(GameSetup, Option<Box<Host>>),
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a link cannot name a file"))]
     Replay(Box<Replay>),
 }
 
@@ -34,6 +38,6 @@ fn finish_loading(world: &mut World) {
         Some(StartupGame::World(setup, None)) => session::begin(world, setup),
         Some(StartupGame::Replay(replay)) => session::begin_replay(world, *replay),
         None if warn => world.resource_mut::<Pages>().open(Page::BrokenPack),
-        None => {}
+        None => ui::open_page_server(world),
     }
 }

@@ -1,12 +1,9 @@
 //! The music and the ambience, which follow the screen, the biome and the boss, and the fanfare at the end of a saga.
 
-use std::io::Cursor;
-
 use bevy::prelude::*;
 use hollow_shared::saga::Side;
-use rodio::{Decoder, Player};
 
-use super::{Output, Sounds, loudness};
+use super::{Speaker, loudness};
 use crate::{
     config::Settings,
     scene::SceneState,
@@ -27,31 +24,17 @@ const LOOPS: [&str; 8] = [
 
 const FADE_SECONDS: f32 = 1.2;
 
-#[derive(Default)]
-struct Loop {
-    level: f32,
-    /// It plays only while it can be heard. The number is the [`Output::generation`] that it plays on.
-    player: Option<(Player, u32)>,
-}
-
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (play_saga_fanfare.in_set(Step::React), mix.in_set(Step::Show)));
-}
-
-fn start(name: &str, sounds: &Sounds, output: &Output) -> Option<(Player, u32)> {
-    let player = Player::connect_new(output.mixer()?);
-    player.set_volume(0.0);
-    player.append(Decoder::new_looped(Cursor::new(sounds.0.get(name)?.bytes.clone())).ok()?);
-    Some((player, output.generation))
 }
 
 fn mix(
     screen: Res<State<Screen>>,
     (scene, connection): (Res<SceneState>, Option<Res<Connection>>),
-    (sounds, output): (Res<Sounds>, Res<Output>),
+    mut speaker: ResMut<Speaker>,
     settings: Res<Settings>,
     time: Res<Time<Real>>,
-    mut loops: Local<[Loop; LOOPS.len()]>,
+    mut levels: Local<[f32; LOOPS.len()]>,
 ) {
     let playing = *screen == Screen::Playing;
     // In the Citadel the boss's music waits for the fight, because the boss may be asleep far from the party.
@@ -63,7 +46,7 @@ fn mix(
             .is_some_and(|board| board.boss.is_some() && board.winner.is_none()),
         None => scene.boss().is_some() && !scene.status.is_fallen(),
     };
-    for (name, track) in LOOPS.into_iter().zip(&mut *loops) {
+    for (name, level) in LOOPS.into_iter().zip(&mut *levels) {
         let (wanted, channel) = match name {
             "music-title" => (*screen == Screen::Title, settings.music),
             "music-boss" => (playing && duel, settings.music),
@@ -74,14 +57,8 @@ fn mix(
             ),
         };
         let change = time.delta_secs() / FADE_SECONDS * if wanted { 1.0 } else { -1.0 };
-        track.level = (track.level + change).clamp(0.0, 1.0);
-        track.player.take_if(|(_, generation)| track.level == 0.0 || *generation != output.generation);
-        if track.player.is_none() && track.level > 0.0 {
-            track.player = start(name, &sounds, &output);
-        }
-        if let Some((player, _)) = &track.player {
-            player.set_volume(track.level * loudness(&settings, channel));
-        }
+        *level = (*level + change).clamp(0.0, 1.0);
+        speaker.set_loop_volume(name, *level * loudness(&settings, channel));
     }
 }
 

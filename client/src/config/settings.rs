@@ -1,17 +1,19 @@
 //! The player's settings, kept in `settings.toml` in their profile.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
 use bevy::{prelude::*, window::WindowMode};
+use hollow_common::timestamp::Timestamp;
 use hollow_shared::Name;
 use serde::{Deserialize, Serialize};
 
 use super::{
     bindings::Bindings, buttons::ButtonBindings, flags::Flags, history::History, language::Language, quality::Quality,
 };
+use crate::platform;
 
 const FILE: &str = "settings.toml";
 const MAX_RECENT_SERVERS: usize = 4;
@@ -56,7 +58,8 @@ struct Overrides {
 impl Default for Settings {
     fn default() -> Settings {
         // The name has a random number, so that two friends who never set a name can still share a world.
-        let number = 100 + std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % 900;
+        // In a browser the hasher has no random key, so it is given the time.
+        let number = 100 + std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), Timestamp::now().0) % 900;
         Settings {
             name: format!("Knight {number}").parse().expect("letters and digits make a name"),
             language: None,
@@ -80,9 +83,11 @@ impl Settings {
     /// Reads a profile's settings. A file that cannot be read is reported and renamed, never overwritten.
     pub fn load(profile: &Path, flags: &Flags, suggested_quality: Quality) -> Settings {
         let file = profile.join(FILE);
-        let read = match fs::read_to_string(&file) {
-            Ok(text) => toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.message().to_owned()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Settings::default()),
+        let read = match platform::read_profile_file(&file) {
+            Ok(Some(text)) => {
+                toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.message().to_owned())
+            }
+            Ok(None) => Ok(Settings::default()),
             Err(error) => Err(error.to_string()),
         };
         let mut settings = read.unwrap_or_else(|cause| {
@@ -90,7 +95,7 @@ impl Settings {
             eprintln!(
                 "hollow-spiral: cannot read {file:?} ({cause:?}); keeping it as {aside:?} and using the defaults"
             );
-            let _ = fs::rename(&file, aside);
+            let _ = platform::rename_profile_file(&file, &aside);
             Settings::default()
         });
         for percent in [&mut settings.volume, &mut settings.music, &mut settings.effects] {
@@ -169,9 +174,7 @@ impl Settings {
     }
 
     fn save(&self) -> io::Result<()> {
-        let temporary = self.profile().join(format!("{FILE}.{}", std::process::id()));
-        fs::write(&temporary, toml::to_string(self).map_err(io::Error::other)?)?;
-        fs::rename(temporary, self.profile().join(FILE))
+        platform::write_profile_file(&self.profile().join(FILE), &toml::to_string(self).map_err(io::Error::other)?)
     }
 }
 
@@ -190,6 +193,8 @@ fn apply(settings: Res<Settings>, mut window: Single<&mut Window>) {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::config::Action;
 

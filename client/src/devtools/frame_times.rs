@@ -3,7 +3,6 @@
 use std::{
     collections::{HashSet, VecDeque},
     io::Write,
-    time::Instant,
 };
 
 use bevy::{
@@ -13,6 +12,7 @@ use bevy::{
 };
 use hollow_shared::combat::{ActorKind, CueKind};
 use serde_json::{Value, json};
+use web_time::Instant;
 
 use crate::{
     config::{Flags, Settings},

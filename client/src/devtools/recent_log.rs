@@ -5,7 +5,6 @@ use std::{
     collections::VecDeque,
     io,
     sync::{Arc, Mutex, PoisonError},
-    time::UNIX_EPOCH,
 };
 
 use bevy::{
@@ -17,6 +16,7 @@ use bevy::{
 };
 use hollow_shared::protocol::Notice;
 use time::UtcDateTime;
+use web_time::UNIX_EPOCH;
 
 use crate::{
     session::{Connection, NoticeReceived, SessionEvent},
@@ -47,7 +47,7 @@ impl RecentLog {
     }
 }
 
-pub fn now() -> UtcDateTime {
+fn now() -> UtcDateTime {
     let nanoseconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().cast_signed();
     UtcDateTime::from_unix_timestamp_nanos(nanoseconds).unwrap_or(UtcDateTime::UNIX_EPOCH)
 }

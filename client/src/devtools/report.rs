@@ -1,10 +1,9 @@
-//! Writes a bug report: a new folder in the profile, with a screenshot, the game's state, the recent log and the latest
-//! fight.
+//! Saves a bug report: a screenshot, the game's state, the recent log and the latest fight.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+#[cfg_attr(target_family = "wasm", path = "report/download.rs")]
+mod output;
+
+use std::path::PathBuf;
 
 use bevy::{
     prelude::*,
@@ -13,11 +12,8 @@ use bevy::{
 use hollow_shared::recording::Recording;
 use serde_json::{Value, json};
 
-use super::{
-    frame_times,
-    recent_log::{self, RecentLog},
-    screenshot,
-};
+use self::output::Report;
+use super::{frame_times, recent_log::RecentLog, screenshot};
 use crate::{
     assets::Pack,
     config::Settings,
@@ -32,18 +28,23 @@ pub fn plugin(app: &mut App) {
 
 /// Saves a report. Its screenshot is added once this frame is drawn.
 fn save(world: &mut World) {
-    let reports = world.resource::<Settings>().profile().join("reports");
-    let folder = match write(world, &reports) {
-        Ok(folder) => folder,
-        Err(error) => return announce(world, Err(format!("{}: {error}", reports.display()))),
+    let mut files = vec![
+        ("report.json".to_owned(), format!("{:#}\n", report_json(world)).into_bytes()),
+        ("log.txt".to_owned(), world.resource::<RecentLog>().text().into_bytes()),
+    ];
+    let host = world.get_resource::<Connection>().and_then(|connection| connection.host.as_ref());
+    let recording = host.and_then(Host::latest_recording);
+    files.extend(recording.map(|recording| (format!("latest.{}", Recording::EXTENSION), recording.to_bytes())));
+    let mut report = match Report::start(world.resource::<Settings>().profile(), files) {
+        Ok(report) => report,
+        Err(cause) => return announce(world, Err(cause)),
     };
     if world.resource::<Pages>().shows_a_secret() {
-        return announce(world, Ok(folder));
+        return announce(world, report.finish(None));
     }
     world.spawn(Screenshot::primary_window()).observe(move |shot: On<ScreenshotCaptured>, mut commands: Commands| {
-        let file = folder.join("screenshot.png");
-        let outcome = screenshot::write_png(&shot.image, &file);
-        let outcome = outcome.map(|()| folder.clone()).map_err(|error| format!("{}: {error}", file.display()));
+        let png = screenshot::encode_png(&shot.image).map_err(|error| error.to_string());
+        let outcome = png.and_then(|png| report.finish(Some(("screenshot.png", &png))));
         commands.queue(|world: &mut World| announce(world, outcome));
     });
 }
@@ -54,34 +55,6 @@ fn announce(world: &mut World, outcome: Result<PathBuf, String>) {
         Err(cause) => eprintln!("hollow-spiral: cannot save a bug report: {cause:?}"),
     }
     world.insert_resource(ReportOutcome { outcome, at: world.resource::<Time<Real>>().elapsed_secs_f64() });
-}
-
-fn write(world: &World, reports: &Path) -> io::Result<PathBuf> {
-    let folder = new_folder(reports)?;
-    fs::write(folder.join("report.json"), format!("{:#}\n", report_json(world)))?;
-    fs::write(folder.join("log.txt"), world.resource::<RecentLog>().text())?;
-    let host = world.get_resource::<Connection>().and_then(|connection| connection.host.as_ref());
-    if let Some(recording) = host.and_then(Host::latest_recording) {
-        fs::write(folder.join("latest").with_extension(Recording::EXTENSION), recording.to_bytes())?;
-    }
-    std::path::absolute(folder)
-}
-
-/// Creates a folder named for the time in UTC, with a number added if that name is taken.
-fn new_folder(reports: &Path) -> io::Result<PathBuf> {
-    fs::create_dir_all(reports)?;
-    let now = recent_log::now();
-    let stamp = format!("{}T{:02}{:02}{:02}Z", now.date(), now.hour(), now.minute(), now.second());
-    let mut folder = reports.join(&stamp);
-    for number in 2.. {
-        match fs::create_dir(&folder) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                folder = reports.join(format!("{stamp}_{number}"))
-            }
-            made => return made.map(|()| folder),
-        }
-    }
-    Ok(folder)
 }
 
 fn report_json(world: &World) -> Value {

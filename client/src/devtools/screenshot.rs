@@ -2,7 +2,7 @@
 
 mod busiest;
 
-use std::{io::Cursor, path::Path};
+use std::io::Cursor;
 
 use bevy::{
     image::ImageFormat,
@@ -99,7 +99,7 @@ fn capture(
 
 fn save(shot: On<ScreenshotCaptured>, flags: Res<Flags>, mut exit: MessageWriter<AppExit>) {
     let Some(file) = &flags.screenshot else { return };
-    exit.write(write_png(&shot.image, file).map_or_else(
+    exit.write(encode_png(&shot.image).and_then(|png| Ok(std::fs::write(file, png)?)).map_or_else(
         |error| {
             eprintln!("hollow-spiral: cannot save {file:?}: {error}");
             AppExit::error()
@@ -108,9 +108,9 @@ fn save(shot: On<ScreenshotCaptured>, flags: Res<Flags>, mut exit: MessageWriter
     ));
 }
 
-pub fn write_png(image: &Image, file: &Path) -> anyhow::Result<()> {
+pub fn encode_png(image: &Image) -> anyhow::Result<Vec<u8>> {
     let mut png = Cursor::new(Vec::new());
     let format = ImageFormat::Png.as_image_crate_format().expect("PNG is a format of the image crate");
     image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
-    Ok(std::fs::write(file, png.into_inner())?)
+    Ok(png.into_inner())
 }

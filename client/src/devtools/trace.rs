@@ -1,12 +1,12 @@
 //! `--trace`: prints one JSON line for each frame, with what is on screen, so that a test can drive the real window.
 
-use std::io::Write;
-
 use bevy::prelude::*;
 use serde_json::{Map, Value, json};
 
 use crate::{
     config::Flags,
+    input::ActionButton,
+    platform,
     scene::SceneState,
     session::Connection,
     state::Screen,
@@ -25,19 +25,24 @@ fn print(
     scene: Res<SceneState>,
     (time, window, connection): (Res<Time<Real>>, Single<&Window>, Option<Res<Connection>>),
     choices: Query<(&Choice, &UiGlobalTransform)>,
+    action_buttons: Query<(&ActionButton, &UiGlobalTransform)>,
     texts: Query<(&Text, &ComputedNode, &InheritedVisibility)>,
 ) {
     let buttons: Map<String, Value> =
         choices.iter().map(|(choice, at)| (choice.id.clone(), json!(at.translation))).collect();
+    let touch_buttons: Map<String, Value> =
+        action_buttons.iter().map(|(button, at)| (format!("{:?}", button.0), json!(at.translation))).collect();
     let line = json!({
         "seconds": time.elapsed_secs_f64(),
         "screen": format!("{:?}", screen.get()),
         "page": pages.top().map(Page::printed_name),
         "focus": pages.focus(),
         "focused": window.focused,
+        "name": connection.as_ref().and_then(|connection| Some(&connection.session.replica().welcome()?.name)),
         "paused": connection.is_some_and(|connection| connection.session.replica().is_paused()),
         "facing": scene.hero().facing,
         "buttons": buttons,
+        "actions": touch_buttons,
         "texts": texts.iter().filter(|text| !text.1.is_empty() && text.2.get()).map(|text| text.0.as_str()).collect::<Vec<_>>(),
         "cell": scene.room.cell,
         "held": scene.status.held,
@@ -48,6 +53,5 @@ fn print(
         "actors": scene.actors.len() - 1,
         "boss": scene.boss().is_some(),
     });
-    // A closed pipe is no reason to stop the game.
-    let _ = writeln!(std::io::stdout(), "{line}");
+    platform::trace(&line.to_string());
 }

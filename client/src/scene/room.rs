@@ -10,7 +10,7 @@ pub mod terrain;
 
 use bevy::{
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, block_on},
+    tasks::{AsyncComputeTaskPool, Task, block_on, futures::check_ready},
 };
 use hollow_shared::world::{Sockets, Tiles};
 
@@ -23,6 +23,7 @@ use super::{
     },
     state::SceneState,
 };
+use crate::platform::IS_BROWSER;
 use crate::{assets::Palette, state::Step};
 
 /// How long a new room's mesh may be missing. For that long the room is still hidden by the fog or the fade from black.
@@ -104,8 +105,10 @@ fn finish_meshes(
     mut commands: Commands,
 ) {
     for (room, mut task) in &mut rooms {
-        if task.0.is_finished() || scene.age > MESH_WAIT_SECONDS {
-            let stone = meshes.add(block_on(&mut task.0));
+        // A browser has one thread, which runs the task between two frames. Waiting for it there would never end.
+        let must_wait = scene.age > MESH_WAIT_SECONDS && !IS_BROWSER;
+        if let Some(mesh) = if must_wait { Some(block_on(&mut task.0)) } else { check_ready(&mut task.0) } {
+            let stone = meshes.add(mesh);
             commands.entity(room).remove::<MeshTask>().insert(material::lit(&stone, Color::WHITE));
         }
     }

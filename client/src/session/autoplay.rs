@@ -13,6 +13,7 @@ use hollow_shared::{
 use super::{connection::Connection, messages::NoticeReceived};
 use crate::{
     config::{Flags, Moment},
+    platform,
     state::Step,
 };
 
@@ -84,7 +85,7 @@ fn send_requests(
         autoplay.pending = None;
     }
     if let Some(blocked) = autoplay.pilot.blocked() {
-        eprintln!("hollow-spiral: cannot follow the route: {blocked}");
+        platform::report_fatal(&format!("cannot follow the route: {blocked}"));
         exit.write(AppExit::error());
     }
     if autoplay.is_finished() && autoplay.goal.is_some_and(|goal| goal != Moment::Start) {

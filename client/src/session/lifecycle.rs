@@ -1,19 +1,19 @@
 //! Starts and ends games: opens the player's own world, logs in, notices the first room or a failure, and leaves.
 
-use std::{fmt, thread};
+use std::fmt;
 
 use bevy::prelude::*;
 use bevy_renet::RenetClient;
-use crossbeam_channel::Receiver;
 use hollow_common::Error;
 use hollow_net::{
-    client::{Dial, Failure, Session, SessionState},
+    client::{Dial, Failure, SessionState},
     wire::channels::connection_config,
 };
 
 use super::{
     connection::Connection,
     host::{self, Host},
+    job::Job,
     messages::SessionEvent,
     replay::Replay,
     setup::{GameSetup, Login},
@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     config::{Flags, Settings},
+    platform,
     state::Screen,
 };
 
@@ -50,9 +51,9 @@ impl fmt::Display for SessionError {
     }
 }
 
-/// The result of the thread that starts the embedded server, while that thread runs.
+/// Exists while the player's own world is being opened.
 #[derive(Resource)]
-pub(super) struct Opening(Receiver<Result<(Option<Host>, Option<Recovery>), Error>>);
+pub(super) struct Opening(Job<(Option<Host>, Option<bool>)>);
 
 /// Exists if the current world was recovered from damage as it opened.
 #[derive(Resource)]
@@ -72,15 +73,11 @@ pub fn recover_and_begin(world: &mut World, setup: GameSetup) {
 }
 
 fn open(world: &mut World, setup: GameSetup, recover: bool) {
-    let Some(folder) = setup.own_world().map(ToOwned::to_owned) else { return join(world, setup, None) };
+    if setup.own_world().is_none() {
+        return join(world, setup, None);
+    }
     world.insert_resource(setup.clone());
-    let start = move || {
-        let is_complete = recover.then(|| host::recover(&folder)).transpose()?;
-        Ok((host::start(&setup)?, is_complete.map(|is_complete| Recovery { is_complete })))
-    };
-    let (sender, receiver) = crossbeam_channel::bounded(1);
-    thread::spawn(move || sender.send(start()).is_ok());
-    world.insert_resource(Opening(receiver));
+    world.insert_resource(Opening(host::open(setup, recover)));
     world.trigger(SessionEvent::Connecting);
 }
 
@@ -89,20 +86,23 @@ pub fn join(world: &mut World, setup: GameSetup, host: Option<Host>) {
     let settings = world.resource::<Settings>();
     let name = settings.name().clone();
     let profile = settings.profile().to_owned();
-    let dial = match (&setup, &host) {
+    let mut session = match (&setup, &host) {
         (GameSetup::Join(Login { address, password, recovery_code, trust }), _) => {
             world.trigger(SessionEvent::Dialling { address: address.clone() });
             let mut dial = Dial::new(address, name, profile);
             dial.password = password.clone();
             dial.recovery_code = recovery_code.clone();
             dial.trust = trust.clone();
-            dial
+            #[cfg(target_family = "wasm")]
+            let open = super::connector::open;
+            #[cfg(not(target_family = "wasm"))]
+            let open = hollow_net::client::Session::open;
+            open(dial)
         }
-        (_, Some(host)) => host.dial(name, profile),
+        (_, Some(host)) => host::connect(host, name, profile),
         (_, None) => return,
     };
     world.insert_resource(RenetClient::new(connection_config()));
-    let mut session = Session::open(dial);
     if world.resource::<Spectating>().0 {
         session.watch(true);
     }
@@ -145,7 +145,7 @@ fn disconnect(world: &mut World) -> Result<(), Error> {
 fn fail(world: &mut World, error: SessionError) {
     let reason = error.to_string();
     if world.resource::<Flags>().is_unattended() {
-        eprintln!("hollow-spiral: {reason}");
+        platform::report_fatal(&reason);
         world.write_message(AppExit::from_code(error.exit_status()));
     }
     world.insert_resource(error);
@@ -154,12 +154,12 @@ fn fail(world: &mut World, error: SessionError) {
 }
 
 pub(super) fn finish_opening(world: &mut World) {
-    let Ok(opened) = world.resource::<Opening>().0.try_recv() else { return };
+    let Some(opened) = world.resource_mut::<Opening>().0.poll() else { return };
     world.remove_resource::<Opening>();
     match opened {
         Ok((host, recovery)) => {
-            if let Some(recovery) = recovery {
-                world.insert_resource(recovery);
+            if let Some(is_complete) = recovery {
+                world.insert_resource(Recovery { is_complete });
             }
             join(world, world.resource::<GameSetup>().clone(), host);
         }

@@ -1,36 +1,24 @@
 //! Replaces `host.rs` in a build without the `host` feature, so that the rest of the client needs no `cfg`.
 
-use std::{
-    net::SocketAddr,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use hollow_common::Error;
-use hollow_net::client::Dial;
+use hollow_net::client::Session;
 use hollow_shared::{Name, recording::Recording};
 
-use super::setup::GameSetup;
+use super::{
+    job::Job,
+    setup::{GameSetup, Invitation},
+};
 
-/// Whether this build has the embedded server.
 pub const AVAILABLE: bool = false;
+pub const CAN_INVITE: bool = false;
 
 /// The embedded server. This type has no values, so none of its methods is ever called.
 pub enum Host {}
 
 impl Host {
-    pub fn dial(&self, _: Name, _: PathBuf) -> Dial {
-        match *self {}
-    }
-
     pub fn migrated(&self) -> Option<&Path> {
-        match *self {}
-    }
-
-    pub fn fingerprint(&self) -> &str {
-        match *self {}
-    }
-
-    pub fn address(&self) -> SocketAddr {
         match *self {}
     }
 
@@ -56,8 +44,23 @@ pub fn start(setup: &GameSetup) -> Result<Option<Host>, Error> {
     setup.own_world().map_or(Ok(None), |_| Err(unavailable()))
 }
 
-/// Always fails, because only the embedded server can open a world.
-pub fn recover(_: &Path) -> Result<bool, Error> {
+pub fn open(_: GameSetup, _: bool) -> Job<(Option<Host>, Option<bool>)> {
+    Job::spawn(|| Err(unavailable()))
+}
+
+pub fn connect(host: &Host, _: Name, _: PathBuf) -> Session {
+    match *host {}
+}
+
+pub fn invitation(host: &Host) -> Option<Invitation> {
+    match *host {}
+}
+
+pub(super) fn export(_: &Path) -> Result<Vec<u8>, Error> {
+    Err(unavailable())
+}
+
+pub(super) fn import(_: &Path, _: &Path) -> Result<Vec<Name>, Error> {
     Err(unavailable())
 }
 

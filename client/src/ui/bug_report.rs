@@ -9,6 +9,7 @@ use super::toolkit::{
     context::UiContext,
     element::{Element, column, cover, row},
 };
+use crate::platform::IS_BROWSER;
 
 /// Long enough to read a path.
 const SECONDS: f64 = 10.0;
@@ -49,6 +50,7 @@ pub fn plugin(app: &mut App) {
 
 fn toast(ui: &UiContext, outcome: Result<String, String>) -> Element {
     let (icon, key, detail) = match outcome {
+        Ok(file) if IS_BROWSER => ("map", "report-downloaded", file),
         Ok(folder) => ("map", "report-saved", folder),
         Err(cause) => ("skull", "report-failed", cause),
     };

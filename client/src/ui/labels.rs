@@ -6,7 +6,7 @@ use hollow_shared::{
     protocol::Reason,
 };
 
-use crate::assets::I18n;
+use crate::{assets::I18n, platform::IS_BROWSER};
 
 /// Why a deal was refused.
 pub fn refusal_text(i18n: &I18n, refusal: Refusal) -> String {
@@ -35,6 +35,7 @@ pub fn card_labels(card: Card) -> (&'static str, &'static str, &'static str) {
 pub fn failure_keys(failure: &Failure) -> (&'static str, &'static str) {
     match failure {
         Failure::BadAddress => ("trouble-address", "trouble-address-text"),
+        Failure::Unreachable | Failure::NoUdp if IS_BROWSER => ("trouble-unreachable", "trouble-socket-text"),
         Failure::Unreachable => ("trouble-unreachable", "trouble-unreachable-text"),
         Failure::NoUdp => ("trouble-udp", "trouble-udp-text"),
         Failure::Lost => ("trouble-lost", "trouble-lost-text"),

@@ -2,9 +2,12 @@
 
 mod game;
 mod menus;
+#[cfg(target_family = "wasm")]
+mod phone_keyboard;
 
 use bevy::{input_focus::tab_navigation::TabGroup, prelude::*};
 use hollow_shared::world::Cell;
+pub use menus::join::open_page_server;
 
 use super::toolkit::{
     Layer,
@@ -24,7 +27,10 @@ pub fn plugin(app: &mut App) {
         game::pause::plugin,
         game::social::plugin,
         menus::worlds::plugin,
+        menus::world_files::plugin,
     ));
+    #[cfg(target_family = "wasm")]
+    app.add_plugins(phone_keyboard::plugin);
     app.add_systems(Update, close_on_arrival.in_set(Step::Spawn));
     app.add_systems(Startup, |world: &mut World| {
         let top = |ui: &UiContext| (ui.get::<Pages>().top(), ui.get::<Pages>().revision(), ui.layout_key());
@@ -52,6 +58,8 @@ fn build(ui: &UiContext, page: Page) -> Element {
         Page::NewWorld { hosting } => menus::worlds::create(ui, hosting),
         Page::WorldHero => menus::worlds::hero(ui),
         Page::DeleteWorld => menus::worlds::delete(ui),
+        Page::OpenFile => menus::world_files::open(ui),
+        Page::SaveFile => menus::world_files::saved(ui),
         Page::Host => menus::worlds::host(ui),
         Page::Join => menus::join::page(ui),
         Page::Recover => menus::join::recover(ui),
@@ -60,12 +68,14 @@ fn build(ui: &UiContext, page: Page) -> Element {
         Page::Migrated => menus::notices::migrated(ui),
         Page::Recovered => menus::notices::recovered(ui),
         Page::BrokenPack => menus::notices::broken_pack(ui),
-        Page::Share => menus::notices::share(ui),
+        Page::Share => menus::invitation::page(ui),
         Page::Settings => menus::settings::page(ui),
         Page::Keys => menus::settings::keys(ui),
         Page::Rebind(action) => menus::settings::rebind(ui, action, "option-press"),
         Page::Buttons => menus::settings::buttons(ui),
         Page::RebindButton(action) => menus::settings::rebind(ui, action, "option-press-button"),
+        #[cfg(target_family = "wasm")]
+        Page::Keyboard(_) if phone_keyboard::is_used(ui.world) => phone_keyboard::page(ui),
         Page::Keyboard(field) => menus::keyboard::page(ui, field),
         Page::Pause => game::pause::page(ui),
         Page::Leave { quitting } => game::pause::leave(ui, quitting),

@@ -9,7 +9,7 @@ use renet::RenetClient;
 use renetcode::{ClientAuthentication, ConnectToken, NETCODE_MAX_PACKET_BYTES, NetcodeClient};
 
 use crate::{
-    client::{failure::Failure, platform::DatagramSocket},
+    client::{failure::Failure, link::Link, platform::DatagramSocket},
     wire::{
         MAX_DATAGRAMS_PER_READ, TIMEOUT_SECONDS, TOKEN_ADDRESS, channels,
         filter::{Sender, is_safe_datagram},
@@ -48,8 +48,32 @@ impl Connection {
         Some(Connection { socket, netcode, handshake_time: Some(Duration::ZERO), port_closed: false })
     }
 
-    /// Advances the clock, and gives `renet` the packets that have arrived. It does so even when it returns a failure.
-    pub fn receive(&mut self, renet: &mut RenetClient, elapsed: Duration) -> Result<(), Failure> {
+    fn read_datagrams(&mut self, renet: &mut RenetClient) {
+        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
+        for _ in 0..MAX_DATAGRAMS_PER_READ {
+            match self.socket.receive(&mut buffer) {
+                Ok(length) if is_safe_datagram(&buffer[..length], Sender::Server) => {
+                    if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
+                        channels::unbundle(renet, payload);
+                        self.port_closed = false;
+                    }
+                }
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock => break,
+                result => self.port_closed |= is_port_closed(&result),
+            }
+        }
+    }
+
+    /// Advances netcode's clock, and sends its next handshake or keep-alive packet if one is due.
+    fn update_netcode(&mut self, elapsed: Duration) {
+        if let Some((datagram, _)) = self.netcode.update(elapsed) {
+            self.port_closed |= is_port_closed(&self.socket.send(datagram));
+        }
+    }
+}
+
+impl Link for Connection {
+    fn receive(&mut self, renet: &mut RenetClient, elapsed: Duration) -> Result<(), Failure> {
         let elapsed = if self.handshake_time.is_some() { elapsed.min(MAX_HANDSHAKE_FRAME) } else { elapsed };
         self.update_netcode(elapsed);
         self.read_datagrams(renet);
@@ -73,8 +97,7 @@ impl Connection {
         Ok(())
     }
 
-    /// Sends all that `renet` has queued.
-    pub fn send(&mut self, renet: &mut RenetClient) {
+    fn send(&mut self, renet: &mut RenetClient) {
         for payload in channels::bundle(renet) {
             if let Ok((_, datagram)) = self.netcode.generate_payload_packet(&payload) {
                 self.port_closed |= is_port_closed(&self.socket.send(datagram));
@@ -82,32 +105,8 @@ impl Connection {
         }
     }
 
-    /// The time since the last packet from the server.
-    pub fn silence(&self) -> Duration {
+    fn silence(&self) -> Duration {
         self.netcode.time_since_last_received_packet()
-    }
-
-    fn read_datagrams(&mut self, renet: &mut RenetClient) {
-        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
-        for _ in 0..MAX_DATAGRAMS_PER_READ {
-            match self.socket.receive(&mut buffer) {
-                Ok(length) if is_safe_datagram(&buffer[..length], Sender::Server) => {
-                    if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
-                        channels::unbundle(renet, payload);
-                        self.port_closed = false;
-                    }
-                }
-                Err(cause) if cause.kind() == ErrorKind::WouldBlock => break,
-                result => self.port_closed |= is_port_closed(&result),
-            }
-        }
-    }
-
-    /// Advances netcode's clock, and sends its next handshake or keep-alive packet if one is due.
-    fn update_netcode(&mut self, elapsed: Duration) {
-        if let Some((datagram, _)) = self.netcode.update(elapsed) {
-            self.port_closed |= is_port_closed(&self.socket.send(datagram));
-        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod profile_dir;
 mod tcp_login;
+#[cfg(feature = "websocket")]
+mod websocket;
 
 use std::{
     io,
@@ -13,6 +15,8 @@ use std::{
 use crossbeam_channel::{Receiver, TryRecvError, bounded};
 use hollow_common::{Error, files};
 
+#[cfg(feature = "websocket")]
+pub use self::websocket::open_websocket_session;
 use crate::client::{
     dial::Dial,
     failure::Failure,
@@ -24,7 +28,7 @@ use crate::client::{
 impl Session {
     /// Starts to connect.
     pub fn open(dial: Dial) -> Session {
-        open_session(dial, Box::new(NativeConnector::default()))
+        open_session(dial, Box::new(NativeConnector::new(tcp_login::log_in, open_udp_socket)))
     }
 }
 
@@ -42,20 +46,32 @@ impl Dial {
     }
 }
 
-/// Runs each login over TCP on a thread of its own, and then opens a UDP socket to the same address.
-#[derive(Default)]
+/// A blocking login. It also returns the address that answered.
+type LogIn = fn(&Dial) -> Result<(SocketAddr, LoginSuccess), Failure>;
+type OpenSocket = fn(SocketAddr) -> io::Result<Box<dyn DatagramSocket>>;
+
+/// Runs each login on a thread of its own, and then opens a socket to the same address.
 struct NativeConnector {
+    log_in: LogIn,
+    open_socket: OpenSocket,
     login: Option<Receiver<Result<(SocketAddr, LoginSuccess), Failure>>>,
     /// The address that accepted the last login. A host name may have several.
     server: Option<SocketAddr>,
 }
 
+impl NativeConnector {
+    fn new(log_in: LogIn, open_socket: OpenSocket) -> NativeConnector {
+        NativeConnector { log_in, open_socket, login: None, server: None }
+    }
+}
+
 impl Connector for NativeConnector {
     fn start_login(&mut self, dial: &Dial) {
         let dial = dial.clone();
+        let log_in = self.log_in;
         let (sender, receiver) = bounded(1);
         // If the thread cannot start, the sender is dropped, and `poll_login` reports a failure.
-        thread::Builder::new().name("login".into()).spawn(move || sender.send(tcp_login::log_in(&dial)).ok()).ok();
+        thread::Builder::new().name("login".into()).spawn(move || sender.send(log_in(&dial)).ok()).ok();
         self.login = Some(receiver);
     }
 
@@ -72,13 +88,16 @@ impl Connector for NativeConnector {
     }
 
     fn open_socket(&mut self) -> io::Result<Box<dyn DatagramSocket>> {
-        let server = self.server.ok_or(io::ErrorKind::NotConnected)?;
-        let any: IpAddr = if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-        let socket = UdpSocket::bind((any, 0))?;
-        socket.connect(server)?;
-        socket.set_nonblocking(true)?;
-        Ok(Box::new(socket))
+        (self.open_socket)(self.server.ok_or(io::ErrorKind::NotConnected)?)
     }
+}
+
+fn open_udp_socket(server: SocketAddr) -> io::Result<Box<dyn DatagramSocket>> {
+    let any: IpAddr = if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+    let socket = UdpSocket::bind((any, 0))?;
+    socket.connect(server)?;
+    socket.set_nonblocking(true)?;
+    Ok(Box::new(socket))
 }
 
 /// The socket must be connected and non-blocking.

@@ -3,7 +3,7 @@
 #[cfg(all(test, feature = "server"))]
 mod tests;
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use hollow_shared::{
     Atlas,
@@ -15,7 +15,7 @@ use hollow_shared::{
 use renet::RenetClient;
 
 use crate::{
-    client::{connection::Connection, dial::Dial, failure::Failure, login::LoginSuccess, platform::Connector},
+    client::{connection::Connection, dial::Dial, failure::Failure, link::Link, platform::Connector},
     wire::channels::{RELIABLE, SPECTATOR, UNRELIABLE, connection_config, round_trip},
 };
 
@@ -47,16 +47,38 @@ pub enum SessionState {
 
 /// The progress of the current attempt to connect.
 enum Attempt {
-    Scheduled { delay: Duration },
-    LoggingIn { waited: Duration },
-    Connected(Box<Connection>),
+    Scheduled {
+        delay: Duration,
+    },
+    LoggingIn {
+        waited: Duration,
+    },
+    /// The link is open, and its channels are not yet set up.
+    Ready(Box<dyn Link>),
+    Connected(Box<dyn Link>),
     Stopped,
+}
+
+/// How to reach a server, again and again.
+struct Server {
+    dial: Dial,
+    connector: Box<dyn Connector>,
+}
+
+impl Server {
+    /// Starts the connection that a login has allowed.
+    fn connect(&mut self, token: &[u8]) -> Result<Connection, Failure> {
+        // Later logins use the key that is now in the profile. An admin's code would not work a second time.
+        self.dial.recovery_code = None;
+        let socket = self.connector.open_socket().map_err(|_| Failure::NoUdp)?;
+        Connection::new(socket, token).ok_or(Failure::NoUdp)
+    }
 }
 
 /// A player's connection to a server, used by the game's client and by bots. No method blocks. Dropping it disconnects.
 pub struct Session {
-    dial: Dial,
-    connector: Box<dyn Connector>,
+    /// None if the world is in this program.
+    server: Option<Server>,
     state: SessionState,
     attempt: Attempt,
     retry_delay: Duration,
@@ -78,27 +100,35 @@ pub struct Session {
 /// Starts a session that reaches its server through `connector`. `Session::open` does this with the native one.
 pub fn open_session(dial: Dial, mut connector: Box<dyn Connector>) -> Session {
     connector.start_login(&dial);
-    Session {
-        dial,
-        connector,
-        state: SessionState::Connecting,
-        attempt: Attempt::LoggingIn { waited: Duration::ZERO },
-        retry_delay: FIRST_RETRY_DELAY,
-        replica: Replica::default(),
-        next_replica: None,
-        atlas: Atlas::default(),
-        saga_replica: SagaReplica::default(),
-        is_watching: false,
-        saga_speed: 1,
-        is_guest: false,
-        since_last_send: Duration::ZERO,
-        recovery_code: None,
-        ping: Duration::ZERO,
-        is_poor: false,
-    }
+    Session::new(Some(Server { dial, connector }), Attempt::LoggingIn { waited: Duration::ZERO })
+}
+
+/// Starts a session on a world in this program. It has no login, and its first failure ends it.
+pub fn open_local_session(link: Box<dyn Link>) -> Session {
+    Session::new(None, Attempt::Ready(link))
 }
 
 impl Session {
+    fn new(server: Option<Server>, attempt: Attempt) -> Session {
+        Session {
+            server,
+            state: SessionState::Connecting,
+            attempt,
+            retry_delay: FIRST_RETRY_DELAY,
+            replica: Replica::default(),
+            next_replica: None,
+            atlas: Atlas::default(),
+            saga_replica: SagaReplica::default(),
+            is_watching: false,
+            saga_speed: 1,
+            is_guest: false,
+            since_last_send: Duration::ZERO,
+            recovery_code: None,
+            ping: Duration::ZERO,
+            is_poor: false,
+        }
+    }
+
     /// Whether it is connecting, playing, reconnecting or ended.
     pub fn state(&self) -> &SessionState {
         &self.state
@@ -189,30 +219,31 @@ impl Session {
     }
 
     fn advance_attempt(&mut self, renet: &mut RenetClient, elapsed: Duration) -> Result<(), Failure> {
-        match &mut self.attempt {
-            Attempt::Scheduled { delay } if *delay > elapsed => *delay -= elapsed,
-            Attempt::Scheduled { .. } => {
-                self.connector.start_login(&self.dial);
+        match (&mut self.attempt, &mut self.server) {
+            (Attempt::Scheduled { delay }, _) if *delay > elapsed => *delay -= elapsed,
+            (Attempt::Scheduled { .. }, Some(server)) => {
+                server.connector.start_login(&server.dial);
                 self.attempt = Attempt::LoggingIn { waited: Duration::ZERO };
             }
-            Attempt::LoggingIn { waited } => match self.connector.poll_login() {
-                Some(result) => self.open_connection(renet, result?)?,
+            (Attempt::LoggingIn { waited }, Some(server)) => match server.connector.poll_login() {
+                Some(result) => {
+                    let login = result?;
+                    self.recovery_code = Some(login.recovery_code);
+                    self.attempt = Attempt::Ready(Box::new(server.connect(&login.token)?));
+                }
                 None if *waited < ATTEMPT_TIMEOUT => *waited += elapsed,
                 None => return Err(Failure::Unreachable),
             },
-            Attempt::Connected(_) | Attempt::Stopped => {}
+            _ => {}
         }
-        Ok(())
-    }
-
-    fn open_connection(&mut self, renet: &mut RenetClient, login: LoginSuccess) -> Result<(), Failure> {
-        self.recovery_code = Some(login.recovery_code);
-        // Later logins use the key that is now in the profile. An admin's code would not work a second time.
-        self.dial.recovery_code = None;
-        let socket = self.connector.open_socket().map_err(|_| Failure::NoUdp)?;
-        self.attempt = Attempt::Connected(Box::new(Connection::new(socket, &login.token).ok_or(Failure::NoUdp)?));
-        self.next_replica = Some(Replica::default());
-        *renet = RenetClient::new(connection_config());
+        self.attempt = match mem::replace(&mut self.attempt, Attempt::Stopped) {
+            Attempt::Ready(link) => {
+                self.next_replica = Some(Replica::default());
+                *renet = RenetClient::new(connection_config());
+                Attempt::Connected(link)
+            }
+            other => other,
+        };
         Ok(())
     }
 
@@ -295,7 +326,7 @@ impl Session {
 
     /// Schedules another attempt, if the player has been in the game and the failure is temporary.
     fn retry_or_end(&mut self, failure: Failure) {
-        if self.state == SessionState::Connecting || !failure.is_temporary() {
+        if self.state == SessionState::Connecting || self.server.is_none() || !failure.is_temporary() {
             self.state = SessionState::Ended(failure);
             self.attempt = Attempt::Stopped;
             return;

@@ -2,6 +2,19 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
+use ipnet::IpNet;
+
+/// The reverse proxies whose `X-Forwarded-For` header is believed. Limits apply to their clients, and not to them.
+#[derive(Clone, Debug, Default)]
+pub struct TrustedProxies(pub Vec<IpNet>);
+
+impl TrustedProxies {
+    /// Whether this address is one of them.
+    pub fn contains(&self, address: IpAddr) -> bool {
+        self.0.iter().any(|network| network.contains(&address))
+    }
+}
+
 /// The address that limits and bans apply to: an IPv4 address, or an IPv6 /64, since one household has a whole /64.
 pub fn address_group(peer: IpAddr) -> IpAddr {
     match peer {

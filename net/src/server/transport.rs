@@ -1,4 +1,4 @@
-//! The server's UDP transport. netcode encrypts, renet provides channels, and this module routes and limits both.
+//! The server's transport, over UDP and WebSockets. netcode encrypts, renet provides channels, and this module routes and limits both.
 
 mod arrival;
 mod handshake;
@@ -6,40 +6,44 @@ mod header;
 mod netcode;
 mod peer;
 mod rebinding;
+mod route;
 #[cfg(test)]
 mod tests;
 mod tickets;
 mod traffic;
 mod udp;
+mod websocket;
 
 use std::{
     collections::HashMap,
     io::ErrorKind,
-    net::{IpAddr, SocketAddr, UdpSocket},
+    net::{IpAddr, UdpSocket},
     time::Duration,
 };
 
 use hollow_realm::{ConnectionId, Effect};
 use hollow_shared::{
     Name, TICKS_PER_SECOND,
-    protocol::{MAX_MESSAGE_BYTES, Notice, SNAPSHOT_EVERY, encode},
+    protocol::{MAX_MESSAGE_BYTES, Notice, SNAPSHOT_EVERY},
 };
 use renetcode::{NETCODE_MAX_PACKET_BYTES, ServerResult};
 use rustc_hash::FxHashMap;
 
-pub use self::{arrival::TransportEvent, traffic::Traffic};
+pub use self::{arrival::TransportEvent, traffic::Traffic, websocket::WebSocketQueue};
 use self::{
     header::{is_keep_alive, payload_sequence, request_nonce},
     netcode::NetcodeTables,
     peer::{Peer, Phase},
     rebinding::QuietPeers,
+    route::{Remote, Route},
     tickets::Tickets,
     traffic::MeteredSocket,
-    udp::{ReceiveBuffers, Route, Socket},
+    udp::{ReceiveBuffers, Socket},
+    websocket::WebSocketEvent,
 };
+pub(crate) use self::{peer::MAX_DATAGRAMS_PER_SECOND, websocket::WebSocketChannel};
 use crate::wire::{
-    MAX_DATAGRAMS_PER_READ,
-    channels::{self, RELIABLE, SPECTATOR, UNRELIABLE},
+    MAX_DATAGRAMS_PER_READ, channels,
     filter::{Sender, is_safe_datagram, sequence},
 };
 
@@ -50,7 +54,7 @@ const SNAPSHOT_GRACE: Duration = Duration::from_millis(25);
 /// How often a client sends its inputs, at normal speed.
 const INPUT_PERIOD: Duration = Duration::from_millis(33);
 
-/// All of a server's connections, on one UDP socket. It never blocks, and has no clock of its own.
+/// All of a server's connections, on one UDP socket and any number of WebSockets. It never blocks, and has no clock of its own.
 #[derive(Debug)]
 pub struct Transport {
     socket: MeteredSocket,
@@ -63,7 +67,7 @@ pub struct Transport {
     send_every: Duration,
     tickets: Tickets,
     peers: FxHashMap<ConnectionId, Peer>,
-    addresses: HashMap<SocketAddr, ConnectionId>,
+    addresses: HashMap<Remote, ConnectionId>,
     quiet: QuietPeers,
     arrivals: Vec<TransportEvent>,
 }
@@ -84,6 +88,11 @@ impl Transport {
             quiet: QuietPeers::new(speed),
             arrivals: Vec::new(),
         }
+    }
+
+    /// The queue through which a web server connects its WebSockets.
+    pub fn web_socket_queue(&self) -> WebSocketQueue {
+        self.socket.web.queue.clone()
     }
 
     /// Issues a connect token that connects once, as `name`. It revokes any earlier token for that name.
@@ -107,10 +116,34 @@ impl Transport {
 
     /// Reads and handles a bounded number of datagrams. Returns true if more may be waiting.
     pub fn receive(&mut self) -> bool {
+        self.receive_udp() | self.receive_web_sockets()
+    }
+
+    fn receive_web_sockets(&mut self) -> bool {
+        for _ in 0..MAX_DATAGRAMS_PER_READ {
+            match self.socket.web.receive(self.now) {
+                Some(WebSocketEvent::Datagram(remote, mut datagram)) => {
+                    let was_dropped = self.handle_datagram(Route { remote, local: None }, &mut datagram).is_none();
+                    self.socket.count_received(was_dropped);
+                }
+                Some(WebSocketEvent::Closed(remote)) => {
+                    self.socket.web.close(remote);
+                    if let Some(&id) = self.addresses.get(&remote) {
+                        self.netcode.table(id).disconnect(id.0);
+                        self.remove_peer(id);
+                    }
+                }
+                None => return false,
+            }
+        }
+        true
+    }
+
+    fn receive_udp(&mut self) -> bool {
         let mut buffers = std::mem::take(&mut self.buffers);
         let mut count = 0;
         while count < MAX_DATAGRAMS_PER_READ {
-            match self.socket.inner.receive(&mut buffers) {
+            match self.socket.udp.receive(&mut buffers) {
                 Ok(()) => {}
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => break,
                 Err(_) => count += 1,
@@ -133,12 +166,8 @@ impl Transport {
     /// Queues a message, which [`Transport::flush`] sends.
     pub fn send(&mut self, effect: Effect) {
         let is_urgent = !matches!(&effect, Effect::Notice(_, notice) if can_wait(notice));
-        let (id, channel, bytes, closes) = match effect {
-            Effect::Notice(id, notice) => (id, RELIABLE, encode(&notice), false),
-            Effect::Snapshot(id, bytes) => (id, UNRELIABLE, bytes, false),
-            Effect::SpectatorSnapshot(id, bytes) => (id, SPECTATOR, bytes, false),
-            Effect::Close(id, reason) => (id, RELIABLE, encode(&Notice::Goodbye(reason)), true),
-        };
+        let closes = matches!(effect, Effect::Close(..));
+        let (id, channel, bytes) = channels::effect_message(effect);
         let Some(peer) = self.peers.get_mut(&id) else { return };
         if bytes.len() > MAX_MESSAGE_BYTES {
             return tracing::error!(bytes = bytes.len(), "a message was too long to send");
@@ -154,7 +183,11 @@ impl Transport {
 
     /// Advances the clock by `elapsed` real time, sends what is due, and removes the connections that have ended.
     pub fn flush(&mut self, elapsed: Duration) {
+        let is_new_second = (self.now + elapsed).as_secs() > self.now.as_secs();
         self.now += elapsed;
+        if is_new_second {
+            self.socket.web.close_unused(self.now, |remote| self.addresses.contains_key(remote));
+        }
         self.tickets.remove_expired(self.now);
         self.netcode.update(elapsed);
         self.quiet.clear();
@@ -197,7 +230,7 @@ impl Transport {
         self.peers.iter().map(|(&id, peer)| (id, peer.ip()))
     }
 
-    /// The socket's totals.
+    /// The sockets' totals.
     pub fn traffic(&self) -> Traffic {
         self.socket.traffic
     }
@@ -240,7 +273,7 @@ impl Transport {
                     peer.newest_sequence = number;
                     let old = std::mem::replace(&mut peer.route, route).remote;
                     if old != route.remote {
-                        tracing::debug!(from = %old, to = %route.remote, "a connection moved");
+                        tracing::debug!(from = ?old, to = ?route.remote, "a connection moved");
                         remove_address(&mut self.addresses, old, id);
                         self.addresses.insert(route.remote, id);
                     }
@@ -258,7 +291,7 @@ impl Transport {
 
     /// Tries a payload from an unexpected port on the connections that may have moved there.
     fn handle_new_port(&mut self, route: Route, datagram: &mut [u8]) -> Option<()> {
-        let number = payload_sequence(datagram)?;
+        let number = payload_sequence(datagram).filter(|_| route.remote.is_udp())?;
         let candidates = self.quiet.candidates(route.remote, number);
         for (tried, id) in (1..).zip(&candidates) {
             // A failed attempt leaves the datagram unchanged, because netcode authenticates it before it decrypts.
@@ -288,6 +321,7 @@ impl Transport {
     fn remove_peer(&mut self, id: ConnectionId) {
         let Some(mut peer) = self.peers.remove(&id) else { return };
         remove_address(&mut self.addresses, peer.route.remote, id);
+        self.socket.web.close(peer.route.remote);
         while let Some(request) = peer.next_request() {
             self.arrivals.push(TransportEvent::Request(id, request));
         }
@@ -296,7 +330,7 @@ impl Transport {
 }
 
 /// Removes a connection's address, unless another connection has taken it over.
-fn remove_address(addresses: &mut HashMap<SocketAddr, ConnectionId>, address: SocketAddr, id: ConnectionId) {
+fn remove_address(addresses: &mut HashMap<Remote, ConnectionId>, address: Remote, id: ConnectionId) {
     if addresses.get(&address) == Some(&id) {
         addresses.remove(&address);
     }

@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+use hollow_realm::{ConnectionId, Effect};
+use hollow_shared::protocol::{Notice, encode};
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use renetcode::NETCODE_MAX_PAYLOAD_BYTES;
 
@@ -42,6 +44,16 @@ pub fn server_channels() -> RenetClient {
     let mut renet = RenetClient::new(config(to_client(), to_server()));
     renet.set_connected();
     renet
+}
+
+/// The connection, the channel and the message that carry one of the realm's effects.
+pub fn effect_message(effect: Effect) -> (ConnectionId, u8, Vec<u8>) {
+    match effect {
+        Effect::Notice(id, notice) => (id, RELIABLE, encode(&notice)),
+        Effect::Snapshot(id, bytes) => (id, UNRELIABLE, bytes),
+        Effect::SpectatorSnapshot(id, bytes) => (id, SPECTATOR, bytes),
+        Effect::Close(id, reason) => (id, RELIABLE, encode(&Notice::Goodbye(reason))),
+    }
 }
 
 fn to_server() -> Vec<ChannelConfig> {

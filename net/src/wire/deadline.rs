@@ -20,6 +20,18 @@ impl DeadlineStream {
         DeadlineStream { stream, deadline: Instant::now() + timeout }
     }
 
+    /// Waits for the peer's first byte, and leaves it unread.
+    pub fn peek_byte(&self) -> io::Result<u8> {
+        let mut byte = [0];
+        self.stream.set_read_timeout(self.time_left()?)?;
+        if self.stream.peek(&mut byte)? == 0 { Err(ErrorKind::UnexpectedEof.into()) } else { Ok(byte[0]) }
+    }
+
+    /// The stream, without the deadline.
+    pub fn into_inner(self) -> TcpStream {
+        self.stream
+    }
+
     fn time_left(&self) -> io::Result<Option<Duration>> {
         let left = self.deadline.saturating_duration_since(Instant::now());
         if left.is_zero() { Err(ErrorKind::TimedOut.into()) } else { Ok(Some(left)) }

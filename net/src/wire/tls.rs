@@ -11,6 +11,8 @@ pub use server::{Identity, TlsStream};
 
 /// The name in every certificate. It is a placeholder, so that a server need not know its own host name.
 const SERVER_NAME: &str = "hollow-spiral.invalid";
+/// The first byte of every TLS connection. No HTTP request begins with it.
+pub const FIRST_BYTE: u8 = 0x16;
 const BINDING_LABEL: &[u8] = b"EXPORTER-hollow-spiral-login";
 
 /// A secret that only the two ends of one TLS connection know. A signature of it is useless on any other connection.

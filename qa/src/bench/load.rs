@@ -11,14 +11,14 @@ use hollow_server::stop_on_signal;
 use serde_json::Value;
 
 use super::{BenchConfig, MAX_RESIDENT, Measurement, Report, Target, bare_renet, process_meter::ProcessMeter};
-use crate::harness::{bot::BotLog, swarm::Swarm, test_server::TestServer};
+use crate::harness::{bot::BotLog, login::Transport, swarm::Swarm, test_server::TestServer};
 
 /// A run that is only there to be compared with lasts no longer than this. The baseline's load never changes.
 const MAX_COMPARISON: Duration = Duration::from_secs(120);
 const MAX_BASELINE: Duration = Duration::from_secs(30);
 const SAMPLE_EVERY: Duration = Duration::from_millis(250);
-/// Whether the journal is on in each turn. In this order a machine whose speed drifts favours neither side.
-const JOURNAL_TURNS: [bool; 8] = [true, false, false, true, false, true, true, false];
+/// Which of two sides has each turn. In this order a machine whose speed drifts favours neither side.
+const TURNS: [bool; 8] = [true, false, false, true, false, true, true, false];
 
 /// One run of a swarm, measured from when its last bot has joined.
 struct Load {
@@ -86,6 +86,10 @@ impl Load {
     }
 }
 
+fn mean(loads: &[Load], figure: fn(&Load) -> f64) -> f64 {
+    loads.iter().map(figure).sum::<f64>() / loads.len() as f64
+}
+
 pub fn players(config: &BenchConfig, report: &mut Report) -> Result<()> {
     let (many, few) = (config.players, config.players.div_ceil(10));
     let bare = bare_renet::measure(many, config.play.min(MAX_BASELINE))?;
@@ -142,14 +146,13 @@ pub fn serving(config: &BenchConfig, report: &mut Report) -> Result<()> {
 
 pub fn journal(config: &BenchConfig, report: &mut Report) -> Result<()> {
     let (mut on, mut off) = (Vec::new(), Vec::new());
-    for journalled in JOURNAL_TURNS {
+    for journalled in TURNS {
         let test_server = config.test_server()?;
         super::world::pregen(&test_server, 1)?;
         std::fs::write(test_server.cli()?.world.join("server.toml"), format!("journal = {journalled}"))?;
-        let load = Load::on(test_server, config.players, config.play / (JOURNAL_TURNS.len() as u32 / 2))?;
+        let load = Load::on(test_server, config.players, config.play / (TURNS.len() as u32 / 2))?;
         if journalled { on.push(load) } else { off.push(load) }
     }
-    let mean = |loads: &[Load], figure: fn(&Load) -> f64| loads.iter().map(figure).sum::<f64>() / loads.len() as f64;
     let (on_cores, off_cores) = (mean(&on, |load| load.cores), mean(&off, |load| load.cores));
     let thread_percent = 100.0 * mean(&on, |load| load.journal_cores) / on_cores;
     let kb_an_hour = mean(&on, |load| load.count("journal_bytes") / 1000.0 / load.seconds * 3600.0);
@@ -160,6 +163,27 @@ pub fn journal(config: &BenchConfig, report: &mut Report) -> Result<()> {
         Measurement::new("journal.thread_cpu", thread_percent, "% of the server").target(Target::AtMost(5.0)),
         Measurement::new("journal.disk", kb_an_hour / f64::from(config.players), "KB a player-hour")
             .target(Target::AtMost(200.0)),
+    ]);
+    Ok(())
+}
+
+pub fn browsers(config: &BenchConfig, report: &mut Report) -> Result<()> {
+    let (mut web, mut native) = (Vec::new(), Vec::new());
+    for is_web in TURNS {
+        let mut test_server = config.test_server()?;
+        test_server.setup.transport = if is_web { Transport::Websocket } else { Transport::Udp };
+        let load = Load::on(test_server, config.players.div_ceil(5), config.play / (TURNS.len() as u32 / 2))?;
+        if is_web { web.push(load) } else { native.push(load) }
+    }
+    let web_cores = mean(&web, |load| load.cores);
+    let native_cores = mean(&native, |load| load.cores);
+    let dropped: usize = web.iter().chain(&native).map(|load| load.dropped).sum();
+    report.add([
+        Measurement::new("browsers.cpu", web_cores, "cores"),
+        Measurement::new("browsers.native.cpu", native_cores, "cores"),
+        Measurement::new("browsers.cpu_ratio", web_cores / native_cores, "x native").target(Target::AtMost(1.5)),
+        Measurement::new("browsers.snapshots", mean(&web, |load| load.snapshots), "a second"),
+        Measurement::new("browsers.dropped", dropped as f64, "players").target(Target::AtMost(0.0)),
     ]);
     Ok(())
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use glam::Vec2;
 use hollow_server::{
     console::Output,
-    net::{Dial, Failure, Session, SessionState, connection_config},
+    net::{Failure, Session, SessionState, connection_config},
 };
 use hollow_shared::{
     Name, Tick,
@@ -22,6 +22,8 @@ use hollow_shared::{
 };
 use renet::RenetClient;
 use serde_json::{Value, json};
+
+use crate::harness::login::BotLogin;
 
 const LINES_KEPT: usize = 32;
 
@@ -68,7 +70,7 @@ pub struct Bot {
     /// The room whose card its pilot leaves for the scenario to pick.
     pub leaves_card_in: Option<Cell>,
     /// The login, until the bot's turn to use it.
-    dial: Option<Dial>,
+    dial: Option<BotLogin>,
     session: Option<Session>,
     end: RenetClient,
     /// The hero's status at the notice being read. The replica has already applied the later ones.
@@ -79,7 +81,7 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(dial: Dial, pilot: Option<Pilot>) -> Bot {
+    pub fn new(dial: BotLogin, pilot: Option<Pilot>) -> Bot {
         Bot {
             name: dial.name.clone(),
             pilot,
@@ -102,7 +104,7 @@ impl Bot {
     /// Starts to log in, unless it has before. Returns true while its first login is under way.
     pub fn connect(&mut self) -> bool {
         if let Some(dial) = self.dial.take() {
-            self.session = Some(Session::open(dial));
+            self.session = Some(dial.open());
         }
         self.session.as_ref().is_some_and(|session| *session.state() == SessionState::Connecting)
     }

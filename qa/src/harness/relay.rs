@@ -1,10 +1,12 @@
 //! A loopback relay that stands for a home router and a bad network: another port, with delay, loss and duplicates.
 
+mod tcp;
+
 use std::{
     cmp::Reverse,
     collections::{BinaryHeap, HashMap},
     io,
-    net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket},
+    net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket},
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
@@ -64,6 +66,13 @@ pub struct Relay {
 /// A delayed datagram: when it is due, the player that it belongs to, whether it is going to the server, and its bytes.
 type Delayed = Reverse<(Instant, SocketAddr, bool, Vec<u8>)>;
 
+impl LinkQuality {
+    /// How long one packet takes in one direction.
+    fn delay(&self, rng: &mut impl RngExt) -> Duration {
+        (self.round_trip / 2 + self.jitter.mul_f64(rng.random_range(0.0..2.0))).saturating_sub(self.jitter)
+    }
+}
+
 impl Relay {
     pub fn start(server: SocketAddr, link: LinkQuality, seed: Seed) -> Result<Relay> {
         ensure!(server.ip().is_loopback(), "a relay only leads to this machine");
@@ -83,7 +92,7 @@ impl Relay {
             let mut rng = seed.rng();
             while !stop.load(Ordering::Relaxed) {
                 if let Ok((stream, _)) = tcp.accept() {
-                    splice(stream, server, link.round_trip).ok();
+                    tcp::splice(stream, server, link, Seed(rng.random())).ok();
                 }
                 if changing_ports.load(Ordering::Relaxed) && pump.change_ports().is_ok() {
                     changing_ports.store(false, Ordering::Relaxed);
@@ -149,11 +158,10 @@ impl Forwarder {
             tap.iter_mut()
                 .filter(|tap| tap.samples.len() < SAMPLES_KEPT)
                 .for_each(|tap| tap.samples.push(bytes.clone()));
-            let LinkQuality { round_trip, jitter, loss, duplicates } = self.link;
+            let LinkQuality { loss, duplicates, .. } = self.link;
             let copies = if rng.random_bool(loss) { 0 } else { 1 + u8::from(rng.random_bool(duplicates)) };
             for _ in 0..copies {
-                let delay = (round_trip / 2 + jitter.mul_f64(rng.random_range(0.0..2.0))).saturating_sub(jitter);
-                self.delayed.push(Reverse((Instant::now() + delay, player, inward, bytes.clone())));
+                self.delayed.push(Reverse((Instant::now() + self.link.delay(rng), player, inward, bytes.clone())));
             }
         }
         while self.delayed.peek().is_some_and(|next| next.0.0 <= Instant::now())
@@ -185,22 +193,4 @@ impl Forwarder {
         self.backs.insert(player, back);
         Ok(())
     }
-}
-
-/// Carries a login both ways, with the link's delay.
-fn splice(player: TcpStream, server: SocketAddr, round_trip: Duration) -> io::Result<()> {
-    use std::io::{Read, Write};
-    player.set_nonblocking(false)?;
-    let server = TcpStream::connect(server)?;
-    for (mut from, mut to) in [(player.try_clone()?, server.try_clone()?), (server, player)] {
-        thread::spawn(move || {
-            let mut buffer = [0; 8192];
-            while let Ok(length @ 1..) = from.read(&mut buffer) {
-                thread::sleep(round_trip / 2);
-                to.write_all(&buffer[..length]).ok();
-            }
-            to.shutdown(Shutdown::Write).ok();
-        });
-    }
-    Ok(())
 }

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use crate::harness::{
     bot::Bot,
     fatal::Fatal,
+    login::{BotLogin, Transport},
     process::{ServerCommand, ServerProcess},
     relay::Relay,
 };
@@ -34,6 +35,9 @@ pub struct Setup {
     /// Run the clock N times faster [default: 1 for bot and swarm, 8 for scenarios]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
     pub speed: Option<u32>,
+    /// How the bots connect
+    #[arg(long, value_enum, default_value_t)]
+    pub transport: Transport,
     /// The folder for the bots' keys and pinned certificates [default: one in your data folder, or a temporary one with a temporary world]
     #[arg(long, value_name = "DIR")]
     pub profile: Option<PathBuf>,
@@ -141,7 +145,7 @@ impl TestServer {
     }
 
     /// How a bot of that name logs in here.
-    pub fn dial(&self, name: Name) -> Result<Dial> {
+    pub fn dial(&self, name: Name) -> Result<BotLogin> {
         // If the world is kept, the hero's key must be kept too.
         let lasting = directories::ProjectDirs::from("", "", "hollow-spiral").filter(|_| self.is_persistent());
         let usual = lasting.map_or_else(|| self.scratch("profile"), |folders| folders.data_dir().join("qa-profile"));
@@ -150,7 +154,7 @@ impl TestServer {
         if let Some(file) = &self.setup.password_file {
             dial.read_password(file).map_err(Fatal::from)?;
         }
-        Ok(dial)
+        Ok(BotLogin { dial, transport: self.setup.transport })
     }
 
     /// Makes bots that dial a relay's port in place of the server's.

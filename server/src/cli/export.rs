@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use hollow_common::Error;
-use hollow_store::tools::export::{Line, WorldLine};
+use hollow_store::export::{Line, WorldLine};
 
 use super::Context;
 use crate::read_only::ReadOnlyWorld;
@@ -26,7 +26,7 @@ impl Args {
             if let Line::Unreadable { cause, .. } = &line {
                 tracing::warn!("{cause}; its bytes are exported as they are");
             }
-            written = serde_json::to_writer(&mut out, &line).map_err(io::Error::from).and_then(|()| writeln!(out));
+            written = line.write(&mut out);
             if written.is_err() {
                 break;
             }

@@ -1,10 +1,23 @@
 //! The `serve` command: hosts a world until it is told to stop.
 
-use std::{net::SocketAddr, sync::atomic::Ordering, thread, time::Duration};
+use std::{
+    io::{self, IsTerminal},
+    net::SocketAddr,
+    path::PathBuf,
+    sync::atomic::Ordering,
+    thread,
+    time::Duration,
+};
 
 use clap::value_parser;
-use hollow_common::{DEFAULT_PORT, Error, signals::IgnoreHangup, stop_on_signal};
+use hollow_common::{
+    DEFAULT_PORT, Error,
+    network::{link, reachable_addresses},
+    signals::IgnoreHangup,
+    stop_on_signal,
+};
 use hollow_store::{config, config::MAX_PLAYERS, tools::backups::rollback_command};
+use qrcode::{QrCode, render::unicode::Dense1x2};
 use serde_json::json;
 
 use super::Context;
@@ -37,6 +50,9 @@ pub(super) struct Args {
     /// Keep each fight in the world's recordings folder, for `hollow-qa replay`
     #[arg(long)]
     record: bool,
+    /// The browser client's files [default: the folder `web` beside this program]
+    #[arg(long, value_name = "DIR")]
+    web: Option<PathBuf>,
 }
 
 impl Args {
@@ -44,9 +60,9 @@ impl Args {
         // Handle signals before opening the world, which can take a while.
         let _ignore_hangup = IgnoreHangup::new();
         let signalled = stop_on_signal();
-        let Args { listen, seed, max_players, peaceful, speed, migrate, record } = self;
+        let Args { listen, seed, max_players, peaceful, speed, migrate, record, web } = self;
         let options = HostOptions::new(context.world.into());
-        let options = HostOptions { listen, seed, max_players, peaceful, speed, migrate, record, ..options };
+        let options = HostOptions { listen, seed, max_players, peaceful, speed, migrate, record, web, ..options };
         let host = Host::start(options)?;
         let address = host.address();
         let world = context.world.display();
@@ -65,6 +81,13 @@ impl Args {
             &json!({"event": "certificate", "fingerprint": fingerprint}),
             format_args!("Certificate: {fingerprint}"),
         );
+        if host.has_web_client() {
+            let link = link(reachable_addresses(address).first().copied().unwrap_or(local));
+            let code = io::stdout().is_terminal().then(|| qr_code(&link)).flatten().unwrap_or_default();
+            context
+                .output
+                .emit(&json!({"event": "link", "link": link}), format_args!("Play in a browser:       {link}{code}"));
+        }
         if let Some(backup) = host.migrated() {
             let rollback = rollback_command(backup, context.world);
             let backup = backup.to_string_lossy();
@@ -84,6 +107,12 @@ impl Args {
         context.output.emit(&json!({"event": "stopped"}), "Saved and stopped.");
         Ok(())
     }
+}
+
+/// A QR code for a terminal, in black on white whatever the terminal's colours. Each line follows a line break.
+fn qr_code(link: &str) -> Option<String> {
+    let drawing = QrCode::new(link).ok()?.render::<Dense1x2>().build();
+    Some(drawing.lines().map(|line| format!("\n\x1b[30;107m{line}\x1b[0m")).collect())
 }
 
 fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {

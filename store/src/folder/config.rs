@@ -10,6 +10,7 @@ use std::{
 
 use hollow_common::{DEFAULT_PORT, Error, MAX_PASSWORD_BYTES, error::OnFile, files};
 use hollow_shared::protocol::MAX_CHAT_CHARS;
+use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use toml::Spanned;
@@ -41,6 +42,8 @@ pub struct Config {
     pub logins_per_minute: u32,
     /// Whether that limit also applies to this machine.
     pub limit_loopback: bool,
+    /// The reverse proxies whose word on a browser's address is believed.
+    pub trusted_proxies: Vec<IpNet>,
     /// The address that serves metrics and health over HTTP.
     pub metrics: Option<SocketAddr>,
     /// Zero turns scheduled backups off.
@@ -72,6 +75,7 @@ impl Default for Config {
             allow_list: false,
             logins_per_minute: 30,
             limit_loopback: false,
+            trusted_proxies: Vec::new(),
             metrics: None,
             backup_every_minutes: 360,
             backups_kept: 8,
@@ -189,6 +193,11 @@ impl Config {
             "allow_list" => self.allow_list = boolean()?,
             "logins_per_minute" => self.logins_per_minute = number(1..=100_000)?,
             "limit_loopback" => self.limit_loopback = boolean()?,
+            "trusted_proxies" => {
+                let list = value.as_array().and_then(|list| list.iter().map(|item| network(item.as_str()?)).collect());
+                self.trusted_proxies = list
+                    .ok_or_else(|| needs(r#"a list of addresses or networks, such as ["127.0.0.1", "10.0.0.0/8"]"#))?;
+            }
             "backup_every_minutes" => self.backup_every_minutes = number(0..=525_600)?,
             "backups_kept" => self.backups_kept = number(1..=10_000)?,
             "backups_daily" => self.backups_daily = number(0..=10_000)?,
@@ -212,6 +221,12 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// Reads a network, or one address as a network.
+fn network(text: &str) -> Option<IpNet> {
+    let text = text.trim();
+    text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from))
 }
 
 /// Reads `IP:PORT`, or an address alone, which gets `port`.

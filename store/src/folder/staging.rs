@@ -12,9 +12,9 @@ use hollow_migrations::Pair;
 use walkdir::WalkDir;
 
 use super::{
+    Manifest,
     layout::{self, COUNTER, DATABASE, MANIFEST, NEW_DATABASE, SCRATCH, SWAP_DRAFT},
     lock::is_locked,
-    manifest::Manifest,
     owner, set_aside, swap,
 };
 use crate::{

@@ -8,9 +8,9 @@ use std::{
 use hollow_common::Error;
 
 use super::{
+    Manifest,
     layout::{self, FolderContents, LOCK, not_a_world},
     lock::lock_folder,
-    manifest::Manifest,
     owner::ensure_same_user,
     staging::Staging,
     swap,

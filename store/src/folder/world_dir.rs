@@ -9,10 +9,10 @@ use hollow_common::{Error, error::OnFile};
 use hollow_shared::{Seed, world::Cell};
 
 use super::{
+    Manifest,
     backup_dir::BackupDir,
     layout::{self, COUNTER, DATABASE, FolderContents, LOCK, MANIFEST, SWAP_READY},
     lock::{is_locked, lock_folder},
-    manifest::Manifest,
     owner,
     staging::Staging,
     swap,

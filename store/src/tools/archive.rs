@@ -5,7 +5,6 @@
 //! to that one.
 
 mod error;
-mod file_type;
 mod gunzip;
 mod read;
 mod repack;
@@ -15,7 +14,6 @@ mod write;
 
 use std::path::Path;
 
-pub(crate) use file_type::FileType;
 use hollow_common::Error;
 pub(crate) use read::ArchiveItem;
 pub use read::is_archive;

@@ -13,13 +13,11 @@ use hollow_migrations::format4::room_key;
 use hollow_shared::world::Cell;
 
 use crate::{
+    export::{Line, Reader, WorldLine, line_error},
     folder::{Manifest, TargetDir},
     records::RecordKey,
     sled::Database,
-    tools::{
-        export::{Line, Reader, WorldLine, line_error},
-        progress,
-    },
+    tools::progress,
 };
 
 /// What an import made.

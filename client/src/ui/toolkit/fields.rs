@@ -28,7 +28,7 @@ pub enum Field {
 
 impl Field {
     /// The message keys of its label and its placeholder, and its maximum length in characters.
-    pub(super) fn spec(self) -> (&'static str, &'static str, usize) {
+    pub fn spec(self) -> (&'static str, &'static str, usize) {
         match self {
             Field::Name => ("field-name", "field-name-hint", 24),
             Field::World => ("field-world", "field-world-hint", 24),
@@ -45,7 +45,7 @@ impl Field {
         self.spec().0
     }
 
-    pub(super) fn is_password(self) -> bool {
+    pub fn is_password(self) -> bool {
         matches!(self, Field::Password | Field::HostPassword)
     }
 }

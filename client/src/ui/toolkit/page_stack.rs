@@ -19,6 +19,10 @@ pub enum Page {
     /// Asks which hero to play one of the worlds as.
     WorldHero,
     DeleteWorld,
+    /// Adds a world from a file.
+    OpenFile,
+    /// Says where a world was saved as a file.
+    SaveFile,
     Host,
     Join,
     Recover,

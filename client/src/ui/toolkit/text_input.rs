@@ -92,8 +92,14 @@ impl UiContext<'_> {
             unfocused_selection_color: Color::NONE,
             selected_text_color: None,
         };
+        let mut editable =
+            EditableText { max_characters: Some(max_length), cursor_width: 0.12, ..EditableText::new(text) };
+        // Typing replaces the name that the game has filled in.
+        if field == Field::Name && text == self.settings.name().as_str() {
+            editable.queue_edit(TextEdit::SelectAll);
+        }
         let editor = Element::default().grow().with((
-            EditableText { max_characters: Some(max_length), cursor_width: 0.12, ..EditableText::new(text) },
+            editable,
             EditableTextFilter::new(|letter| !letter.is_control()),
             Shows(field, text.to_owned()),
             (self.font(face, FONT_SIZE), TextColor(colour), TextLayout::no_wrap(), cursor),

@@ -13,20 +13,27 @@ use crate::{
         failure::Failure,
         login::{Login, LoginSuccess},
     },
-    wire::deadline::DeadlineStream,
+    wire::{LOGIN_TIMEOUT, deadline::DeadlineStream},
 };
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
-const LOGIN_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// How many of a host name's addresses are tried.
 const MAX_ADDRESSES: usize = 4;
 const READ_BYTES: usize = 4096;
 
 /// Logs in, and also returns the address that answered. This blocks.
 pub(super) fn log_in(dial: &Dial) -> Result<(SocketAddr, LoginSuccess), Failure> {
+    log_in_through(dial, |_, stream| Some(stream))
+}
+
+/// The same, through another protocol that `wrap` starts on the TCP stream.
+pub(super) fn log_in_through<S: Read + Write>(
+    dial: &Dial,
+    wrap: impl FnOnce(SocketAddr, DeadlineStream) -> Option<S>,
+) -> Result<(SocketAddr, LoginSuccess), Failure> {
     let mut login = Login::new(dial)?;
     let (server, stream) = connect(login.address())?;
-    let mut stream = DeadlineStream::new(stream, LOGIN_TIMEOUT);
+    let mut stream = wrap(server, DeadlineStream::new(stream, LOGIN_TIMEOUT)).ok_or(Failure::Unreachable)?;
     let mut profile = ProfileDir::new(&dial.profile);
     let mut buffer = [0; READ_BYTES];
     loop {

@@ -18,7 +18,7 @@ use renetcode::{ConnectToken, NetcodeServer, ServerAuthentication, ServerConfig,
 
 use super::*;
 use crate::{
-    client::platform::DatagramSocket,
+    client::{login::LoginSuccess, platform::DatagramSocket},
     wire::{TIMEOUT_SECONDS, TOKEN_ADDRESS, channels},
 };
 

@@ -9,9 +9,9 @@ use renetcode::ServerResult;
 use super::{
     header::TokenNonce,
     netcode::NetcodeTables,
+    route::Route,
     tickets::{TICKET_LIFETIME, Ticket, Tickets},
     traffic::MeteredSocket,
-    udp::Route,
 };
 use crate::wire::filter::sequence;
 

@@ -10,7 +10,9 @@ use hollow_shared::{
 use renet::RenetClient;
 use renetcode::{NetcodeServer, ServerResult};
 
-use super::{arrival::TransportEvent, header::is_reliable_packet, tickets::Ticket, traffic::MeteredSocket, udp::Route};
+use super::{
+    arrival::TransportEvent, header::is_reliable_packet, route::Route, tickets::Ticket, traffic::MeteredSocket,
+};
 use crate::wire::{
     TIMEOUT_SECONDS,
     channels::{self, RELIABLE, UNRELIABLE},
@@ -18,7 +20,7 @@ use crate::wire::{
 };
 
 /// One connection's rate and burst, at normal speed. A datagram over the limit is dropped, and not acknowledged.
-pub(super) const MAX_DATAGRAMS_PER_SECOND: u32 = 120;
+pub(crate) const MAX_DATAGRAMS_PER_SECOND: u32 = 120;
 /// The same for requests and, separately, for inputs. Requests over the limit wait, and inputs are dropped.
 const MAX_MESSAGES_PER_SECOND: u32 = 120;
 /// A connection must send its first payload within this time. Otherwise keep-alives could hold its slot for ever.
@@ -75,7 +77,7 @@ impl Peer {
     }
 
     pub fn ip(&self) -> IpAddr {
-        self.route.remote.ip().to_canonical()
+        self.route.remote.ip()
     }
 
     /// The hero that it will play, if it has not yet joined.

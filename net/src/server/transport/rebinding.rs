@@ -6,13 +6,16 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    net::{IpAddr, SocketAddr},
+    net::IpAddr,
     time::Duration,
 };
 
 use hollow_realm::ConnectionId;
 
-use super::peer::{MAX_DATAGRAMS_PER_SECOND, Peer};
+use super::{
+    peer::{MAX_DATAGRAMS_PER_SECOND, Peer},
+    route::Remote,
+};
 use crate::{server::address::address_group, wire::TIMEOUT_SECONDS};
 
 /// A client sends at least every 50 ms, so after this long without a payload its port may have changed.
@@ -31,8 +34,9 @@ pub(super) struct QuietPeers {
     max_sequence_gap: u64,
 }
 
+/// Never true of a WebSocket, which cannot move.
 pub(super) fn is_quiet(peer: &Peer, now: Duration) -> bool {
-    now >= peer.last_payload_at + QUIET_AFTER
+    peer.route.remote.is_udp() && now >= peer.last_payload_at + QUIET_AFTER
 }
 
 impl QuietPeers {
@@ -52,7 +56,7 @@ impl QuietPeers {
     }
 
     /// The connections to try a datagram on, the likeliest first, and no more than this tick still allows.
-    pub fn candidates(&self, from: SocketAddr, sequence: u64) -> Vec<ConnectionId> {
+    pub fn candidates(&self, from: Remote, sequence: u64) -> Vec<ConnectionId> {
         let group = group_of(from);
         let allowed = MAX_ATTEMPTS_PER_TICK.saturating_sub(self.attempts.get(&group).copied().unwrap_or(0));
         let lowest = (group, sequence.saturating_sub(self.max_sequence_gap), ConnectionId(0));
@@ -60,13 +64,13 @@ impl QuietPeers {
         self.peers.range(lowest..too_high).rev().take(allowed).map(|&(_, _, id)| id).collect()
     }
 
-    pub fn count_attempts(&mut self, from: SocketAddr, attempts: usize) {
+    pub fn count_attempts(&mut self, from: Remote, attempts: usize) {
         if attempts > 0 {
             *self.attempts.entry(group_of(from)).or_default() += attempts;
         }
     }
 }
 
-fn group_of(address: SocketAddr) -> IpAddr {
-    address_group(address.ip().to_canonical())
+fn group_of(address: Remote) -> IpAddr {
+    address_group(address.ip())
 }

@@ -1,16 +1,19 @@
 //! The transport with real netcode clients on loopback, in simulated time.
 
-use std::{collections::BTreeSet, net::Ipv4Addr};
+use std::{
+    collections::BTreeSet,
+    net::{Ipv4Addr, SocketAddr},
+};
 
 use hollow_shared::{
     progress::{Deal, Shards},
-    protocol::Request,
+    protocol::{Request, encode},
 };
 use renet::RenetClient;
 use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
 
 use super::{handshake::FIRST_CHALLENGE_SEQUENCE, rebinding::MAX_ATTEMPTS_PER_TICK, *};
-use crate::wire::channels::connection_config;
+use crate::wire::channels::{RELIABLE, connection_config};
 
 const TICK: Duration = Duration::from_micros(16_667);
 
@@ -29,7 +32,7 @@ fn socket() -> UdpSocket {
 }
 
 fn route(remote: SocketAddr) -> Route {
-    Route { remote, local: None }
+    Route { remote: Remote::Udp(remote), local: None }
 }
 
 impl Client {
@@ -191,7 +194,7 @@ fn players_behind_one_router_may_be_given_each_others_ports() {
         transport.flush(TICK);
     }
 
-    for (client, port) in clients.iter().zip(ports) {
+    for (client, port) in clients.iter().zip(ports.into_iter().map(Remote::Udp)) {
         assert_eq!((transport.peers[&client.id].route.remote, transport.addresses[&port]), (port, client.id));
     }
 }

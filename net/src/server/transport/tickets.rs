@@ -1,11 +1,11 @@
 //! Tickets: the server's records of the connect tokens that it has issued, and that are not yet used.
 
-use std::{collections::HashMap, net::SocketAddr, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
 use hollow_realm::ConnectionId;
 use hollow_shared::Name;
 
-use super::header::TokenNonce;
+use super::{header::TokenNonce, route::Remote};
 
 pub(super) const TICKET_LIFETIME: Duration = Duration::from_secs(15);
 /// The most challenges for one ticket. A client sends four requests a second, so only replayed requests reach this.
@@ -16,7 +16,7 @@ pub(super) struct Ticket {
     pub name: Name,
     pub id: ConnectionId,
     /// The address that first used it. No other address may use it.
-    address: Option<SocketAddr>,
+    address: Option<Remote>,
     expires_at: Duration,
     /// The sequence numbers, which are also nonces, of the challenges that were encrypted with its key.
     ///
@@ -29,7 +29,7 @@ pub(super) struct Ticket {
 pub(super) struct Tickets {
     by_nonce: HashMap<TokenNonce, Ticket>,
     /// The ticket that each address was last challenged for.
-    challenged: HashMap<SocketAddr, TokenNonce>,
+    challenged: HashMap<Remote, TokenNonce>,
 }
 
 impl Tickets {
@@ -54,14 +54,14 @@ impl Tickets {
     }
 
     /// The ticket of a connection request, if another challenge may be sent for it to that address.
-    pub fn find_usable(&self, nonce: &TokenNonce, from: SocketAddr) -> Option<&Ticket> {
+    pub fn find_usable(&self, nonce: &TokenNonce, from: Remote) -> Option<&Ticket> {
         let ticket = self.by_nonce.get(nonce)?;
         (ticket.used_sequences.len() < MAX_CHALLENGES && ticket.address.is_none_or(|first| first == from))
             .then_some(ticket)
     }
 
     /// Records that a challenge with this sequence number was sent for a ticket.
-    pub fn record_challenge(&mut self, nonce: &TokenNonce, to: SocketAddr, sequence: u64) {
+    pub fn record_challenge(&mut self, nonce: &TokenNonce, to: Remote, sequence: u64) {
         if let Some(ticket) = self.by_nonce.get_mut(nonce) {
             ticket.used_sequences.push(sequence);
             ticket.address = Some(to);
@@ -70,12 +70,12 @@ impl Tickets {
     }
 
     /// The connection that an address has been challenged for.
-    pub fn challenged_at(&self, address: SocketAddr) -> Option<ConnectionId> {
+    pub fn challenged_at(&self, address: Remote) -> Option<ConnectionId> {
         Some(self.by_nonce.get(self.challenged.get(&address)?)?.id)
     }
 
     /// Takes the ticket of an address that has answered its challenge.
-    pub fn redeem(&mut self, address: SocketAddr) -> Option<Ticket> {
+    pub fn redeem(&mut self, address: Remote) -> Option<Ticket> {
         self.by_nonce.remove(&self.challenged.remove(&address)?)
     }
 }

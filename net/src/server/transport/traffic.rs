@@ -1,6 +1,10 @@
-//! Counts the datagrams that pass through the server's socket.
+//! Counts the datagrams that pass through the server's sockets.
 
-use super::udp::{Route, Socket};
+use super::{
+    route::{Remote, Route},
+    udp::Socket,
+    websocket::WebSockets,
+};
 
 /// Totals since the server started.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,25 +15,30 @@ pub struct Traffic {
     pub dropped: u64,
     /// Datagrams sent.
     pub sent: u64,
-    /// Their length, without the UDP and IP headers.
+    /// Their length, without the headers of IP, UDP, TCP and WebSocket.
     pub bytes_sent: u64,
 }
 
-/// The socket and its totals.
+/// The UDP socket, the WebSockets, and their totals.
 #[derive(Debug)]
 pub(super) struct MeteredSocket {
-    pub inner: Socket,
+    pub udp: Socket,
+    pub web: WebSockets,
     pub traffic: Traffic,
 }
 
 impl MeteredSocket {
-    pub fn new(inner: Socket) -> MeteredSocket {
-        MeteredSocket { inner, traffic: Traffic::default() }
+    pub fn new(udp: Socket) -> MeteredSocket {
+        MeteredSocket { udp, web: WebSockets::new(), traffic: Traffic::default() }
     }
 
     /// A failure to send is ignored, since it has the same effect as packet loss.
     pub fn send(&mut self, datagram: &[u8], route: Route) {
-        if self.inner.send(datagram, route).is_ok() {
+        let was_sent = match route.remote {
+            Remote::Udp(address) => self.udp.send(datagram, address, route.local).is_ok(),
+            Remote::WebSocket(..) => self.web.send(datagram, route.remote),
+        };
+        if was_sent {
             self.traffic.sent += 1;
             self.traffic.bytes_sent += datagram.len() as u64;
         }

@@ -9,18 +9,12 @@ use std::{
 
 use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 
+use super::route::{Remote, Route};
+
 /// The most reads in one system call.
 const MAX_READS_PER_CALL: usize = 16;
 /// The system may join several datagrams of one sender into one read, up to this size.
 const READ_BYTES: usize = 1 << 16;
-
-/// The addresses at both ends of a datagram.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Route {
-    pub remote: SocketAddr,
-    /// The address that the client sent to, if the socket has several and the system says which.
-    pub local: Option<IpAddr>,
-}
 
 #[derive(Debug)]
 pub(super) struct Socket {
@@ -61,10 +55,9 @@ impl Socket {
         Ok(())
     }
 
-    pub fn send(&self, contents: &[u8], route: Route) -> io::Result<()> {
-        let Some(state) = &self.wildcard else { return self.socket.send_to(contents, route.remote).map(drop) };
-        let transmit =
-            Transmit { destination: route.remote, src_ip: route.local, contents, ecn: None, segment_size: None };
+    pub fn send(&self, contents: &[u8], destination: SocketAddr, local: Option<IpAddr>) -> io::Result<()> {
+        let Some(state) = &self.wildcard else { return self.socket.send_to(contents, destination).map(drop) };
+        let transmit = Transmit { destination, src_ip: local, contents, ecn: None, segment_size: None };
         state.try_send((&self.socket).into(), &transmit)
     }
 }
@@ -80,7 +73,7 @@ impl ReceiveBuffers {
     /// Each datagram that was read, empty ones included.
     pub fn datagrams(&mut self) -> impl Iterator<Item = (Route, &mut [u8])> {
         self.reads.iter().zip(self.bytes.chunks_mut(READ_BYTES)).flat_map(|(read, bytes)| {
-            let route = Route { remote: read.addr, local: read.dst_ip };
+            let route = Route { remote: Remote::Udp(read.addr), local: read.dst_ip };
             let empty = (read.len == 0).then(<&mut [u8]>::default);
             let datagrams = bytes[..read.len.min(READ_BYTES)].chunks_mut(read.stride.max(1));
             datagrams.chain(empty).map(move |datagram| (route, datagram))

@@ -1,6 +1,11 @@
-//! The server's end of TLS: its self-signed certificate, and the handshake on a TCP stream.
+//! The server's end of TLS: its self-signed certificate, and the handshake on a stream.
 
-use std::{fs, io, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    io::{self, Read, Write},
+    path::PathBuf,
+    sync::Arc,
+};
 
 use hollow_common::{Error, error::OnFile, files};
 use rustls::{
@@ -9,7 +14,6 @@ use rustls::{
 };
 
 use super::{ChannelBinding, SERVER_NAME, channel_binding, fingerprint, provider};
-use crate::wire::deadline::DeadlineStream;
 
 /// A server's certificate and private key.
 #[derive(Clone, Debug)]
@@ -20,9 +24,9 @@ pub struct Identity {
 }
 
 /// A connection whose handshake is complete.
-pub struct TlsStream {
+pub struct TlsStream<S: Read + Write> {
     /// Reads and writes plaintext.
-    pub stream: StreamOwned<ServerConnection, DeadlineStream>,
+    pub stream: StreamOwned<ServerConnection, S>,
     /// What the client must sign.
     pub binding: ChannelBinding,
 }
@@ -50,7 +54,7 @@ impl Identity {
     }
 
     /// Completes the handshake with a client. This blocks.
-    pub fn accept(&self, mut socket: DeadlineStream) -> io::Result<TlsStream> {
+    pub fn accept<S: Read + Write>(&self, mut socket: S) -> io::Result<TlsStream<S>> {
         let mut connection = self.new_connection().map_err(io::Error::other)?;
         while connection.is_handshaking() {
             connection.complete_io(&mut socket)?;

@@ -14,11 +14,12 @@ use hollow_common::error::OnFile;
 use tar::{Entry, EntryType, PaxExtensions};
 
 use super::{
-    CHECKSUM, FILES, FileType, MANIFEST, MAX_ENTRY_BYTES,
+    CHECKSUM, FILES, MANIFEST, MAX_ENTRY_BYTES,
     error::{ArchiveError, shorten},
     gunzip::{Gunzip, expect_only_padding},
     max_unpacked_bytes,
 };
+use crate::file_type::FileType;
 
 pub(super) const DATABASE: &str = "database";
 const COUNTER: &str = "commits";

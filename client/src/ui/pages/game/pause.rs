@@ -9,11 +9,11 @@ use hollow_shared::{protocol::Request, world::RoomKind};
 use crate::{
     config::Flags,
     scene::SceneState,
-    session::{self, Connection, GameSetup, Replay},
+    session::{self, Connection, GameSetup, Replay, host},
     state::{Canvas, Screen, Step},
     ui::{
         bug_report::request_report,
-        pages::menus::worlds,
+        pages::menus::{title::quit_or_full_screen, worlds},
         toolkit::{
             context::UiContext,
             element::Element,
@@ -38,7 +38,8 @@ fn pause_when_away(
     mut pages: ResMut<Pages>,
 ) {
     let is_unfocused = focus.read().last().is_some_and(|window| !window.focused);
-    let is_hidden = occlusion.read().last().is_some_and(|window| window.occluded);
+    // A hidden tab runs no frames, so it learns that it was hidden only once it is shown again.
+    let is_hidden = occlusion.read().filter(|window| window.occluded).count() > 0;
     let is_fighting_alone = matches!(**setup, GameSetup::Solo { .. }) && scene.status.held && !scene.status.is_fallen();
     if (is_unfocused || is_hidden) && is_fighting_alone && !flags.is_unattended() && !pages.contains(Page::Pause) {
         pages.open(Page::Pause);
@@ -89,7 +90,13 @@ pub fn page(ui: &UiContext) -> Element {
     let extras = [
         Some(ui.page_button("title-settings", Page::Settings)),
         (live && ui.scene.citadel.is_none()).then(|| ui.page_button("hero-title", Page::Trade(Tab::Hero))),
-        matches!(setup, Some(GameSetup::Solo { .. })).then(|| ui.button("pause-invite", worlds::offer_to_host)),
+        matches!(setup, Some(GameSetup::Solo { .. })).then(|| {
+            if host::CAN_INVITE {
+                ui.button("pause-invite", worlds::offer_to_host)
+            } else {
+                ui.button("world-save-file", worlds::save_current)
+            }
+        }),
         (!solo).then(|| ui.page_button("players-title", Page::Players)),
         matches!(setup, Some(GameSetup::Host { .. })).then(|| ui.page_button("pause-invite", Page::Share)),
         (!solo).then(|| ui.page_button("account-title", Page::Account)),
@@ -109,10 +116,8 @@ pub fn page(ui: &UiContext) -> Element {
     while extras.peek().is_some() {
         body.push(ui.side_by_side(extras.by_ref().take(2)));
     }
-    body.push(ui.side_by_side([
-        ui.button("pause-leave", |world| confirm_leave(world, false)),
-        ui.button("title-quit", |world| confirm_leave(world, true)),
-    ]));
+    let quit = quit_or_full_screen(|world| confirm_leave(world, true)).map(|choice| ui.labelled(choice));
+    body.push(ui.side_by_side([ui.button("pause-leave", |world| confirm_leave(world, false))].into_iter().chain(quit)));
     ui.dialog(480.0, "title-vault", "pause-title", body)
 }
 

@@ -96,7 +96,7 @@ pub fn chat(ui: &UiContext) -> Element {
     cover().child(bar)
 }
 
-fn send(world: &mut World) {
+pub fn send(world: &mut World) {
     let line = world.resource::<Fields>().text(Field::Chat).trim().to_owned();
     world.resource_mut::<Fields>().set(Field::Chat, "");
     world.resource_mut::<Pages>().close(Page::Chat);

@@ -3,16 +3,16 @@
 use bevy::prelude::*;
 use hollow_shared::Name;
 
-use super::worlds::saved;
 use crate::{
     config::{Destination, Flags, LastGame, Settings},
-    session::{self, GameSetup, Login},
+    platform::{self, PageServer},
+    session::{self, GameSetup, Login, saved_worlds},
     ui::toolkit::{
         context::UiContext,
         element::{Element, column, row},
         fields::{self, Field, Fields},
         menu::Choice,
-        page_stack::Page,
+        page_stack::{Page, Pages},
         widgets::clipped,
     },
 };
@@ -38,7 +38,7 @@ fn set_name(world: &mut World, name: Name) {
     let mut settings = world.resource_mut::<Settings>();
     let game = LastGame { hero: settings.name().clone(), depth: None, title: String::new() };
     if name != game.hero {
-        for saved in saved::all(&settings) {
+        for saved in saved_worlds::all(&settings) {
             settings.history.worlds.entry(saved.name).or_insert(game.clone());
         }
         for address in settings.recent_servers.clone() {
@@ -55,6 +55,18 @@ pub fn rejoin(world: &mut World, address: &str) {
     dial(world, None);
 }
 
+/// What a world's link leads to: the same hero again, or for a newcomer the question of a name. A player whose last
+/// game was solo stays at the title.
+pub fn open_page_server(world: &mut World) {
+    let Some(server) = platform::page_server() else { return };
+    world.resource_mut::<Fields>().set(Field::Address, &server.address);
+    match world.resource::<Settings>().history.latest {
+        Some(Destination::World(_)) => {}
+        Some(Destination::Server(_)) => rejoin(world, &server.address),
+        None => world.resource_mut::<Pages>().open(Page::Join),
+    }
+}
+
 /// A warning that the typed name is not the one that this profile last had on the typed server.
 fn other_hero(ui: &UiContext) -> Option<String> {
     let fields = ui.get::<Fields>();
@@ -65,6 +77,9 @@ fn other_hero(ui: &UiContext) -> Option<String> {
 
 fn dial(world: &mut World, recovery_code: Option<String>) -> Option<()> {
     apply_name(world)?;
+    if let Some(server) = platform::page_server() {
+        world.resource_mut::<Fields>().set(Field::Address, &server.address);
+    }
     let address =
         fields::read(world, Field::Address, "field-no-address", |text| (!text.is_empty()).then(|| text.to_owned()))?;
     let password = world.resource_mut::<Fields>().use_password();
@@ -72,7 +87,26 @@ fn dial(world: &mut World, recovery_code: Option<String>) -> Option<()> {
     Some(())
 }
 
+fn other_hero_warning(ui: &UiContext) -> Element {
+    let warning = ui.plain("", 13.0).coloured(ui.palette.gold).wrapped(Justify::Center);
+    warning.bind_text(|ui| other_hero(ui).unwrap_or_default()).when(|ui| other_hero(ui).is_some())
+}
+
+/// A browser joins only its page's server, so it asks for a name and no more. A password is asked for if one is needed.
+fn name_page(ui: &UiContext, server: PageServer) -> Element {
+    let submit = |world: &mut World| _ = dial(world, None);
+    let others = ui.side_by_side([ui.page_button("join-recover", Page::Recover), ui.back("pause-leave")]);
+    let body = [ui.paragraph(ui.tr("join-name-text")), ui.field(Field::Name, submit)]
+        .into_iter()
+        .chain(ui.field_error(&[Field::Name]))
+        .chain([other_hero_warning(ui), ui.button("join-connect", submit), others]);
+    ui.dialog_titled(520.0, "join-title", server.name, body)
+}
+
 pub fn page(ui: &UiContext) -> Element {
+    if let Some(server) = platform::page_server() {
+        return name_page(ui, server);
+    }
     let submit = |world: &mut World| _ = dial(world, None);
     let fields = [Field::Address, Field::Name, Field::Password];
     let recent = ui.settings.recent_servers.iter().enumerate().map(|(index, address)| {
@@ -92,8 +126,6 @@ pub fn page(ui: &UiContext) -> Element {
     });
     let heading = ui.eyebrow(&ui.tr("join-recent"), ui.palette.muted);
     let recent = (!ui.settings.recent_servers.is_empty()).then(|| column(4.0).children([heading, recent]));
-    let warning = ui.plain("", 13.0).coloured(ui.palette.gold).wrapped(Justify::Center);
-    let warning = warning.bind_text(|ui| other_hero(ui).unwrap_or_default());
     let buttons = ui.side_by_side([
         ui.button("join-connect", submit),
         ui.page_button("join-recover", Page::Recover),
@@ -103,7 +135,7 @@ pub fn page(ui: &UiContext) -> Element {
         .map(|field| ui.field(field, submit))
         .into_iter()
         .chain(ui.field_error(&fields))
-        .chain([warning.when(|ui| other_hero(ui).is_some()), buttons])
+        .chain([other_hero_warning(ui), buttons])
         .chain(recent);
     ui.dialog(600.0, "title-join", "join-title", body)
 }
@@ -116,10 +148,12 @@ pub fn recover(ui: &UiContext) -> Element {
             dial(world, Some(code));
         }
     };
-    let fields = [Field::Recovery, Field::Address, Field::Name, Field::Password];
+    let mut fields = vec![Field::Recovery, Field::Address, Field::Name, Field::Password];
+    fields.retain(|&field| field != Field::Address || !platform::IS_BROWSER);
     let buttons = ui.side_by_side([ui.button("join-connect", submit), ui.back("menu-back")]);
-    let body =
-        [ui.paragraph(ui.tr("join-recover-text"))].into_iter().chain(fields.map(|field| ui.field(field, submit)));
+    let body = [ui.paragraph(ui.tr("join-recover-text"))]
+        .into_iter()
+        .chain(fields.iter().map(|&field| ui.field(field, submit)));
     ui.dialog(600.0, "title-join", "join-recover-title", body.chain(ui.field_error(&fields)).chain([buttons]))
 }
 

@@ -1,6 +1,7 @@
 //! The Citadel's pages: whose world to watch it in, and its past sagas.
 
 use crate::{
+    platform,
     session::{self, host},
     ui::{
         hud::past_sagas,
@@ -20,7 +21,8 @@ pub fn choose(ui: &UiContext) -> Element {
         })
     };
     let own_world = host::AVAILABLE.then(|| way("saga-own-world", Page::Worlds { hosting: false }));
-    let ways = ui.side_by_side(own_world.into_iter().chain([way("saga-hosted-world", Page::Join)]));
+    let ways = ui
+        .side_by_side(own_world.into_iter().chain(platform::can_join().then(|| way("saga-hosted-world", Page::Join))));
     ui.dialog(540.0, "title-name", "saga-watch", [ui.paragraph(ui.tr("saga-about")), ways, ui.back("menu-back")])
 }
 

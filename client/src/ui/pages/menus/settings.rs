@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     config::{Action, Bindings, ButtonBindings, Language, Quality, Settings, UI_SCALES, key_name},
+    platform::IS_BROWSER,
     ui::toolkit::{
         context::UiContext,
         element::{Element, column, row, spacer},
@@ -37,7 +38,7 @@ pub fn page(ui: &UiContext) -> Element {
     let now = ui.settings;
     let percent = |value: u8| format!("{value}%");
     let either = |first: bool, keys: [&str; 2]| ui.tr(keys[usize::from(!first)]);
-    let entries = vec![
+    let mut entries = vec![
         ui.stepper("option-language", ui.tr("option-this-language"), |world, by| {
             let language = cycle(&Language::ALL, settings(world).language(), by);
             settings(world).set_language(language);
@@ -48,13 +49,6 @@ pub fn page(ui: &UiContext) -> Element {
             |world, by| {
                 let quality = cycle(&[Quality::Low, Quality::High], settings(world).quality(), by);
                 settings(world).set_quality(quality);
-            },
-        ),
-        ui.stepper(
-            "option-window",
-            either(now.window_mode() == default(), ["option-windowed", "option-fullscreen"]),
-            |world, _| {
-                settings(world).toggle_fullscreen();
             },
         ),
         ui.stepper("option-scale", percent(now.ui_scale), |world, by| {
@@ -69,6 +63,11 @@ pub fn page(ui: &UiContext) -> Element {
             settings(world).calm ^= true
         }),
     ];
+    // A browser cannot start in full screen, so it has a button on the title and the pause page instead.
+    if !IS_BROWSER {
+        let mode = either(now.window_mode() == default(), ["option-windowed", "option-fullscreen"]);
+        entries.insert(2, ui.stepper("option-window", mode, |world, _| settings(world).toggle_fullscreen()));
+    }
     let buttons = ui.side_by_side([
         ui.page_button("option-keys", Page::Keys),
         ui.page_button("option-buttons", Page::Buttons),

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use super::{join, worlds};
 use crate::{
     config::Destination,
-    session::host,
+    platform::{self, IS_BROWSER},
+    session::{host, saved_worlds},
     ui::toolkit::{
         context::{FontFace, UiContext},
         element::{Element, column, cover, row},
@@ -24,23 +25,20 @@ pub fn page(ui: &UiContext) -> Element {
     };
     let opens =
         |icon, key: &str, page| entry(icon, Choice::new(key, move |world| world.resource_mut::<Pages>().open(page)));
-    let own_worlds = host::AVAILABLE.then(|| {
-        [
-            opens("sword", "title-solo", Page::Worlds { hosting: false }),
-            opens("flame", "title-host", Page::Worlds { hosting: true }),
-        ]
-    });
+    let entries = [
+        host::AVAILABLE.then(|| opens("sword", "title-solo", Page::Worlds { hosting: false })),
+        host::CAN_INVITE.then(|| opens("flame", "title-host", Page::Worlds { hosting: true })),
+        platform::can_join().then(|| opens("globe", "title-join", Page::Join)),
+        Some(opens("portal", "saga-watch", Page::Watch)),
+        Some(opens("gear", "title-settings", Page::Settings)),
+        quit_or_full_screen(|world| _ = world.write_message(AppExit::Success))
+            .map(|choice| entry(if IS_BROWSER { "rotate" } else { "door" }, choice)),
+    ];
     let menu = column(ui.by_size(8.0, 4.0))
         .width(ui.by_size(320.0, 290.0))
         .style(|node| node.margin.top = px(ui.by_size(26.0, 10.0)))
         .children(continue_button(ui))
-        .children(own_worlds.into_iter().flatten())
-        .children([
-            opens("globe", "title-join", Page::Join),
-            opens("portal", "saga-watch", Page::Watch),
-            opens("gear", "title-settings", Page::Settings),
-            entry("door", Choice::new("title-quit", |world| _ = world.write_message(AppExit::Success))),
-        ]);
+        .children(entries.into_iter().flatten());
     let night = ui.palette.night;
     let gold = ui.palette.gold;
     let dusk = LinearGradient::to_right(vec![
@@ -65,6 +63,14 @@ pub fn page(ui: &UiContext) -> Element {
     ]))
 }
 
+/// A page cannot close its tab, so there the last button offers the full screen, if the browser has one.
+pub fn quit_or_full_screen(quit: fn(&mut World)) -> Option<Choice> {
+    match platform::full_screen_toggle() {
+        Some(toggle) => Some(Choice::new("option-fullscreen", move |_| toggle())),
+        None => (!IS_BROWSER).then(|| Choice::new("title-quit", quit)),
+    }
+}
+
 /// Goes back into the last world or server, as the same hero.
 fn continue_button(ui: &UiContext) -> Option<Element> {
     let history = &ui.settings.history;
@@ -79,7 +85,7 @@ fn continue_button(ui: &UiContext) -> Option<Element> {
             )
         }
         _ => {
-            let saved = worlds::saved::all(ui.settings).into_iter().next().filter(|_| host::AVAILABLE)?;
+            let saved = saved_worlds::all(ui.settings).into_iter().next().filter(|_| host::AVAILABLE)?;
             let name = saved.name.clone();
             (
                 name.clone(),

@@ -1,17 +1,17 @@
 //! The player's own worlds: choosing one, making one, deleting one, and opening one to friends.
 
-pub mod saved;
-
 use std::{path::PathBuf, str::FromStr, time::Duration};
 
 use bevy::prelude::*;
 use hollow_shared::Name;
 
-use self::saved::SavedWorld;
-use super::join::{apply_name, play_as};
+use super::{
+    join::{apply_name, play_as},
+    world_files,
+};
 use crate::{
     config::{Destination, Settings},
-    session::{self, Connection, GameSetup},
+    session::{self, Connection, GameSetup, SavedWorld, saved_worlds},
     ui::toolkit::{
         context::UiContext,
         element::{Element, column, row},
@@ -72,7 +72,7 @@ pub fn resume(world: &mut World, saved: &SavedWorld, hosting: bool) {
 }
 
 pub fn list(ui: &UiContext, hosting: bool) -> Element {
-    let worlds = saved::all(ui.settings);
+    let worlds = saved_worlds::all(ui.settings);
     if worlds.is_empty() {
         return create(ui, hosting);
     }
@@ -95,7 +95,10 @@ pub fn list(ui: &UiContext, hosting: bool) -> Element {
             });
             ui.focusable(choice).padding(10.0, 0.0).child(ui.muted(ui.tr(key), 13.0))
         };
-        let edits = [edit("field-name", Page::WorldHero), edit("world-delete", Page::DeleteWorld)];
+        let to_save = saved.clone();
+        let save = Choice::new(format!("save {index}"), move |world| world_files::start_saving(world, &to_save));
+        let save = ui.focusable(save).padding(10.0, 0.0).child(ui.muted(ui.tr("world-file"), 13.0));
+        let edits = [edit("field-name", Page::WorldHero), save, edit("world-delete", Page::DeleteWorld)];
         let choice = Choice::new(format!("world {index}"), move |world| resume(world, &saved, hosting)).preferred();
         let play = ui.focusable(choice).grow().padding(14.0, 5.0).children([
             ui.icon("door", 16.0),
@@ -105,8 +108,13 @@ pub fn list(ui: &UiContext, hosting: bool) -> Element {
         row(6.0).style(|node| node.align_items = AlignItems::Stretch).child(play).children(edits)
     });
     let more = (page_count > 1).then(|| ui.button("world-more", |world| world.resource_mut::<WorldPicker>().page += 1));
-    let buttons = [Some(ui.page_button("world-new", Page::NewWorld { hosting })), more, Some(ui.back("menu-back"))];
-    ui.dialog(640.0, eyebrow(hosting), "world-choose", entries.chain([ui.side_by_side(buttons.into_iter().flatten())]))
+    let buttons = [
+        Some(ui.page_button("world-new", Page::NewWorld { hosting })),
+        Some(ui.button("world-open-file", world_files::ask_for_file)),
+        more,
+        Some(ui.back("menu-back")),
+    ];
+    ui.dialog(720.0, eyebrow(hosting), "world-choose", entries.chain([ui.side_by_side(buttons.into_iter().flatten())]))
 }
 
 pub fn hero(ui: &UiContext) -> Element {
@@ -124,7 +132,7 @@ pub fn delete(ui: &UiContext) -> Element {
     let WorldPicker { edited: (saved, _), error, .. } = ui.get();
     let delete = |world: &mut World| {
         let saved = world.resource::<WorldPicker>().edited.0.clone();
-        match saved::delete(&saved, world.resource()) {
+        match saved_worlds::delete(&saved, world.resource()) {
             Ok(()) => {
                 world.resource_mut::<Settings>().history.forget_world(&saved.name);
                 back(world);
@@ -133,7 +141,10 @@ pub fn delete(ui: &UiContext) -> Element {
         }
     };
     let name = saved.name.replace(char::is_control, " ");
-    let text = ui.paragraph(ui.tr_with("world-delete-text", &[("name", &name), ("folder", &saved::DELETED)]));
+    let text = ui.paragraph(match saved_worlds::DELETED {
+        Some(folder) => ui.tr_with("world-delete-text", &[("name", &name), ("folder", &folder)]),
+        None => ui.tr_with("world-erase-text", &[("name", &name)]),
+    });
     let error = error
         .as_ref()
         .map(|cause| ui.paragraph(ui.tr_with("world-delete-failed", &[("cause", cause)])).coloured(ui.palette.ember));
@@ -149,9 +160,13 @@ pub fn delete(ui: &UiContext) -> Element {
 pub fn create(ui: &UiContext, hosting: bool) -> Element {
     let submit = move |world: &mut World| _ = submit_new(world, hosting);
     let fields = [Field::Name, Field::World, Field::Seed];
-    let buttons = ui.side_by_side([ui.labelled(Choice::new("world-create", submit).preferred()), ui.back("menu-back")]);
+    let buttons = ui.side_by_side([
+        ui.labelled(Choice::new("world-create", submit).preferred()),
+        ui.button("world-open-file", world_files::ask_for_file),
+        ui.back("menu-back"),
+    ]);
     let body = fields.map(|field| ui.field(field, submit)).into_iter().chain(ui.field_error(&fields)).chain([buttons]);
-    ui.dialog(520.0, eyebrow(hosting), "world-new", body)
+    ui.dialog(560.0, eyebrow(hosting), "world-new", body)
 }
 
 fn submit_new(world: &mut World, hosting: bool) -> Option<()> {
@@ -159,10 +174,10 @@ fn submit_new(world: &mut World, hosting: bool) -> Option<()> {
     let usual = UiContext::new(world).tr("world-usual-name");
     // A world's name follows the rules for a hero's name, which also keeps its folder inside the profile.
     let folder = fields::read(world, Field::World, "field-bad-name", |text| match text {
-        "" => (1..).map(|number| worlds.join(format!("{usual} {number}"))).find(|folder| !folder.exists()),
+        "" => (1..).map(|number| worlds.join(format!("{usual} {number}"))).find(|folder| !saved_worlds::exists(folder)),
         text => text.parse::<Name>().ok().map(|name| worlds.join(name.as_str().trim_matches('.'))),
     })?;
-    fields::read(world, Field::World, "field-world-exists", |_| (!folder.exists()).then_some(()))?;
+    fields::read(world, Field::World, "field-world-exists", |_| (!saved_worlds::exists(&folder)).then_some(()))?;
     let seed = fields::read(world, Field::Seed, "field-bad-seed", optional)?;
     enter(world, hosting, folder, seed);
     Some(())
@@ -182,6 +197,14 @@ fn enter(world: &mut World, hosting: bool, folder: PathBuf, seed: Option<u64>) {
 pub fn offer_to_host(world: &mut World) {
     if let Some(folder) = world.get_resource::<GameSetup>().and_then(GameSetup::own_world).map(ToOwned::to_owned) {
         ask_how_to_host(world, folder, None);
+    }
+}
+
+/// Saves the solo game's world as a file.
+pub fn save_current(world: &mut World) {
+    let folder = world.get_resource::<GameSetup>().and_then(GameSetup::own_world);
+    if let Some(saved) = saved_worlds::all(world.resource()).into_iter().find(|saved| Some(&*saved.folder) == folder) {
+        world_files::start_saving(world, &saved);
     }
 }
 

@@ -11,8 +11,6 @@ use bevy::{
 };
 use rodio::{DeviceSinkBuilder, MixerDeviceSink, cpal::StreamError, mixer::Mixer};
 
-use crate::state::Step;
-
 /// The delay between attempts to open a device. It doubles after each failure, up to the maximum.
 const FIRST_RETRY_SECONDS: f64 = 1.0;
 const MAX_RETRY_SECONDS: f64 = 16.0;
@@ -30,7 +28,6 @@ enum State {
 }
 
 /// The system's default audio device, while there is one.
-#[derive(Resource)]
 pub struct Output {
     state: State,
     retry_delay: f64,
@@ -39,41 +36,39 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn closed() -> Output {
+        Output { state: State::Closed { retry_at: 0.0 }, retry_delay: FIRST_RETRY_SECONDS, generation: 0 }
+    }
+
+    /// Opens a device if there is none. `now` is the real time in seconds.
+    pub fn keep_open(&mut self, now: f64) {
+        match &mut self.state {
+            State::Closed { retry_at } if now >= *retry_at => {
+                self.state = State::Opening(IoTaskPool::get().spawn(async { open() }));
+            }
+            State::Opening(task) => match check_ready(task) {
+                Some(Some(device)) => {
+                    self.state = State::Open(device);
+                    self.generation += 1;
+                    self.retry_delay = FIRST_RETRY_SECONDS;
+                }
+                Some(None) => {
+                    self.state = State::Closed { retry_at: now + self.retry_delay };
+                    self.retry_delay = (self.retry_delay * 2.0).min(MAX_RETRY_SECONDS);
+                }
+                None => {}
+            },
+            // Dropping the stream also ends its thread, which would otherwise spin on the error.
+            State::Open(device) if device.has_failed.load(Ordering::Relaxed) => {
+                warn!("the audio device has gone away; sound will return when there is one again");
+                self.state = State::Closed { retry_at: now + self.retry_delay };
+            }
+            State::Closed { .. } | State::Open(_) => {}
+        }
+    }
+
     pub fn mixer(&self) -> Option<&Mixer> {
         if let State::Open(device) = &self.state { Some(device.sink.mixer()) } else { None }
-    }
-}
-
-pub fn plugin(app: &mut App) {
-    let output = Output { state: State::Closed { retry_at: 0.0 }, retry_delay: FIRST_RETRY_SECONDS, generation: 0 };
-    app.insert_resource(output).add_systems(Update, keep_open.in_set(Step::React));
-}
-
-fn keep_open(mut output: ResMut<Output>, time: Res<Time<Real>>) {
-    let now = time.elapsed_secs_f64();
-    let output = &mut *output;
-    match &mut output.state {
-        State::Closed { retry_at } if now >= *retry_at => {
-            output.state = State::Opening(IoTaskPool::get().spawn(async { open() }));
-        }
-        State::Opening(task) => match check_ready(task) {
-            Some(Some(device)) => {
-                output.state = State::Open(device);
-                output.generation += 1;
-                output.retry_delay = FIRST_RETRY_SECONDS;
-            }
-            Some(None) => {
-                output.state = State::Closed { retry_at: now + output.retry_delay };
-                output.retry_delay = (output.retry_delay * 2.0).min(MAX_RETRY_SECONDS);
-            }
-            None => {}
-        },
-        // Dropping the stream also ends its thread, which would otherwise spin on the error.
-        State::Open(device) if device.has_failed.load(Ordering::Relaxed) => {
-            warn!("the audio device has gone away; sound will return when there is one again");
-            output.state = State::Closed { retry_at: now + output.retry_delay };
-        }
-        State::Closed { .. } | State::Open(_) => {}
     }
 }
 

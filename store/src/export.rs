@@ -1,5 +1,6 @@
 //! A world's records as the JSON Lines that `export` writes and `import` reads.
 
+mod in_memory;
 mod kit;
 mod numbers;
 mod player;
@@ -7,7 +8,10 @@ mod reader;
 mod room;
 mod world;
 
-use std::net::IpAddr;
+use std::{
+    io::{self, Write},
+    net::IpAddr,
+};
 
 use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use hollow_migrations::{Pair, format2::COMMITS};
@@ -16,6 +20,7 @@ use hollow_shared::{
     saga::{Overlord, Record},
     world::Cell,
 };
+pub use in_memory::{ExportedWorld, MAX_FILE_BYTES};
 use player::PlayerLine;
 pub(crate) use reader::{Reader, line_error};
 use room::RoomLine;
@@ -98,6 +103,12 @@ impl Line {
             Ok(Entry::Ban(address)) => Line::Ban { address },
             Err(damage) => Line::Unreadable { key: hex(&pair.0), value: hex(&pair.1), cause: damage.to_string() },
         }
+    }
+
+    /// Writes the line, with its line feed.
+    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *to, self)?;
+        writeln!(to)
     }
 
     /// Converts any line but the world line, from an export of `format`, to records of the current format.

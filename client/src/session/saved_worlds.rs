@@ -1,24 +1,13 @@
-//! The worlds in the player's profile, as folders.
+//! The worlds in the player's profile, as folders. A browser has `browser/saved_worlds.rs` in its place.
 
-use std::{
-    cmp::Reverse,
-    fs, io,
-    path::{Path, PathBuf},
-    time::{Duration, SystemTime},
-};
+use std::{cmp::Reverse, fs, io, path::Path, time::SystemTime};
 
+use super::setup::SavedWorld;
 use crate::config::Settings;
 
 /// The folder of the profile that deleted worlds are moved to.
-pub const DELETED: &str = "deleted";
-
-#[derive(Clone, Default)]
-pub struct SavedWorld {
-    pub folder: PathBuf,
-    pub name: String,
-    /// How long ago any of its files last changed.
-    pub age: Option<Duration>,
-}
+pub const DELETED: Option<&str> = Some(DELETED_FOLDER);
+const DELETED_FOLDER: &str = "deleted";
 
 /// The worlds in the profile, last played first.
 pub fn all(settings: &Settings) -> Vec<SavedWorld> {
@@ -35,13 +24,17 @@ pub fn all(settings: &Settings) -> Vec<SavedWorld> {
     worlds
 }
 
+pub fn exists(folder: &Path) -> bool {
+    folder.exists()
+}
+
 /// Moves a world to the profile's folder of deleted ones, from where it can be put back by hand.
 pub fn delete(world: &SavedWorld, settings: &Settings) -> io::Result<()> {
     // A running server holds this lock.
     if let Ok(lock) = fs::File::options().write(true).open(world.folder.join("lock")) {
         lock.try_lock()?;
     }
-    let bin = settings.profile().join(DELETED);
+    let bin = settings.profile().join(DELETED_FOLDER);
     fs::create_dir_all(&bin)?;
     let names = [world.name.clone()].into_iter().chain((2..).map(|number| format!("{} ({number})", world.name)));
     let free = names.map(|name| bin.join(name)).find(|folder| !folder.exists()).expect("the names never end");

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value};
 
 use super::{Line, numbers::restore_integers};
-use crate::tools::archive::FileType;
+use crate::file_type::FileType;
 
 /// The longest record, and the most blank space between two records.
 const MAX_RECORD_BYTES: usize = 1 << 20;

@@ -10,7 +10,7 @@ use super::{
     fixed_bytes,
     numbers::{ROUNDED, exact_integer, looks_rounded},
 };
-use crate::folder::Manifest;
+use crate::manifest::Manifest;
 
 /// The header line of an export.
 #[derive(Debug, Serialize, Deserialize)]
