@@ -106,9 +106,10 @@ impl Game {
         panic!("the notice never came");
     }
 
+    /// Where the hero is, and how many cards they have won and not yet taken.
     fn hero(&self) -> (Cell, u32) {
         let view = self.session.replica().view().unwrap();
-        (view.room().cell, view.run().deepest.0)
+        (view.room().cell, view.status().owed)
     }
 }
 
