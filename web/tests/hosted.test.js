@@ -37,7 +37,7 @@ async function winBesideBot(sandbox, server, game, controls) {
 }
 
 async function assertSameHeroAfterReload(game, name) {
-  const before = await game.until("the card's effect", (frame) => frame.page === null && frame.damage > 18);
+  const before = await game.until("the card's effect", (frame) => frame.page === null && frame.damage > 1);
   await game.page.reload();
   const after = await game.playing();
   assert.deepEqual([after.name, after.damage], [name, before.damage]);

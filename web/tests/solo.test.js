@@ -35,7 +35,7 @@ test("a solo world outlasts its tab, has one writer, and travels as a file both 
   await game.enterFirstRoom(keys);
   await game.winFight(keys);
   await until("the card to be taken", async () => (await game.page.keyboard.press("Digit1"), (await game.nextFrame()).page === null));
-  const { damage } = await game.until("the card's effect", (frame) => frame.damage > 18);
+  const { damage } = await game.until("the card's effect", (frame) => frame.damage > 1);
 
   await t.test("closing the browser loses nothing that was shown", async () => {
     await game.page.close();

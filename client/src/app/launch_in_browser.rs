@@ -38,7 +38,7 @@ pub fn main() -> ExitCode {
     if let Some(setup) = requested_game(&flags, &settings) {
         app.insert_resource(StartupGame::World(setup, None));
     }
-    app.add_systems(OnExit(Screen::Loading), || page_script::hide_loading());
+    app.add_systems(OnExit(Screen::Loading), page_script::hide_loading);
     app.insert_resource(flags).insert_resource(settings).init_resource::<Pack>().add_plugins(app::plugin);
     app.run();
     ExitCode::SUCCESS

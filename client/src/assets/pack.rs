@@ -22,6 +22,7 @@ pub struct Pack {
 
 impl Pack {
     /// Reads the pack in `folder`. With no folder, the pack is empty.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser has no folders"))]
     pub fn open(folder: Option<&Path>) -> Result<Pack, String> {
         let Some(folder) = folder else { return Ok(Pack::default()) };
         fs::read_dir(folder).map_err(|error| format!("cannot read the pack {folder:?}: {error}"))?;

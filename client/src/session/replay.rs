@@ -34,6 +34,7 @@ pub struct Replay {
 
 impl Replay {
     /// Reads a recording. The error says what is wrong with the file.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser has no paths"))]
     pub fn open(file: &Path) -> Result<Replay, String> {
         let read = || -> anyhow::Result<Replay> {
             let mut bytes = Vec::new();

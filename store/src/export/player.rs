@@ -8,7 +8,7 @@ use hollow_shared::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{kit::KitFields, numbers::looks_rounded};
+use super::kit::KitFields;
 
 /// The game's own limit. It keeps a record under 8 KiB.
 const MAX_OWED: usize = 500;
@@ -108,8 +108,9 @@ impl PlayerLine {
     }
 
     /// Whether a JSON tool may have rounded the party's number. The game's own are too small for that.
+    #[cfg(feature = "sled")]
     pub(crate) fn party_looks_rounded(&self) -> bool {
-        self.standing.as_ref().is_some_and(|standing| looks_rounded(standing.party))
+        self.standing.as_ref().is_some_and(|standing| super::numbers::looks_rounded(standing.party))
     }
 }
 

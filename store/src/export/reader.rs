@@ -35,6 +35,7 @@ pub struct Parsed<'a> {
     /// The line that it starts on.
     pub line_number: u64,
     pub line: Line,
+    #[cfg_attr(not(feature = "sled"), expect(dead_code, reason = "only an import to a folder copies the text"))]
     pub text: &'a [u8],
 }
 

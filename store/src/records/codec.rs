@@ -28,10 +28,7 @@ pub(crate) const ROOMS_SINCE: u32 = 3;
 
 /// A decoded record.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "most entries of a commit are heroes, and a box would cost each an allocation"
-)]
+#[allow(clippy::large_enum_variant, reason = "most entries are heroes, and a box would cost each an allocation")]
 pub enum Entry {
     /// A room of the world.
     Room(Room),
