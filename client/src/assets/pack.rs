@@ -8,7 +8,8 @@ use std::{
 
 use bevy::prelude::*;
 
-const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+/// A `const` would put a copy of the files into each part of the program that uses it.
+static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 const FOLDERS: [&str; 4] = ["icons", "models", "sounds", "text"];
 const MAX_BYTES: u64 = 32 << 20;
 
