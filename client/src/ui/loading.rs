@@ -2,6 +2,7 @@
 
 use bevy::{
     prelude::*,
+    material::descriptor::PipelineDescriptor,
     render::{ExtractSchedule, MainWorld, RenderApp, render_resource::PipelineCache},
 };
 
@@ -35,9 +36,15 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, count_idle_frames.in_set(Step::Spawn).run_if(in_state(Screen::Loading)));
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         renderer.add_systems(ExtractSchedule, |mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>| {
-            main.resource_mut::<Loading>().waiting_pipelines = pipelines.waiting_pipelines().count();
+            main.resource_mut::<Loading>().waiting_pipelines = count_waiting(&pipelines);
         });
     }
+}
+
+/// Counts only the pipelines that draw. On WebGL2, Bevy queues a compute pipeline that never gets its shader.
+fn count_waiting(cache: &PipelineCache) -> usize {
+    let waiting = cache.waiting_pipelines().filter_map(|id| cache.pipelines().nth(id));
+    waiting.filter(|pipeline| matches!(pipeline.descriptor, PipelineDescriptor::RenderPipelineDescriptor(_))).count()
 }
 
 fn mount(world: &mut World) {
