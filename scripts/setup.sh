@@ -15,7 +15,7 @@ fi
 base_packages=(gcc libc6-dev)
 client_packages=(pkg-config libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev
   libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2)
-test_packages=(xvfb xdotool strace chromium)
+test_packages=(xvfb xdotool strace chromium caddy)
 
 if ! command -v cargo >/dev/null; then
   PATH=$HOME/.cargo/bin:$PATH

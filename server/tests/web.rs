@@ -118,7 +118,7 @@ fn refusal(server: &Server, name: &str, address: &str) -> Option<Reason> {
 
 #[test]
 fn the_page_names_the_world_and_the_admins_text_stays_text() {
-    let (_world, mut server) = serve("name = '</title><script>\"&'\nmotd = '<b onload=\"x\">'");
+    let (_world, server) = serve("name = '</title><script>\"&'\nmotd = '<b onload=\"x\">'");
 
     let page = request(&server, "GET /?name=Ada", "X-Forwarded-Proto: https\r\n");
 
@@ -126,8 +126,6 @@ fn the_page_names_the_world_and_the_admins_text_stays_text() {
     assert!(page.contains(r#"og:description" content="&lt;b onload=&quot;x&quot;&gt;""#), "{page}");
     assert!(page.contains(&format!("https://{}/preview.jpg", server.address)) && !page.contains("Solo"), "{page}");
     assert!(page.contains("content-security-policy: default-src 'self'") && page.contains("cache-control: no-cache"));
-    server.line();
-    assert_eq!(server.line()["link"], format!("http://{}/", server.address));
 }
 
 #[test]

@@ -77,6 +77,14 @@ export class Game {
     });
     await controls.hold([0, 0], false);
   }
+
+  /** The cards ignore keys for a moment after a fight, so this presses until one is taken. */
+  takeFirstCard() {
+    return until("the card to be taken", async () => {
+      await this.page.keyboard.press("Digit1");
+      return (await this.nextFrame()).page === null;
+    });
+  }
 }
 
 /** WASD and Space. */

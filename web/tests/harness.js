@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -67,6 +68,24 @@ export class Sandbox {
     const { address } = await until("the server", () => events[0]);
     port = address.split(":")[1];
     return { address, port, stop, link: `http://${HOST}:${port}/` };
+  }
+
+  /** Puts Caddy in front of a server, with https and a certificate of its own making. Returns the link. */
+  async proxy(server) {
+    const probe = createServer();
+    await once(probe.listen(0, "127.0.0.1"), "listening");
+    const link = `https://${HOST}:${probe.address().port}`;
+    await once(probe.close(), "close");
+    const options = ["admin off", "auto_https disable_redirects", "skip_install_trust"];
+    const site = ["bind 127.0.0.1", "tls internal", `reverse_proxy ${server.address}`];
+    writeFileSync(join(this.folder, "Caddyfile"), ["{", ...options, "}", `${link} {`, ...site, "}"].join("\n"));
+    const caddy = spawn("caddy", ["run"], { cwd: this.folder, env: { PATH: process.env.PATH, HOME: this.folder } });
+    const exited = once(caddy, "exit");
+    this.#cleanups.push(() => (caddy.kill("SIGKILL"), exited));
+    let log = "";
+    caddy.stderr.on("data", (text) => (log += text));
+    await until("Caddy's certificate", () => (assert.equal(caddy.exitCode, null, log), log.includes("certificate obtained")));
+    return `${link}/`;
   }
 
   /** A browser with a profile of its own. The same profile is used again if it is launched again. */

@@ -55,8 +55,7 @@ test("a newcomer joins by keyboard, wins a room beside a native bot, reloads, an
   await game.page.keyboard.type("Ada\n");
   await game.playing();
   await winBesideBot(sandbox, server, game, new Keys(game.page));
-  await game.nextFrame();
-  await until("the card to be taken", async () => (await game.page.keyboard.press("Digit1"), (await game.nextFrame()).page === null));
+  await game.takeFirstCard();
 
   await until("the ambience", () => downloads.some(([url]) => url.endsWith("ambience.ogg")));
   const isLoop = ([url]) => /\/(music|ambience)[^/]*$/.test(url);
@@ -65,6 +64,19 @@ test("a newcomer joins by keyboard, wins a room beside a native bot, reloads, an
   await assertSameHeroAfterReload(game, "Ada");
   t.diagnostic(`downloaded ${first} bytes without music, and ${total(downloads)} on the second visit`);
   assert(first > 1_000_000 && first <= MAX_FIRST_DOWNLOAD && total(downloads) <= MAX_SECOND_DOWNLOAD);
+});
+
+test("the same works over https, through a reverse proxy", async (t) => {
+  const sandbox = new Sandbox(t);
+  const server = await sandbox.serve();
+  const browser = await sandbox.browser({ ...PHONE, hasTouch: false, isMobile: false }, ["--ignore-certificate-errors"]);
+  const game = await Game.open(browser, `${await sandbox.proxy(server)}?name=Ada`);
+  assert.equal(await game.page.evaluate(() => isSecureContext), true);
+
+  await game.playing();
+  await winBesideBot(sandbox, server, game, new Keys(game.page));
+  await game.takeFirstCard();
+  await assertSameHeroAfterReload(game, "Ada");
 });
 
 test("a phone joins, chats and wins a room with two fingers, and is the same hero after a reload", async (t) => {

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Game, Keys } from "./game.js";
-import { DESKTOP, HOST, Sandbox, until, webFolder } from "./harness.js";
+import { DESKTOP, HOST, Sandbox, webFolder } from "./harness.js";
 
 /** A static host that knows nothing of the game, and serves it under a path. */
 async function staticHost(t) {
@@ -34,7 +34,7 @@ test("a solo world outlasts its tab, has one writer, and travels as a file both 
   const keys = new Keys(game.page);
   await game.enterFirstRoom(keys);
   await game.winFight(keys);
-  await until("the card to be taken", async () => (await game.page.keyboard.press("Digit1"), (await game.nextFrame()).page === null));
+  await game.takeFirstCard();
   const { damage } = await game.until("the card's effect", (frame) => frame.damage > 1);
 
   await t.test("closing the browser loses nothing that was shown", async () => {

@@ -35,10 +35,10 @@ impl ChosenFile {
     }
 }
 
-/// Where a browser puts the files that it saves. A user with no such folder uses the profile's.
+/// Where a browser puts the files that it saves. A user with no such folder uses the profile's, as tests do.
 fn downloads(settings: &Settings) -> PathBuf {
     let folder = directories::UserDirs::new().and_then(|folders| folders.download_dir().map(Path::to_owned));
-    folder.filter(|folder| folder.is_dir()).unwrap_or_else(|| settings.profile().to_owned())
+    folder.filter(|folder| folder.is_dir() && !cfg!(test)).unwrap_or_else(|| settings.profile().to_owned())
 }
 
 /// Saves a world that is not running. The result says where the file is.

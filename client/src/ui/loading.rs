@@ -1,8 +1,8 @@
 //! The loading screen, which stays until the models are loaded and every shader is compiled.
 
 use bevy::{
-    prelude::*,
     material::descriptor::PipelineDescriptor,
+    prelude::*,
     render::{ExtractSchedule, MainWorld, RenderApp, render_resource::PipelineCache},
 };
 

@@ -76,18 +76,18 @@ impl Args {
                 "Join from elsewhere:     hollow-spiral --connect HOST:{port}  (open TCP and UDP port {port})\n"
             );
         }
-        context.output.emit(&json!({"event": "listening", "address": address}), text);
+        let mut listening = json!({"event": "listening", "address": address});
+        if host.has_web_client() {
+            let link = link(reachable_addresses(address).first().copied().unwrap_or(local));
+            let code = io::stdout().is_terminal().then(|| qr_code(&link)).flatten().unwrap_or_default();
+            text += &format!("Play in a browser:       {link}{code}\n");
+            listening["link"] = link.into();
+        }
+        context.output.emit(&listening, text);
         context.output.emit(
             &json!({"event": "certificate", "fingerprint": fingerprint}),
             format_args!("Certificate: {fingerprint}"),
         );
-        if host.has_web_client() {
-            let link = link(reachable_addresses(address).first().copied().unwrap_or(local));
-            let code = io::stdout().is_terminal().then(|| qr_code(&link)).flatten().unwrap_or_default();
-            context
-                .output
-                .emit(&json!({"event": "link", "link": link}), format_args!("Play in a browser:       {link}{code}"));
-        }
         if let Some(backup) = host.migrated() {
             let rollback = rollback_command(backup, context.world);
             let backup = backup.to_string_lossy();

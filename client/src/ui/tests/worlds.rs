@@ -91,3 +91,22 @@ fn a_deleted_world_leaves_the_list_and_its_files_are_kept() {
     assert!(!app.shows("Doomed") && !app.profile.path().join("worlds/Doomed").exists());
     assert!(app.profile.path().join("deleted/Doomed/world.toml").is_file());
 }
+
+#[test]
+fn a_world_that_was_saved_as_a_file_opens_beside_the_first_on_pages_that_fit() {
+    let mut app = TestApp::new(default());
+    play_new_world(&mut app, "Embers", "Ada");
+    app.tap_choice("title-solo");
+    app.tap_choice("save 0");
+    app.drive_until("the file", |app| app.shows("Embers.jsonl"));
+    everywhere(&mut app, |app, window| {
+        [Page::SaveFile, Page::OpenFile].into_iter().flat_map(|page| page_faults(app, page, window)).collect()
+    });
+
+    app.tap_choice("file 0");
+    app.until("the list", |app| app.page() == Some(Page::Worlds { hosting: false }));
+
+    assert!(app.shows("Embers 2") && app.profile.path().join("worlds/Embers/world.toml").is_file());
+    app.tap_choice("world 0");
+    assert_eq!(hero_then_leave(&mut app), "Ada");
+}
