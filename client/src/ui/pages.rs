@@ -1,5 +1,6 @@
 //! Builds the page that is on top of the stack.
 
+mod clipboard;
 mod game;
 mod menus;
 #[cfg(target_family = "wasm")]
@@ -31,6 +32,7 @@ pub fn plugin(app: &mut App) {
     ));
     #[cfg(target_family = "wasm")]
     app.add_plugins(phone_keyboard::plugin);
+    app.init_resource::<clipboard::LastCopied>();
     app.add_systems(Update, close_on_arrival.in_set(Step::Spawn));
     app.add_systems(Startup, |world: &mut World| {
         let top = |ui: &UiContext| (ui.get::<Pages>().top(), ui.get::<Pages>().revision(), ui.layout_key());
@@ -90,12 +92,5 @@ fn build(ui: &UiContext, page: Page) -> Element {
         Page::Trade(tab) => game::trade::page(tab),
         Page::Map => game::map::page(),
         Page::Deepest => game::map::deepest(ui),
-    }
-}
-
-/// Puts text on the clipboard. A failure is only logged.
-fn copy(world: &mut World, text: &str) {
-    if let Err(error) = world.resource_mut::<bevy::clipboard::Clipboard>().set_text(text) {
-        warn!("cannot copy: {error}");
     }
 }

@@ -147,7 +147,11 @@ pub fn corner(ui: &UiContext) -> Element {
 pub fn hint(ui: &UiContext) -> Element {
     let attack = ui.control(Action::Attack);
     let dash = ui.control(Action::Dash);
-    let key = if ui.device() == Device::Gamepad { "hint-gamepad" } else { "hint-controls" };
+    let key = match ui.device() {
+        Device::Keyboard => "hint-controls",
+        Device::Gamepad => "hint-gamepad",
+        Device::Touch => "hint-touch",
+    };
     let controls = ui.tr_with(key, &[("attack", &attack), ("dash", &dash)]);
     let is_about_boss = |ui: &UiContext| ui.canvas.is_compact() && ui.scene.boss().is_some();
     let hint = ui.muted("", 12.0).bind_text(move |ui| {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::controls;
 use crate::{
-    config::Action,
+    config::{Action, Quality},
     session::{self, Connection, GameSetup},
     state::Step,
     ui::{
@@ -19,6 +19,7 @@ use crate::{
 
 /// Seconds over which the frame rate is counted.
 const SAMPLE_SECONDS: f32 = 0.5;
+const SLOW_FRAME_RATE: f32 = 10.0;
 
 #[derive(Resource, Default)]
 pub struct Diagnostics {
@@ -46,12 +47,18 @@ fn milliseconds(ui: &UiContext) -> u128 {
     ui.connection().map_or(0, |connection| connection.session.ping().as_millis())
 }
 
+/// Packets are read once a frame, so slow frames lengthen the ping as a bad network does.
+fn warning(ui: &UiContext) -> String {
+    let is_slow = ui.get::<Diagnostics>().frame_rate < SLOW_FRAME_RATE && ui.settings.quality() == Quality::High;
+    format!("⚠ {}", ui.tr(if is_slow { "net-slow-frames" } else { "net-poor" }))
+}
+
 pub fn ping(ui: &UiContext) -> Element {
     let poor = |ui: &UiContext| ui.connection().is_some_and(|connection| connection.session.is_poor());
     let badge = row(5.0).padding(7.0, 2.0).fill(ui.palette.panel.with_alpha(0.85));
     let is_joined = |ui: &UiContext| matches!(ui.world.get_resource(), Some(GameSetup::Join(_)));
     badge.when(move |ui| is_joined(ui) && ui.connection().and_then(Connection::outage).is_none()).children([
-        ui.strong(format!("⚠ {}", ui.tr("net-poor")), 12.0).coloured(ui.palette.ember).when(poor),
+        ui.strong("", 12.0).bind_text(warning).coloured(ui.palette.ember).when(poor),
         ui.icon("signal", 16.0),
         ui.muted("", 12.0).bind_text(|ui| ui.tr_with("unit-milliseconds", &[("count", &milliseconds(ui))])),
     ])

@@ -1,7 +1,10 @@
 //! Signs on the things in a room: what lies beyond each exit, who needs reviving, and the prompt of what is in reach.
 
 use bevy::prelude::*;
-use hollow_shared::{combat::Pose, world::Direction};
+use hollow_shared::{
+    combat::Pose,
+    world::{Direction, Room},
+};
 
 use super::pinned;
 use crate::{
@@ -55,7 +58,7 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
         Direction::Up | Direction::Down if spot.y > 0.0 => spot - Vec2::X * 2.0 * spot.x.signum(),
         Direction::Up | Direction::Down => spot + Vec2::Y * 0.85,
         Direction::North => spot + Vec2::Y * 1.15,
-        Direction::South => spot + Vec2::new(1.75, -1.25),
+        Direction::South => spot + south_sign_offset(room),
         Direction::East | Direction::West => spot - way.heading() * 2.3,
     };
     let (mark, colour) = ui.exit_mark(way);
@@ -67,6 +70,13 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
         let is_clear = ui.scene.hero().position.distance(place) > HIDE_WITHIN && !is_prompted(ui, spot);
         is_clear.then(|| (ui.project(above(place, 0.0)), 1.0))
     }))
+}
+
+/// The south door's sign takes the side where no stair's sign stands, or else a place farther in.
+fn south_sign_offset(room: &Room) -> Vec2 {
+    let stairs = [Direction::Up, Direction::Down].map(|way| room.aperture(way).map(|spot| room.tiles.centre(spot)));
+    let is_free = |side: &f32| !stairs.iter().flatten().any(|stair| stair.y > 3.0 && stair.x.signum() == *side);
+    [1.0, -1.0].into_iter().find(is_free).map_or(Vec2::new(1.75, -2.75), |side| Vec2::new(1.75 * side, -1.25))
 }
 
 fn is_prompted(ui: &UiContext, place: Vec2) -> bool {

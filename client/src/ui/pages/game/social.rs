@@ -16,7 +16,7 @@ use crate::{
     state::Step,
     ui::{
         hud::ChatLog,
-        pages::copy,
+        pages::clipboard,
         toolkit::{
             context::{FontFace, UiContext},
             element::{Element, column, cover, row},
@@ -200,9 +200,14 @@ pub fn account(ui: &UiContext) -> Element {
     // Hidden until asked for, in case the screen is being shared.
     let shown = if ui.get::<Social>().code_shown { code.clone() } else { code.replace(char::is_alphanumeric, "•") };
     let shown = ui.text(shown, FontFace::Code, 17.0, ui.palette.gold).wrapped(Justify::Center);
+    let show_label =
+        ui.strong(ui.tr(if ui.get::<Social>().code_shown { "account-hide" } else { "account-show" }), 15.0);
+    let show = Choice::new("account-show", |world| world.resource_mut::<Social>().code_shown ^= true);
+    let copy_label = ui.strong("", 15.0).bind_text(clipboard::label(code.clone()));
+    let copy = Choice::new("menu-copy", move |world| clipboard::copy(world, &code));
     let buttons = ui.side_by_side([
-        ui.button("account-show", |world| world.resource_mut::<Social>().code_shown ^= true),
-        ui.button("menu-copy", move |world| copy(world, &code)),
+        ui.focusable(show).centred().child(show_label),
+        ui.focusable(copy).centred().child(copy_label),
         ui.back("menu-back"),
     ]);
     let text = ui.paragraph(ui.tr_with("account-text", &[("name", ui.settings.name())]));

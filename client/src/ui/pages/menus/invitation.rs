@@ -6,7 +6,7 @@ use qrcode::QrCode;
 use crate::{
     session::host,
     ui::{
-        pages::copy,
+        pages::clipboard,
         toolkit::{
             context::UiContext,
             element::{Element, column, row, spacer},
@@ -27,8 +27,9 @@ pub fn page(ui: &UiContext) -> Element {
         // The installed game takes a link as well as an address.
         let text = link.clone().unwrap_or(address.to_string());
         let label = ui.strong(&text, if address.is_ipv4() { 17.0 } else { 13.0 }).coloured(ui.palette.gold);
-        let choice = Choice::new(format!("address {index}"), move |world| copy(world, &text));
-        ui.focusable(choice).children([ui.icon("globe", 16.0), label, spacer(), ui.muted(ui.tr("menu-copy"), 13.0)])
+        let action = ui.muted("", 13.0).bind_text(clipboard::label(text.clone()));
+        let choice = Choice::new(format!("address {index}"), move |world| clipboard::copy(world, &text));
+        ui.focusable(choice).children([ui.icon("globe", 16.0), label, spacer(), action])
     });
     let code = invitation.addresses.first().and_then(|(_, link)| qr_code(ui, link.as_ref()?));
     let width = if code.is_some() { 820.0 } else { 620.0 };

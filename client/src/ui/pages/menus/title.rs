@@ -18,7 +18,11 @@ use crate::{
 
 pub fn page(ui: &UiContext) -> Element {
     let entry = |icon, choice: Choice| {
-        let label = ui.strong(ui.tr(&choice.id), ui.by_size(17.0, 15.0));
+        let label = match platform::page_server().filter(|_| choice.id == "title-join") {
+            Some(server) => ui.tr_with("title-join-named", &[("name", &server.name)]),
+            None => ui.tr(&choice.id),
+        };
+        let label = clipped(ui.strong(label, ui.by_size(17.0, 15.0)));
         ui.focusable(choice)
             .style(|node| node.min_height = px(ui.by_size(46.0, 36.0)))
             .children([ui.icon(icon, ui.by_size(32.0, 16.0)), label])
