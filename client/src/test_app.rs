@@ -125,10 +125,15 @@ impl TestApp {
         self.settle();
     }
 
-    /// The centre of the first UI node whose component `C` matches.
+    /// The centre of the UI node on screen whose component `C` matches. A hidden one may match too, and is skipped.
     pub fn place_of<C: Component>(&mut self, wanted: impl Fn(&C) -> bool) -> Vec2 {
-        let mut nodes = self.world_mut().query::<(&C, &UiGlobalTransform)>();
-        nodes.iter(self.world()).find(|node| wanted(node.0)).expect("it is on screen").1.translation
+        let mut nodes = self.world_mut().query::<(&C, &UiGlobalTransform, &ComputedNode)>();
+        nodes
+            .iter(self.world())
+            .find(|node| wanted(node.0) && !node.2.is_empty())
+            .expect("it is on screen")
+            .1
+            .translation
     }
 
     pub fn choice(&mut self, id: &str) -> Vec2 {
