@@ -74,8 +74,8 @@ pub(super) fn router(config: WebConfig, queue: WebSocketQueue, serve_login: Serv
     Router::new()
         .route("/", get(index))
         .route("/index.html", get(index))
-        .route(LOGIN_PATH, get(login))
-        .route(PLAY_PATH, get(play))
+        .route(LOGIN_PATH, get(login).route_layer(middleware::from_fn(require_same_origin)))
+        .route(PLAY_PATH, get(play).route_layer(middleware::from_fn(require_same_origin)))
         .route("/{*path}", get(file))
         .layer(middleware::from_fn_with_state(site.clone(), check_request))
         .with_state(site)
@@ -115,12 +115,8 @@ async fn login(
     State(site): State<Arc<Site>>,
     Extension(peer): Extension<Peer>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
-    headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    if !headers::is_same_origin(&headers) {
-        return wrong_origin();
-    }
     let Some(slot) = site.logins.acquire(Some(address)) else { return too_many() };
     limit_messages(upgrade, login_socket::MAX_LOGIN_BYTES).on_upgrade(async move |socket| {
         login_socket::run(socket, site.serve_login.clone(), address, slot).await;
@@ -132,12 +128,8 @@ async fn play(
     State(site): State<Arc<Site>>,
     Extension(peer): Extension<Peer>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
-    headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    if !headers::is_same_origin(&headers) {
-        return wrong_origin();
-    }
     let Some(slot) = site.play_sockets.acquire(Some(address)) else { return too_many() };
     limit_messages(upgrade, NETCODE_MAX_PACKET_BYTES).on_upgrade(async move |socket| {
         if let Some(channel) = site.queue.open(address).await {
@@ -162,7 +154,10 @@ fn too_many() -> Response {
     (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "60"), (header::CONNECTION, "close")], text).into_response()
 }
 
-fn wrong_origin() -> Response {
+async fn require_same_origin(request: Request, next: Next) -> Response {
+    if headers::is_same_origin(request.headers()) {
+        return next.run(request).await;
+    }
     let text = "Only this server's own page may connect. A proxy must pass on the Host header unchanged.\n";
     (StatusCode::FORBIDDEN, text).into_response()
 }
