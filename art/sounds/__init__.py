@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from art.sounds import ambience, biomes, boss_theme, master, saga_theme, title_theme
+from art.sounds import ambience, biomes, boss_theme, master, powers, saga_theme, title_theme
 from art.sounds.effects import EFFECTS
+
+# Importing `powers` is what registers its effects.
+__all__ = ["files", "powers"]
 
 
 def files() -> Iterator[tuple[str, bytes]]:
