@@ -9,6 +9,7 @@ mod labels;
 mod loading;
 mod pages;
 mod party;
+mod powers;
 mod session_events;
 #[cfg(all(test, feature = "host"))]
 mod tests;

@@ -21,7 +21,7 @@ const STEPS: [Step; CURRENT as usize - 1] = [
         convert: to_3,
     },
     Step {
-        summary: "the world gets a journal and a stronger digest, and heroes start to count their kills and time",
+        summary: "the world gets a journal and a stronger digest, and heroes start to count their kills and time and can hold boons",
         convert: to_4,
     },
 ];
@@ -93,12 +93,54 @@ fn to_3((key, value): Pair, added: &mut Vec<Pair>) -> Result<Pair, RecordError> 
     Ok((key, value))
 }
 
+/// The key of each of format 3's item numbers.
+const FORMAT_3_ITEMS: [&str; 17] = [
+    "ration",
+    "key",
+    "bread",
+    "stew",
+    "potion",
+    "spear",
+    "hammer",
+    "daggers",
+    "crossbow",
+    "leather",
+    "mail",
+    "plate",
+    "eel-charm",
+    "cinder-charm",
+    "feather-charm",
+    "fang-charm",
+    "miser-charm",
+];
+
 fn to_4((key, value): Pair, _added: &mut Vec<Pair>) -> Result<Pair, RecordError> {
     if key.first() != Some(&format3::HERO) {
         return Ok((key, value));
     }
-    let base = format3::Hero::open(&key, &value)?;
-    let hero = format4::Hero { base, kills: 0, ticks: 0, killer: None, abandoned: None, waiting_chests: Vec::new() };
+    let format3::Hero { base, hunger, keys, bank, worn, pack, lit, party, deepest, deepest_run } =
+        format3::Hero::open(&key, &value)?;
+    let numbers =
+        worn.into_iter().flatten().map(|number| (number, true)).chain(pack.into_iter().map(|number| (number, false)));
+    let item = |(number, is_worn): (u8, bool)| Some(((*FORMAT_3_ITEMS.get(usize::from(number))?).into(), is_worn));
+    let items = numbers.map(item).collect::<Option<_>>().ok_or(RecordError::Layout)?;
+    let hero = format4::Hero {
+        base,
+        hunger,
+        keys,
+        bank,
+        items,
+        lit,
+        party,
+        deepest,
+        deepest_run,
+        build: format4::Build::default(),
+        kills: 0,
+        ticks: 0,
+        killer: None,
+        abandoned: None,
+        waiting_chests: Vec::new(),
+    };
     let value = hero.seal(&key);
     Ok((key, value))
 }

@@ -67,5 +67,5 @@ fn every_field_of_a_hero_of_the_first_format_comes_through_all_steps() {
 
     let (key, value) = upgrade(1, (key.clone(), hero.seal(&key))).unwrap().record;
 
-    assert_eq!(format4::Hero::open(&key, &value).unwrap().base.base, hero);
+    assert_eq!(format4::Hero::open(&key, &value).unwrap().base, hero);
 }

@@ -80,7 +80,15 @@ pub fn payloads(bytes: &[u8]) {
 /// Fuzzes a realm that has one player, and that player's replica, with messages of every kind.
 pub fn game(bytes: &[u8]) {
     let (seed, connection) = (Seed(1), ConnectionId(1));
-    let config = RealmConfig { name: String::new(), motd: String::new(), seed, speed: 1, peaceful: false, solo: true };
+    let config = RealmConfig {
+        name: String::new(),
+        motd: String::new(),
+        content: Default::default(),
+        seed,
+        speed: 1,
+        peaceful: false,
+        solo: true,
+    };
     let mut realm = Realm::new(config, Default::default());
     let mut replica = Replica::default();
     let mut store = InstantStore { generator: Generator::new(seed), batch: None };

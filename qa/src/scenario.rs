@@ -3,7 +3,9 @@
 pub mod backup;
 mod boss_checkpoint;
 mod browser;
+mod build;
 mod citadel;
+mod content_pack;
 mod converge;
 pub mod crash;
 pub mod crowded_room;
@@ -164,6 +166,16 @@ pub const GATE: &[Scenario] = &[
         "boss-checkpoint",
         "A boss's death lights its checkpoint, which keeps its card through a death and a crash",
         boss_checkpoint::play,
+    ),
+    Scenario::on_new_world(
+        "build",
+        "A hero's skill, boons and open offer outlast a crash, and a death earns as many boons again",
+        build::play,
+    ),
+    Scenario::on_new_world(
+        "content-pack",
+        "A world's pack reaches its players, and removing it loses nothing of a hero",
+        content_pack::play,
     ),
     Scenario::on_new_world(
         "browser-beside-native",

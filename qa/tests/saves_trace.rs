@@ -63,7 +63,7 @@ fn every_room_clear_and_card_is_written_and_synced_before_a_player_hears_of_it()
             "upgraded" if event["run"] == 1 => {
                 upgrades += 1;
                 holds(&log[..synced], &layout::hero_key("Ada"), |hero: layout::Hero| {
-                    let picks = hero.base.base.progress;
+                    let picks = hero.base.progress;
                     picks.blades + picks.vitality + picks.strides == upgrades
                 })
             }

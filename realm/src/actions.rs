@@ -1,5 +1,6 @@
 //! Actions that change players, rooms and pending writes together, through a borrowed [`Context`].
 
+pub(crate) mod choices;
 pub(crate) mod deals;
 pub(crate) mod departures;
 pub(crate) mod travel;

@@ -1,6 +1,6 @@
 //! The settings of a realm.
 
-use hollow_shared::Seed;
+use hollow_shared::{Seed, content::Content};
 
 /// How a realm is run.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub struct RealmConfig {
     pub motd: String,
     /// The world's seed.
     pub seed: Seed,
+    /// The world's rules, enemies, boons and rooms.
+    pub content: Content,
     /// How many times faster than real time the caller steps the realm.
     pub speed: u32,
     /// Turns fights off.

@@ -240,9 +240,9 @@ impl Realm {
             match found {
                 Found::Hero(sheet) => {
                     self.parties.add(sheet.standing.party, sheet.name.clone());
-                    player.finish_loading(Some(*sheet));
+                    player.finish_loading(Some(*sheet), self.config.content);
                 }
-                Found::Missing => player.finish_loading(None),
+                Found::Missing => player.finish_loading(None, self.config.content),
                 Found::Damaged => self.disconnect(id, Some(Reason::DamagedHero)),
             }
         }

@@ -23,6 +23,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use status::StatusContext;
 
 use crate::{
+    config::RealmConfig,
     ids::{PlayerId, Table},
     storage::{Commit, PendingWrites},
 };
@@ -187,9 +188,13 @@ impl Rooms {
 /// Entering, leaving and the tick.
 impl Rooms {
     /// Puts a hero into a room, and makes the room active if it was empty. Returns None if it is not loaded.
-    pub fn enter(&mut self, cell: Cell, arrival: Arrival, world_seed: Seed, now: Tick) -> Option<Place> {
+    pub fn enter(&mut self, cell: Cell, arrival: Arrival, config: &RealmConfig, now: Tick) -> Option<Place> {
         let room = &self.loaded.get(&cell)?.room;
-        let active = self.active.entry(cell).or_insert_with(|| ActiveRoom::new(room, world_seed.at(cell).mix(now.0)));
+        let world_seed = config.seed;
+        let active = self
+            .active
+            .entry(cell)
+            .or_insert_with(|| ActiveRoom::new(room, world_seed.at(cell).mix(now.0), config.content));
         let actor = active.enter(arrival, room, self.is_recording.then_some(world_seed));
         Some(Place { cell, actor })
     }

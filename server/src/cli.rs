@@ -5,6 +5,7 @@ mod backup;
 mod backups;
 mod check;
 mod config;
+mod content;
 mod export;
 mod import;
 mod logging;
@@ -69,6 +70,7 @@ enum Command {
     Restore(restore::Args),
     Map(map::Args),
     Config(config::Args),
+    Content(content::Args),
     Admin(admin::Args),
     Saga(saga::Args),
 }
@@ -89,7 +91,9 @@ impl Command {
             }
             // These two do it themselves, once they have opened their input.
             Command::Import(_) | Command::Restore(_) => None,
-            Command::Backups(_) | Command::Config(_) | Command::Admin(_) | Command::Saga(_) => None,
+            Command::Backups(_) | Command::Config(_) | Command::Content(_) | Command::Admin(_) | Command::Saga(_) => {
+                None
+            }
         }
     }
 }
@@ -158,6 +162,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Restore(args) => args.run(context),
         Command::Map(args) => args.run(context),
         Command::Config(args) => args.run(context),
+        Command::Content(args) => args.run(context),
         Command::Saga(args) => args.run(context),
         Command::Admin(args) => args.run(context),
     };

@@ -221,6 +221,7 @@ mod tests {
         let config = RealmConfig {
             name: String::new(),
             motd: String::new(),
+            content: Default::default(),
             seed: Seed(1),
             speed: 1,
             peaceful: false,

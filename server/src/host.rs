@@ -22,7 +22,7 @@ use hollow_net::{
     wire::tls::Identity,
 };
 use hollow_realm::RealmConfig;
-use hollow_shared::{Name, Seed, recording::Recording};
+use hollow_shared::{Name, Seed, recording::Recording, world::Generator};
 use hollow_store::{
     Audit, Database, Folder, IDENTITY_FILE, WorldDir,
     config::{Config, MAX_PLAYERS},
@@ -131,6 +131,7 @@ impl Host {
         }
         let world_dir = WorldDir::at(&options.world)?;
         let config = options.apply_to(Config::read(&options.world)?)?;
+        let content = hollow_store::content::of_world(&options.world, config.difficulty)?;
         let web_folder = Some(game_port::web_folder(options.web.as_deref())?).filter(|_| !options.solo);
         let Sockets { tcp, udp, address } = Sockets::bind(config.listen)?;
         let metrics = config.metrics.map(|address| {
@@ -145,7 +146,8 @@ impl Host {
         }
         let migrated = if options.migrate { migrate(&mut folder, false)?.and_then(|done| done.backup) } else { None };
         let (database, is_unverified) = folder.open_to_serve()?;
-        let database = Arc::new(database);
+        let seed = folder.manifest().seed;
+        let database = Arc::new(database.with_generator(Generator::with_content(seed, content)));
         Config::install(folder.path())?;
         let identity = Identity::open(folder.path().join(IDENTITY_FILE))?;
         let host_pass = renetcode::generate_random_bytes();
@@ -154,9 +156,8 @@ impl Host {
         let accounts = Arc::new(Accounts::open(database.clone(), &config, &host_pass)?);
 
         let HostOptions { speed, peaceful, solo, .. } = options;
-        let seed = folder.manifest().seed;
         let realm_config =
-            RealmConfig { name: config.name.clone(), motd: config.motd.clone(), seed, speed, peaceful, solo };
+            RealmConfig { name: config.name.clone(), motd: config.motd.clone(), seed, content, speed, peaceful, solo };
         let (mut engine, handle) =
             Engine::new(realm_config, database.history()?, config.max_players as usize, udp, database.clone());
         if config.record {

@@ -1,10 +1,13 @@
 //! The hero AI. It sees only what a player sees, and acts only through inputs and requests.
 
+mod drafting;
 mod fight;
 mod inventory;
 mod navigation;
 mod perception;
 mod pilot;
+mod rest_room;
+mod skill;
 #[cfg(test)]
 mod tests;
 mod threat;

@@ -11,8 +11,10 @@ mod encounter;
 mod enemies;
 mod fight;
 mod heroes;
+mod hit;
 mod objects;
 mod scene;
+mod status_timers;
 #[cfg(test)]
 mod tests;
 
@@ -23,9 +25,12 @@ pub(crate) use context::RulesVersion;
 pub use encounter::Encounter;
 pub(crate) use enemies::{EnemyInfo, Sleeper, guard_covers, knockback_end, knockback_share};
 pub use fight::{Goal, Objective};
-pub(crate) use heroes::{Actions, BOLT_RANGE, HeroState, combo_damage, in_sweep};
+pub(crate) use heroes::{Actions, BodyExtras, FINISHER, HeroExtras, HeroState, combo_damage, in_sweep};
 pub use heroes::{Body, Hero, Input};
-pub(crate) use objects::look;
+pub use objects::Glow;
+#[doc(hidden)]
+pub use objects::has_sight;
+pub(crate) use objects::{ahead, look};
 pub use scene::{Actor, ActorId, ActorKind, Cue, CueKind, Pose, Scene};
 
 pub use crate::content::{EnemyKind, Motion};

@@ -8,7 +8,8 @@ pub mod brain;
 mod citadel;
 mod codec;
 pub mod combat;
-mod content;
+#[doc(hidden)]
+pub mod content;
 mod name;
 pub mod progress;
 pub mod protocol;

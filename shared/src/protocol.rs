@@ -9,6 +9,8 @@ mod details;
 mod frame;
 mod growable;
 mod inputs;
+#[doc(hidden)]
+mod loadout;
 pub mod login;
 mod message;
 mod reason;
@@ -17,11 +19,14 @@ mod social;
 mod status;
 #[cfg(test)]
 mod tests;
+mod trailing;
 
 pub use chat::{MAX_CHAT_CHARS, Scope, chat_line};
 pub use details::{ExitPreview, RunSummary, Upgrades};
 pub use frame::Frame;
 pub use inputs::Inputs;
+#[doc(hidden)]
+pub use loadout::{DraftOffer, Loadout};
 pub use message::{Denial, Entered, Notice, Request, Visit, Welcome};
 pub use reason::Reason;
 pub use snapshot::Own;

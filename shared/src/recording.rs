@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Name, Seed, Ticks,
-    combat::{ActorId, Arena, ArenaState, Hero, HeroState, Input, RulesVersion},
+    combat::{ActorId, Arena, ArenaState, Hero, HeroExtras, HeroState, Input, RulesVersion},
+    content::{Content, Pack},
     progress::RichChest,
     protocol::encode,
     saga::Overlord,
@@ -79,6 +80,8 @@ enum Event {
     CheckHero(ActorId, u32),
     /// A hero came back to a chest that they had left shut.
     RestoreChest(ActorId, RichChest),
+    /// It follows each [`Event::Place`].
+    PlaceExtras(ActorId, Box<HeroExtras>),
 }
 
 /// A recording's metadata, and the state that it starts from.
@@ -100,6 +103,8 @@ struct Header {
 pub struct Recording {
     rules: RulesVersion,
     header: Header,
+    /// The world's pack, compressed. It is empty for the built-in content.
+    pack: Vec<u8>,
     /// [`Event`]s, encoded one after another.
     events: Vec<u8>,
 }
@@ -150,6 +155,15 @@ impl Recording {
         }
         Ok(())
     }
+
+    /// The content that it was played with. None if its pack cannot be read.
+    fn content(&self) -> Option<Content> {
+        match self.rules {
+            RulesVersion::V1 => Some(Content::release()),
+            _ if self.pack.is_empty() => Some(Content::default()),
+            _ => Content::load_received(Pack::decompress(&self.pack)?).ok(),
+        }
+    }
 }
 
 fn checksum(bytes: &[u8]) -> u32 {
@@ -159,5 +173,12 @@ fn checksum(bytes: &[u8]) -> u32 {
 }
 
 fn hero_checksum(hero: &Hero) -> u32 {
-    checksum(&encode(&HeroState::of(hero)))
+    hero_checksum_in(RulesVersion::CURRENT, hero)
+}
+
+fn hero_checksum_in(rules: RulesVersion, hero: &Hero) -> u32 {
+    match rules {
+        RulesVersion::V1 => checksum(&encode(&HeroState::of(hero))),
+        RulesVersion::V2 => checksum(&encode(&(HeroState::of(hero), HeroExtras::of(hero)))),
+    }
 }

@@ -2,7 +2,9 @@
 
 mod accuracy;
 mod hit_prediction;
+mod power_prediction;
 mod prediction;
+mod received_content;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -14,9 +16,11 @@ pub use accuracy::Accuracy;
 pub(crate) use timeline::Timeline;
 pub use view::View;
 
+use self::received_content::ReceivedContent;
 use crate::{
     TICKS_PER_SECOND,
     combat::{Cue, Input},
+    content::Content,
     protocol::{Inputs, Notice, Request, Welcome},
 };
 
@@ -31,6 +35,7 @@ const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
 #[derive(Debug, Default)]
 pub struct Replica {
     welcome: Option<Welcome>,
+    content: ReceivedContent,
     view: Option<View>,
     paused: bool,
     /// The part of a tick that has passed but not been run.
@@ -40,6 +45,22 @@ pub struct Replica {
 }
 
 impl Replica {
+    pub(crate) fn with_content(content: Content) -> Replica {
+        Replica { content: ReceivedContent::Loaded(content), ..Replica::default() }
+    }
+
+    /// The world's content. It is the built-in one until the server's pack has come, or if that cannot be read.
+    #[doc(hidden)]
+    pub fn content(&self) -> Content {
+        self.content.get()
+    }
+
+    /// Whether the server sent a pack that this version cannot read.
+    #[doc(hidden)]
+    pub fn has_unreadable_content(&self) -> bool {
+        matches!(self.content, ReceivedContent::Unreadable)
+    }
+
     /// The server's welcome, once it has arrived.
     pub fn welcome(&self) -> Option<&Welcome> {
         self.welcome.as_ref()
@@ -87,10 +108,11 @@ impl Replica {
     pub fn receive(&mut self, notice: &Notice) {
         match (notice, &mut self.view) {
             (Notice::Welcome(welcome), _) if SPEEDS.contains(&welcome.speed) => self.welcome = Some(welcome.clone()),
+            (Notice::Content { part, is_last }, _) => self.content.receive(part, *is_last),
             (Notice::Paused(paused), _) => self.paused = *paused,
             (Notice::Entered(entered), _) => {
                 let motion = self.welcome.as_ref().map(|welcome| welcome.motion).unwrap_or_default();
-                self.view = Some(View::new(entered, motion, self.view.take()));
+                self.view = Some(View::new(entered, motion, self.content.get(), self.view.take()));
             }
             (notice, Some(view)) => view.receive(notice),
             (_, None) => {}

@@ -24,6 +24,16 @@ impl Seed {
         (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// One of `options`, each as likely as its weight.
+    pub(crate) fn weighted<T>(self, mut options: impl Iterator<Item = (T, f64)> + Clone) -> Option<T> {
+        let mut roll = self.fraction() * options.clone().map(|option| option.1).sum::<f64>();
+        let drawn = options.find(|option| {
+            roll -= option.1;
+            roll < 0.0
+        });
+        drawn.map(|option| option.0)
+    }
+
     /// A stream of random numbers.
     pub fn rng(self) -> ChaCha8Rng {
         ChaCha8Rng::seed_from_u64(self.0)

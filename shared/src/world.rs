@@ -5,6 +5,9 @@ mod direction;
 mod edge;
 mod generate;
 mod landmarks;
+#[doc(hidden)]
+mod layout;
+mod marks;
 pub(crate) mod path;
 mod region;
 mod repair;
@@ -16,6 +19,9 @@ mod tiles;
 pub use cell::{Cell, CellError, Depth};
 pub use direction::{Direction, DirectionError, Sockets};
 pub use generate::Generator;
+#[doc(hidden)]
+pub use layout::Placement;
+pub(crate) use marks::Marks;
 pub use repair::{Fault, FaultKind};
 pub use room::{Room, RoomKind};
 pub use tiles::{Spot, Tile, Tiles, TilesError};

@@ -43,7 +43,15 @@ impl SoloWorld {
         let seed = world.manifest.seed;
         let database = MemoryDatabase::new(seed, world.records);
         let Ok(history) = queries::history(&database);
-        let config = RealmConfig { name: String::new(), motd: String::new(), seed, speed, peaceful: false, solo: true };
+        let config = RealmConfig {
+            name: String::new(),
+            motd: String::new(),
+            content: Default::default(),
+            seed,
+            speed,
+            peaceful: false,
+            solo: true,
+        };
         let mut realm = Realm::new(config, history);
         realm.start_recording();
         let store = SavingStore::new(database, storage);

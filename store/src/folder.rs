@@ -2,6 +2,7 @@
 
 mod backup_dir;
 pub mod config;
+pub mod content;
 pub(crate) mod layout;
 mod lock;
 mod manifest;

@@ -38,7 +38,7 @@ pub use self::records::{
 };
 #[cfg(feature = "sled")]
 pub use self::{
-    folder::{BackupDir, Folder, IDENTITY_FILE, WorldDir, config},
+    folder::{BackupDir, Folder, IDENTITY_FILE, WorldDir, config, content},
     health::Health,
     paths::{is_within, shell_quote},
     sled::{Audit, Database, store},

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
 use hollow_shared::{
     Name,
-    progress::{Item, Shards},
+    content::{Content, ItemRow, Text},
+    progress::Shards,
     saga,
     world::{Biome, Cell, Depth, Room, RoomKind},
 };
@@ -81,26 +82,45 @@ impl I18n {
         self.saga_language().name(group, key).unwrap_or_else(|| "?".into())
     }
 
-    pub fn item(&self, item: Item) -> String {
-        self.try_tr(&format!("item-{}", item.key()), &[]).unwrap_or_else(|| self.tr("card-unknown"))
+    /// A text of the world's content, in the chosen language.
+    pub fn of(&self, text: &Text) -> String {
+        match self.language {
+            Language::Ru => text.ru.clone(),
+            Language::En => text.en.clone(),
+        }
+    }
+
+    pub fn item(&self, item: &ItemRow) -> String {
+        self.own_or_message(item.name.as_ref(), &format!("item-{}", item.key))
+            .unwrap_or_else(|| self.tr("card-unknown"))
+    }
+
+    /// A row's own text if it has one, and otherwise the client's message for it.
+    pub fn own_or_message(&self, own: Option<&Text>, key: &str) -> Option<String> {
+        own.map(|text| self.of(text)).or_else(|| self.try_tr(key, &[]))
     }
 
     pub fn biome(&self, biome: Biome) -> String {
         self.try_tr(&format!("biome-{}", biome.key()), &[]).unwrap_or_else(|| self.tr("card-unknown"))
     }
 
-    /// A message about the boss of a biome, such as how it `fell`. The Ash Keeper's, and an unknown boss's, is `usual`.
-    pub fn about_boss(&self, biome: Biome, part: &str, usual: &str, values: TextArgs) -> String {
-        self.try_tr(&format!("boss-{part}-{}", biome.key()), values).unwrap_or_else(|| self.tr_with(usual, values))
+    /// A message about the boss of a biome, such as how it `fell`. Where it has none of its own, it is `usual`.
+    pub fn about_boss(&self, content: Content, biome: Biome, part: &str, usual: &str, values: TextArgs) -> String {
+        let message = match &content.enemy(content.biome(biome).boss).name {
+            Some(name) => self.try_tr(&format!("boss-{part}-named"), &[values, &[("name", &self.of(name))]].concat()),
+            None => self.try_tr(&format!("boss-{part}-{}", biome.key()), values),
+        };
+        message.unwrap_or_else(|| self.tr_with(usual, values))
     }
 
-    /// The name of a room. Each biome has three names, which repeat with depth, and every third room is a boss's.
-    pub fn room(&self, room: &Room) -> String {
+    /// The name of a room: its template's, or else one of its biome's three, which repeat with depth.
+    pub fn room(&self, room: &Room, content: Content) -> String {
+        let template = room.template.and_then(|placement| content.template(placement.key));
         let hall = self.try_tr(&format!("hall-{}-{}", room.biome.key(), room.cell.depth().0 % 3), &[]);
         match room.kind {
             RoomKind::Start => self.tr("room-start"),
             RoomKind::Treasury => self.tr("room-treasury"),
-            _ => hall.unwrap_or_else(|| self.biome(room.biome)),
+            _ => template.map(|template| self.of(&template.name)).or(hall).unwrap_or_else(|| self.biome(room.biome)),
         }
     }
 
@@ -216,7 +236,7 @@ mod tests {
 
     #[test]
     fn everything_that_the_rules_name_has_a_message() {
-        use hollow_shared::{combat::EnemyKind, world::Hazard};
+        use hollow_shared::{combat::EnemyKind, content::StatusEffect, progress::Item, world::Hazard};
         let biome_table =
             fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/biomes.toml")).unwrap();
         let items = Item::all().flat_map(|item| ["", "-text"].map(|part| format!("item-{}{part}", item.key())));
@@ -235,7 +255,11 @@ mod tests {
         let outer = Biome::ALL.into_iter().filter(|&biome| biome != Biome::Ember);
         let bosses =
             outer.flat_map(|biome| ["rages", "fell", "advice"].map(|part| format!("boss-{part}-{}", biome.key())));
-        let kinds = RoomKind::ALL.map(|kind| format!("kind-{}", kind.key()));
+        let kinds = RoomKind::all().map(|kind| format!("kind-{}", kind.key()));
+        let statuses = StatusEffect::ALL
+            .into_iter()
+            .flat_map(|status| ["status", "school"].map(|part| format!("{part}-{}", status.key())));
+        let kinds = kinds.chain(statuses);
 
         let keys =
             items.chain(enemies).chain(bosses).chain(kinds).chain(halls).chain(biomes).chain(hazards).chain(named);
@@ -252,6 +276,11 @@ mod tests {
         for face in FontFace::ALL {
             assert_eq!(Language::ALL.map(|language| lacking(face, source(language))), ["", ""], "{face:?}");
         }
+        let content = hollow_shared::content::Pack::built_in().files().map(|file| file.1).collect::<String>();
+        assert_eq!(
+            [FontFace::Plain, FontFace::Strong, FontFace::Title].map(|face| lacking(face, &content)),
+            ["", "", ""]
+        );
         // Symbols such as arrows are written in the code itself, and only use the two sans faces.
         let code = code(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
         assert_eq!([FontFace::Plain, FontFace::Strong].map(|face| lacking(face, &code)), ["", ""]);

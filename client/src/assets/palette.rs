@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use hollow_shared::{
-    combat::EnemyKind,
+    content::{Content, EnemyRow, StatusEffect},
     saga::{Class, Overlord},
     world::Biome,
 };
@@ -36,7 +36,7 @@ pub struct Palette {
     pub arcane: Color,
     pub leaf: Color,
     table: Table,
-    auras: BTreeMap<EnemyKind, Color>,
+    statuses: [Color; StatusEffect::ALL.len()],
 }
 
 impl Palette {
@@ -59,20 +59,22 @@ impl Palette {
         self.colour("citadel", overlord.key())
     }
 
-    /// The colours of an enemy's body and aura.
-    pub fn enemy(&self, kind: EnemyKind) -> (Color, Color) {
-        let colour = |suffix, [red, green, blue]: [u8; 3]| {
-            self.table
-                .get(&format!("enemies.{}{suffix}", kind.key()))
-                .copied()
-                .unwrap_or(Color::srgb_u8(red, green, blue))
+    /// The colours of an enemy's body and aura. Those that a world's content has changed win over the palette's.
+    pub fn enemy(&self, row: &EnemyRow) -> (Color, Color) {
+        let built_in = Content::default().enemy_named(row.key.as_str());
+        let colour = |suffix, own: [u8; 3], usual: Option<[u8; 3]>| {
+            let listed = self.table.get(&format!("enemies.{}{suffix}", row.key)).filter(|_| usual == Some(own));
+            listed.copied().unwrap_or(Color::srgb_u8(own[0], own[1], own[2]))
         };
-        (colour("", kind.colour()), colour("-aura", kind.aura()))
+        (
+            colour("", row.colour, built_in.map(|kind| kind.colour())),
+            colour("-aura", row.aura, built_in.map(|kind| kind.aura())),
+        )
     }
 
-    /// The colour of an enemy's aura. It is quick enough to call on every frame.
-    pub fn aura(&self, kind: EnemyKind) -> Color {
-        self.auras.get(&kind).or(self.auras.get(&EnemyKind::GRUNT)).copied().unwrap_or(self.ember)
+    /// The colour of a status, and of the powers that belong to it. A power with none is gold.
+    pub fn element(&self, status: Option<StatusEffect>) -> Color {
+        status.map_or(self.gold, |status| self.statuses[status as usize])
     }
 
     pub fn player(&self, index: usize) -> Color {
@@ -98,7 +100,7 @@ pub fn plugin(app: &mut App) {
     });
     table.extend(replacements.unwrap_or_default());
     let game = |key: &str| table[&format!("game.{key}")];
-    let mut palette = Palette {
+    let palette = Palette {
         night: game("night"),
         panel: game("panel"),
         gold: game("gold"),
@@ -112,10 +114,10 @@ pub fn plugin(app: &mut App) {
         frost: game("frost"),
         arcane: game("arcane"),
         leaf: game("leaf"),
+        statuses: StatusEffect::ALL.map(|status| table[&format!("statuses.{}", status.key())]),
         table,
-        auras: default(),
     };
-    palette.auras = EnemyKind::all().map(|kind| (kind, palette.enemy(kind).1)).collect();
+
     app.insert_resource(ClearColor(palette.night)).insert_resource(palette);
 }
 

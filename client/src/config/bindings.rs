@@ -15,10 +15,12 @@ pub enum Action {
     East,
     Attack,
     Dash,
+    Skill,
     Interact,
     Eat,
     Potion,
     Hero,
+    Boons,
     /// Accepts an invitation, or else invites the nearest hero.
     Party,
     Ping,
@@ -35,7 +37,7 @@ pub enum Action {
 }
 
 /// Each action that can be rebound, with its default key and the message that names it.
-const DEFAULT_KEYS: [(Action, KeyCode, &str); 20] = [
+const DEFAULT_KEYS: [(Action, KeyCode, &str); 22] = [
     (Action::North, KeyCode::KeyW, "action-north"),
     (Action::South, KeyCode::KeyS, "action-south"),
     (Action::West, KeyCode::KeyA, "action-west"),
@@ -57,6 +59,8 @@ const DEFAULT_KEYS: [(Action, KeyCode, &str); 20] = [
     (Action::Hero, KeyCode::KeyH, "hero-title"),
     (Action::Party, KeyCode::KeyG, "action-party"),
     (Action::Ping, KeyCode::KeyX, "action-ping"),
+    (Action::Skill, KeyCode::KeyV, "action-skill"),
+    (Action::Boons, KeyCode::KeyB, "boon-title"),
 ];
 const RESERVED_KEYS: [(Action, KeyCode); 2] = [(Action::Pause, KeyCode::Escape), (Action::Diagnostics, KeyCode::F3)];
 /// Extra keys for walking, which work unless they are bound to another action.

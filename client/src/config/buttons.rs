@@ -14,7 +14,7 @@ const BUTTONS: [(GamepadButton, &str, Action); 15] = [
     (GamepadButton::South, "A", Action::Interact),
     (GamepadButton::North, "Y", Action::Cards),
     (GamepadButton::RightTrigger2, "RT", Action::Attack),
-    (GamepadButton::RightTrigger, "RB", Action::Dash),
+    (GamepadButton::RightTrigger, "RB", Action::Skill),
     (GamepadButton::LeftTrigger, "LB", Action::Eat),
     (GamepadButton::LeftTrigger2, "LT", Action::Chat),
     (GamepadButton::Select, "Back", Action::Players),

@@ -1,6 +1,8 @@
 //! Keeps one entity for each actor in the scene's state, moves it, and gives its figures their style.
 
 mod beacons;
+mod boss_animations;
+pub mod boss_moves;
 pub mod chests;
 pub mod circles;
 pub mod enemies;
@@ -10,9 +12,14 @@ pub mod looks;
 pub mod merchant;
 pub mod missiles;
 pub mod models;
+pub mod rest_room;
+mod sentries;
 pub mod shield;
+pub mod status_marks;
 pub mod telegraphs;
+pub mod traps;
 pub mod weapons;
+mod zones;
 
 use std::collections::HashMap;
 
@@ -22,7 +29,10 @@ use hollow_shared::{
     saga,
 };
 
-use self::{enemies::EnemyModels, missiles::MissileModels, shield::ShieldMeshes};
+use self::{
+    enemies::EnemyModels, missiles::MissileModels, rest_room::RestRoomModels, sentries::SentryModels,
+    shield::ShieldMeshes, traps::TrapModels,
+};
 use super::{
     above,
     effects::HitStop,
@@ -43,7 +53,7 @@ use crate::{
 };
 
 /// How long a slain enemy spins before it is gone.
-pub const DEATH_SECONDS: f32 = 0.45;
+const DEATH_SECONDS: f32 = 0.45;
 const FLASH_SECONDS: f32 = 0.16;
 
 /// The root entity of an actor. It stays on the floor and never rotates; its children do.
@@ -64,6 +74,10 @@ pub struct ActorView {
     pub push: Vec2,
     /// Seconds since it was slain.
     pub slain: Option<f32>,
+    /// An enemy's aura.
+    pub aura: Color,
+    /// How long it stays after it was slain.
+    death_seconds: f32,
     /// The tag that its figures have now.
     tag: MeshTag,
 }
@@ -84,6 +98,9 @@ pub struct ActorAssets<'w> {
     enemies: Res<'w, EnemyModels>,
     missiles: Res<'w, MissileModels>,
     shield: Res<'w, ShieldMeshes>,
+    traps: Res<'w, TrapModels>,
+    sentries: Res<'w, SentryModels>,
+    rest_room: Res<'w, RestRoomModels>,
     palette: Res<'w, Palette>,
 }
 
@@ -98,8 +115,11 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((heroes::plugin, weapons::plugin, gear::plugin, merchant::plugin));
     app.add_plugins((enemies::plugin, telegraphs::plugin, shield::plugin));
     app.add_plugins((chests::plugin, circles::plugin, missiles::plugin, beacons::plugin));
+    app.add_plugins((boss_animations::plugin, boss_moves::plugin, status_marks::plugin, zones::plugin));
+    app.add_plugins((traps::plugin, sentries::plugin, rest_room::plugin));
     app.init_resource::<ActorViews>();
-    app.add_systems(Update, (sync_views.in_set(Step::Spawn), follow.after(Step::React).before(Step::Animate)));
+    app.add_systems(Update, (enemies::follow_content, sync_views).chain().in_set(Step::Spawn));
+    app.add_systems(Update, follow.after(Step::React).before(Step::Animate));
     app.add_systems(PostUpdate, style_figures);
 }
 
@@ -130,7 +150,7 @@ fn sync_views(
             view.shown.clone_from(shown);
         }
         let stays = key.is_none()
-            || same_visit && (shown.is_some() || view.slain.is_some_and(|seconds| seconds < DEATH_SECONDS));
+            || same_visit && (shown.is_some() || view.slain.is_some_and(|seconds| seconds < view.death_seconds));
         if !stays {
             commands.entity(entity).despawn();
         }
@@ -139,7 +159,17 @@ fn sync_views(
     for (key, shown) in keyed() {
         known.entities.entry(key).or_insert_with(|| {
             let is_own_hero = key.is_none();
-            let view = ActorView { shown: shown.clone(), is_own_hero, turn: heading(shown.actor.facing), ..default() };
+            let model =
+                if let ActorKind::Enemy(kind) = shown.actor.kind { Some(assets.enemies.of(kind)) } else { None };
+            let has_boss_death = model.is_some_and(|model| model.look.boss_style.is_some());
+            let view = ActorView {
+                shown: shown.clone(),
+                is_own_hero,
+                turn: heading(shown.actor.facing),
+                aura: model.map_or(assets.palette.ember, |model| model.aura),
+                death_seconds: if has_boss_death { boss_animations::DEATH_SECONDS } else { DEATH_SECONDS },
+                ..default()
+            };
             let mut view = commands.spawn((view, Transform::from_translation(above(shown.actor.position, 0.0))));
             view.with_children(|view| spawn_parts(view, shown, is_own_hero, &scene, &assets)).id()
         });
@@ -160,6 +190,10 @@ fn spawn_parts(
         ActorKind::Missile => missiles::spawn(view, actor, scene, assets),
         ActorKind::Beacon => beacons::spawn(view, actor, assets),
         ActorKind::Circle => circles::spawn(view, actor, scene, assets),
+        ActorKind::Zone => zones::spawn(view, actor, assets),
+        ActorKind::Sentry => sentries::spawn(view, actor, assets),
+        ActorKind::Trap => traps::spawn(view, actor, scene, assets),
+        ActorKind::Shrine | ActorKind::Plate | ActorKind::CrackedWall => rest_room::spawn(view, actor, scene, assets),
         ActorKind::Enemy(kind) => enemies::spawn(view, kind, actor.radius, assets),
         kind if is_party_member(kind) => match saga::Figure::former_kind(actor) {
             Some(kind) => enemies::spawn(view, kind, actor.radius, assets),
@@ -194,7 +228,7 @@ fn follow(
         let actor = view.shown.actor;
         // The player's own hero is never frozen, so that a hit-stop does not delay the controls.
         if !stop.is_on() || view.is_own_hero {
-            let height = if matches!(actor.kind, ActorKind::Circle | ActorKind::Missile) {
+            let height = if matches!(actor.kind, ActorKind::Circle | ActorKind::Zone | ActorKind::Missile) {
                 0.0
             } else {
                 floor_height(&scene.room, actor.position)
@@ -219,8 +253,11 @@ fn style(view: &ActorView, scene: &SceneState, palette: &Palette) -> (FigureStyl
     match actor.kind {
         ActorKind::Hero if view.is_own_hero => (FigureStyle::OwnHero, *colour),
         ActorKind::Hero => (FigureStyle::Friend, *colour),
-        ActorKind::Enemy(kind) if kind.is_boss() => (FigureStyle::Boss, palette.aura(kind)),
-        ActorKind::Enemy(kind) => (FigureStyle::Enemy, palette.aura(kind)),
+        ActorKind::Enemy(kind) if scene.content.enemy(kind).is_boss() => (FigureStyle::Boss, view.aura),
+        ActorKind::Enemy(_) if scene.trait_of(actor).is_some() => (FigureStyle::Boss, palette.gold),
+        ActorKind::Enemy(_) => (FigureStyle::Enemy, view.aura),
+        ActorKind::Sentry => (FigureStyle::Friend, palette.frost),
+        ActorKind::Trap | ActorKind::Shrine => (FigureStyle::Enemy, palette.gold),
         ActorKind::Missile if missiles::is_hostile(actor, scene) => (FigureStyle::Missile, palette.danger),
         ActorKind::Missile => (FigureStyle::Enemy, palette.frost),
         kind if is_party_member(kind) => (FigureStyle::Friend, *colour),

@@ -75,6 +75,13 @@ impl Effects<'_, '_> {
         self.blended(self.shared.swirl.clone(), Transform::from_translation(above(at, 0.04)), effect);
     }
 
+    /// A hero's circle going off: a ring and wisps that are gone at once.
+    pub fn wave(&mut self, at: Vec2, colour: Color, radius: f32) {
+        self.ring(at, colour, radius, 0.35);
+        let wisps = Effect { life: 0.35, spin: 9.0, size: (radius * 0.4, radius), colour, strength: 0.7, ..default() };
+        self.blended(self.shared.swirl.clone(), Transform::from_translation(above(at, 0.04)), wisps);
+    }
+
     /// A column of light that shoots up to that height.
     pub fn beam(&mut self, at: Vec2, colour: Color, height: f32) {
         let beam = Effect { life: 0.8, spin: 3.0, size: (height * 0.4, height), colour, strength: 0.9, ..default() };

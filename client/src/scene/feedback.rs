@@ -1,8 +1,11 @@
 //! Plays the effects, the sounds and the screen shake for each cue and notice.
 
+mod powers;
+
 use bevy::prelude::*;
 use hollow_shared::{
     combat::{ActorKind, CueKind, Pose},
+    progress::Choice,
     protocol::Notice,
     world::Tile,
 };
@@ -23,7 +26,7 @@ use crate::{
 const STRIDE: f32 = 1.15;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (play_cues, play_notices, play_steps).in_set(Step::React));
+    app.add_systems(Update, (play_cues, powers::play_cues, play_notices, play_steps).in_set(Step::React));
 }
 
 fn play_cues(
@@ -52,7 +55,7 @@ fn play_cues(
             CueKind::Swing => {
                 let at = if view.is_some() { actor.position } else { at };
                 let kick = cue.amount >= 2.0;
-                let sweep_mesh = sweeps.of(actor.weapon);
+                let sweep_mesh = sweeps.of(scene.content.gear(actor.weapon));
                 let side = if cue.amount == 1.0 { -1.0 } else { 1.0 };
                 let strength = if cue.actor == own { 0.72 } else { 0.42 } + f32::from(kick) * 0.12;
                 effects.sweep(sweep_mesh, at, actor.facing, side, strength);
@@ -65,7 +68,7 @@ fn play_cues(
                 ("dash", 0.0)
             }
             CueKind::Hit | CueKind::Kill => {
-                let colour = if let ActorKind::Enemy(kind) = actor.kind { effects.palette.aura(kind) } else { ember };
+                let colour = view.as_ref().map_or(ember, |view| view.aura);
                 let slain = cue.kind == CueKind::Kill;
                 if let Some(view) = &mut view {
                     view.push =
@@ -94,7 +97,7 @@ fn play_cues(
             CueKind::Blast => {
                 let colour = circles::fill_colour(&actor, &scene, &effects.palette);
                 effects.ring(at, colour, cue.amount, 0.25);
-                effects.burst(above(at, 0.2), colour, 9, 2.4 + cue.amount);
+                effects.burst(above(at, 0.2), colour, 9, 2.4 + cue.amount.min(3.0));
                 ("blast", 0.45)
             }
             CueKind::Phase => {
@@ -165,7 +168,8 @@ fn play_notices(
         let (sound, colour, radius) = match notice {
             Notice::Entered(entered) if entered.via.is_some_and(|via| via.is_vertical()) => ("stair", teal, 1.2),
             Notice::Cleared(..) => ("clear", teal, 7.0),
-            Notice::Picked(_) => ("pick", gold, 1.6),
+            Notice::Picked(_) | Notice::Drafted(Choice::Take { .. }) => ("pick", gold, 1.6),
+            Notice::Found(_) => ("loot", teal, 1.6),
             Notice::Recovered(_) => ("chest", frost, 1.4),
             _ => continue,
         };

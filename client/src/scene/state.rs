@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use hollow_shared::{
     Name, Seed,
     combat::{Actor, ActorId, ActorKind, Body, EnemyKind, Motion},
+    content::{Content, EnemyRow, Move, Power},
     protocol::Status,
     world::{Cell, Direction, Generator, Room},
 };
@@ -31,6 +32,7 @@ pub struct SceneActor {
 /// What is shown. It is kept when the connection is lost, so the room stays on screen while the client reconnects.
 #[derive(Resource)]
 pub struct SceneState {
+    pub content: Content,
     pub room: Room,
     /// Counts arrivals in rooms.
     pub visit: u32,
@@ -111,7 +113,38 @@ impl SceneState {
     }
 
     pub fn boss(&self) -> Option<&Actor> {
-        self.enemies().find(|enemy| matches!(enemy.kind, ActorKind::Enemy(kind) if kind.is_boss()))
+        self.enemies().find(|enemy| self.enemy_row(enemy).is_some_and(EnemyRow::is_boss))
+    }
+
+    pub fn enemy_row(&self, actor: &Actor) -> Option<&'static EnemyRow> {
+        if let ActorKind::Enemy(kind) = actor.kind { Some(self.content.tables().enemy(kind)) } else { None }
+    }
+
+    /// The move that a boss is making.
+    pub fn move_of(&self, boss: &Actor) -> Option<&'static Move> {
+        self.enemy_row(boss).filter(|row| row.is_boss())?;
+        self.content.tables().moves.get(usize::from(boss.power?))
+    }
+
+    /// An elite's trait.
+    pub fn trait_of(&self, enemy: &Actor) -> Option<&'static Power> {
+        self.enemy_row(enemy).filter(|row| !row.is_boss())?;
+        self.content.tables().traits.get(usize::from(enemy.power?))
+    }
+
+    /// The room's shrine, until the hero has used it.
+    pub fn unused_shrine(&self) -> Option<&Actor> {
+        let shrine = self.actors.iter().map(|shown| &shown.actor).find(|actor| actor.kind == ActorKind::Shrine);
+        shrine.filter(|_| !self.status.loadout.is_shrine_used)
+    }
+
+    /// How many cards and drafts the hero has yet to choose.
+    pub fn choices_owed(&self) -> u32 {
+        self.status.owed.saturating_add(self.status.loadout.drafts.into())
+    }
+
+    pub fn has_offer(&self) -> bool {
+        self.status.offer.is_some() || self.status.loadout.offer.is_some()
     }
 
     /// How far a timed pose or a circle has come, from 0 to 1.
@@ -158,6 +191,7 @@ impl SceneState {
         ];
         let room = Generator::new(Seed(7)).room(Cell::ORIGIN, &default());
         SceneState {
+            content: default(),
             merchant: room.merchant(),
             portal: room.portal_arch(),
             exits_barred: false,

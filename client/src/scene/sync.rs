@@ -48,6 +48,7 @@ fn follow_replica(
         return;
     };
     if watching.0 {
+        scene.content = view.content();
         return scene.show_watched_floor(session.saga_replica(), &citadel_camera, &palette);
     }
     if scene.citadel.take().is_some_and(|citadel| citadel.watched) {
@@ -63,6 +64,7 @@ fn follow_replica(
 
 impl SceneState {
     fn copy(&mut self, view: &View, palette: &Palette) {
+        self.content = view.content();
         self.set_room(view.room());
         if self.status != *view.status() {
             self.status = view.status().clone();

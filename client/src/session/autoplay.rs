@@ -52,10 +52,10 @@ impl Autoplay {
         self.pilot.is_finished()
     }
 
-    /// `Some` while the AI waits to pick a card. It holds the exit that the AI will take, if any.
+    /// `Some` while the AI waits to pick a card or a boon. It holds the exit that the AI will take, if any.
     pub fn choice(&self) -> Option<Option<Direction>> {
         match self.pending {
-            Some((Request::Pick { exit, .. }, _)) => Some(exit),
+            Some((Request::Pick { exit, .. } | Request::Draft { exit, .. }, _)) => Some(exit),
             _ => None,
         }
     }

@@ -13,9 +13,10 @@ pub struct Intent {
     /// The point on the floor to attack towards.
     pub aim: Option<Vec2>,
     pub attack_held: bool,
-    /// This and the next two are presses that no tick has used yet.
+    /// This and the next three are presses that no tick has used yet.
     pub attack: bool,
     pub dash: bool,
+    pub skill: bool,
     pub interact: bool,
 }
 
@@ -31,6 +32,7 @@ impl Intent {
         Input::moving(aim.unwrap_or(self.stick))
             .attack(attack)
             .dash(aim.is_none() && std::mem::take(&mut self.dash))
+            .skill(std::mem::take(&mut self.skill))
             .interact(std::mem::take(&mut self.interact))
     }
 }

@@ -42,7 +42,7 @@ fn dispatch(world: &mut World) {
     while world.resource::<Pages>().revision() == revision
         && let Some(event) = world.resource_mut::<InputQueue>().pop_front()
     {
-        world.resource_mut::<Stale>().0 |= !matches!(event.action, Some(Action::Attack | Action::Dash));
+        world.resource_mut::<Stale>().0 |= !matches!(event.action, Some(Action::Attack | Action::Dash | Action::Skill));
         let playing = *world.resource::<State<Screen>>() == Screen::Playing;
         match (world.resource::<Pages>().top(), event.action) {
             _ if is_portrait => {}
@@ -84,11 +84,13 @@ fn perform(world: &mut World, action: Action) {
     match action {
         Action::Cards if citadel.is_some() => world.resource_mut::<Pages>().open(Page::Sagas),
         // A guest in the Citadel cannot use their food, pack or map.
-        Action::Eat | Action::Potion | Action::Pack | Action::Hero | Action::Map | Action::Ping
+        Action::Eat | Action::Potion | Action::Pack | Action::Hero | Action::Boons | Action::Map | Action::Ping
             if citadel.is_some() => {}
         Action::Attack => world.resource_mut::<Intent>().attack = true,
         Action::Dash => world.resource_mut::<Intent>().dash = true,
+        Action::Skill => world.resource_mut::<Intent>().skill = true,
         Action::Interact => interact(world),
+        Action::Boons => world.resource_mut::<Pages>().open(Page::Trade(Tab::Boons)),
         Action::Hero => world.resource_mut::<Pages>().open(Page::Trade(Tab::Hero)),
         Action::Potion => session::request(world, Request::Deal(Deal::Eat(potion()))),
         Action::Party => {

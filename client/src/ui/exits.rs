@@ -1,9 +1,15 @@
 //! How an exit is shown, on the compass, at its door and on the cards: its arrow, and what lies beyond it.
 
 use bevy::prelude::*;
-use hollow_shared::world::{Direction, RoomKind};
+use hollow_shared::{
+    content::StatusEffect,
+    world::{Direction, RoomKind},
+};
 
-use super::toolkit::context::UiContext;
+use super::toolkit::{
+    context::{FontFace, UiContext},
+    element::Element,
+};
 
 /// The room beyond an exit, in words.
 #[derive(Clone, Default, PartialEq)]
@@ -12,6 +18,8 @@ pub struct Beyond {
     /// What waits there for this hero, such as a boss.
     pub kind: String,
     pub biome: String,
+    /// The school of the boon that it offers this hero, as its status and its label.
+    pub boon: Option<(StatusEffect, String)>,
     /// Who is there, or which member of the party is that way.
     pub who: Option<String>,
 }
@@ -43,7 +51,13 @@ impl UiContext<'_> {
         let is_safe = !self.scene.status.dangerous.contains(way);
         let (icon, key) = match preview.kind {
             RoomKind::Start => ("flame", "start"),
+            RoomKind::Merchant => ("coin", "merchant"),
+            RoomKind::Spring => ("spring", "spring"),
+            RoomKind::Gamble => ("dice", "gamble"),
+            RoomKind::Puzzle => ("puzzle", "puzzle"),
+            RoomKind::Secret => ("secret", "secret"),
             _ if is_safe => ("door", "cleared"),
+            RoomKind::Gauntlet => ("trap", "gauntlet"),
             RoomKind::Boss => ("crown", "boss"),
             RoomKind::Treasury => ("chest", "treasury"),
             RoomKind::Combat => ("sword", "combat"),
@@ -61,6 +75,19 @@ impl UiContext<'_> {
             (Some((name, _)), _) | (None, Some(name)) => Some(name.to_string()),
             (None, None) => None,
         };
-        Some(Beyond { icon, kind, biome: self.i18n.biome(preview.biome), who })
+        let offers_boon = preview.kind.offers_boon() && !is_safe || preview.kind == RoomKind::Puzzle;
+        let label = self.school(preview.biome).map(|school| self.tr_with("boon-of-school", &[("school", &school)]));
+        let boon = preview.biome.status().zip(label).filter(|_| offers_boon);
+        Some(Beyond { icon, kind, biome: self.i18n.biome(preview.biome), boon, who })
+    }
+
+    /// The line under an exit's kind: the boon that waits there, or else its biome.
+    pub fn boon_or_biome(&self, beyond: &Beyond) -> Element {
+        match &beyond.boon {
+            Some((status, label)) => {
+                self.text(format!("✦ {label}"), FontFace::Strong, 11.0, self.palette.element(Some(*status)))
+            }
+            None => self.muted(&beyond.biome, 11.0),
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Lays out the HUD's panels.
 
 mod anchored;
+mod boons;
+mod boss;
 mod chat;
 mod compass;
 mod controls;
@@ -35,6 +37,7 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((diagnostics::plugin, anchored::plugin, tutorial::plugin, toasts::plugin, chat::plugin));
+    app.add_plugins((boons::plugin, boss::plugin));
     app.add_systems(OnEnter(Screen::Playing), |world: &mut World| {
         let root = || cover().with(DespawnOnExit(Screen::Playing));
         root()
@@ -96,6 +99,7 @@ fn hud(ui: &UiContext) -> Element {
         anchored::guidance(ui).when(uncovered),
         start(column(8.0)).pin(edge, edge).when(beside).children([
             panels::run(ui),
+            boons::strip(),
             party::panel(),
             column(0.0).when(in_view).child(tutorial::panel(ui)),
         ]),
@@ -106,7 +110,7 @@ fn hud(ui: &UiContext) -> Element {
         ]),
         across(ui.by_size(9.0, 3.0)).when(move |ui| in_view(ui) && connected(ui)).children([
             panels::objective(ui),
-            panels::boss(ui),
+            boss::panel(ui),
             panels::breath(ui),
             diagnostics::panel(ui),
         ]),
@@ -125,5 +129,5 @@ fn hud(ui: &UiContext) -> Element {
 /// Whether prompts may stand above the round buttons.
 fn has_prompts(ui: &UiContext) -> bool {
     let status = &ui.scene.status;
-    status.fighting || status.offer.is_some() || status.rations > 0 || status.kit.pack.contains(&potion())
+    status.fighting || ui.scene.has_offer() || status.rations > 0 || status.kit.pack.contains(&potion())
 }

@@ -1,7 +1,7 @@
 //! What the interact key would do where the hero stands.
 
 use bevy::prelude::*;
-use hollow_shared::world::{Direction, Tile};
+use hollow_shared::world::{Direction, RoomKind, Tile};
 
 use super::toolkit::context::UiContext;
 
@@ -20,6 +20,8 @@ pub enum Interaction {
     SetCheckpoint,
     /// The same at the brazier that is the checkpoint.
     StoreUpgrades,
+    /// Uses the shrine of a room of this kind.
+    Shrine(RoomKind),
 }
 
 impl Interaction {
@@ -34,11 +36,25 @@ impl Interaction {
             Interaction::LightBrazier => ("flame", "hud-light"),
             Interaction::SetCheckpoint => ("flame", "hud-checkpoint"),
             Interaction::StoreUpgrades => ("flame", "hud-store-upgrades"),
+            Interaction::Shrine(RoomKind::Spring) => ("spring", "hud-drink"),
+            Interaction::Shrine(RoomKind::Gamble) => ("dice", "hud-gamble"),
+            Interaction::Shrine(RoomKind::Secret) => ("shard", "hud-take-treasure"),
+            Interaction::Shrine(_) => ("boon", "hud-take-boon"),
         }
     }
 }
 
 impl UiContext<'_> {
+    /// The share of full health that an altar takes, in percent.
+    pub fn gamble_percent(&self) -> f32 {
+        (self.scene.content.rules.rest.gamble_cost * 100.0).round()
+    }
+
+    /// Whether the hero would live through an altar's price. The margin is the server's.
+    pub fn can_gamble(&self) -> bool {
+        self.scene.status.hp > self.scene.status.stats.max_hp * self.scene.content.rules.rest.gamble_cost * 1.01
+    }
+
     /// What interacting would do, and the place of the thing that it would be done to.
     pub fn interaction(&self) -> Option<(Interaction, Vec2)> {
         let scene = self.scene;
@@ -58,6 +74,12 @@ impl UiContext<'_> {
         }
         if let Some(merchant) = scene.merchant.filter(|_| status.trading).filter(within(MERCHANT_REACH)) {
             return Some((Interaction::Trade, merchant));
+        }
+        let shrine = scene
+            .unused_shrine()
+            .filter(|shrine| !shrine.shielded && (room.kind != RoomKind::Gamble || self.can_gamble()));
+        if let Some(shrine) = shrine.map(|shrine| shrine.position).filter(within(scene.content.rules.rest.reach)) {
+            return Some((Interaction::Shrine(room.kind), shrine));
         }
         let brazier = room.brazier().filter(within(BRAZIER_REACH))?;
         if !scene.is_lit() {

@@ -2,8 +2,10 @@
 
 use hollow_net::client::Failure;
 use hollow_shared::{
-    progress::{Card, Item, Refusal},
+    content::{Content, Key},
+    progress::{Card, Item, Refusal, purse, spoil_rations},
     protocol::Reason,
+    world::Depth,
 };
 
 use crate::{assets::I18n, platform::IS_BROWSER};
@@ -29,6 +31,25 @@ pub fn card_labels(card: Card) -> (&'static str, &'static str, &'static str) {
         Card::Ration => ("ration", "card-ration", "card-ration-effect"),
         _ => ("star", "card-unknown", "card-unknown-effect"),
     }
+}
+
+/// What a card from a room of that depth does.
+pub fn card_effect(i18n: &I18n, content: Content, card: Card, depth: Depth) -> String {
+    let rules = &content.rules;
+    let amount = match card {
+        Card::Blade => rules.cards.blade_damage,
+        Card::Vitality => rules.cards.vitality_hp,
+        Card::Stride => rules.cards.stride_speed * 100.0,
+        Card::Purse => purse(rules, depth).0 as f32,
+        Card::Ration => content.item(Item::RATION).heals,
+        _ => 0.0,
+    };
+    i18n.tr_with(card_labels(card).2, &[("amount", &i18n.amount(amount)), ("count", &spoil_rations(content, depth))])
+}
+
+/// The icon for a row's `look`. A pack's row that names none gets a star.
+pub fn icon_of(look: &'static Key) -> &'static str {
+    Some(look.as_str()).filter(|&look| look != "unknown").unwrap_or("star")
 }
 
 /// The messages for a failure's title and its advice.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hollow_shared::{
     TICKS_PER_SECOND, Ticks,
+    combat::Hero,
     protocol::{Companion, PartyWait},
     world::{Cell, Direction},
 };
@@ -90,8 +91,13 @@ fn is_anyone_else_choosing(cx: &Context, id: PlayerId) -> bool {
     others.any(|other| cell(other) == here && other.departure().is_none() && is_choosing(other, cx.rooms))
 }
 
-/// Whether a hero is free to pick the card of the room that they are in. An older card holds nobody up.
+/// Whether a hero is free to pick the card or a boon of the room that they are in. An older one holds nobody up.
 fn is_choosing(player: &Player, rooms: &Rooms) -> bool {
     let hero = player.hero(rooms).filter(|hero| !hero.is_held() && !hero.sheet().is_fallen());
-    hero.is_some_and(|hero| hero.sheet().offer().is_some_and(|offer| offer.depth == hero.sheet().cell.depth()))
+    let Some(sheet) = hero.map(Hero::sheet) else { return false };
+    let depth = sheet.cell.depth();
+    // An older client is never shown a draft.
+    let can_draft = player.connection().is_some_and(Connection::knows_revision_2);
+    sheet.offer().is_some_and(|offer| offer.depth == depth)
+        || (can_draft && sheet.build.drafts.iter().any(|draft| draft.depth == depth))
 }

@@ -147,7 +147,7 @@ fn move_hero(cx: &mut Context, id: PlayerId, pending_move: Move, cell: Cell) -> 
         arrival.encounter = None;
         cx.players.get_mut(id)?.wait_for(cx.writes.request_commit());
     }
-    let place = cx.rooms.enter(cell, arrival, cx.config.seed, cx.now)?;
+    let place = cx.rooms.enter(cell, arrival, cx.config, cx.now)?;
     let via = if let Move::Exit(way) = pending_move { Some(way) } else { None };
     cx.players.get_mut(id)?.enter_room(place, via, cx.rooms.active(cell)?.arena().now());
 

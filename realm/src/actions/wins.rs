@@ -1,6 +1,9 @@
 //! Stores a won fight, and gives its card to the party members who just missed it.
 
-use hollow_shared::{protocol::Notice, world::Cell};
+use hollow_shared::{
+    protocol::{Charted, Notice},
+    world::Cell,
+};
 
 use super::Context;
 use crate::{ids::PlayerId, players::Win, rooms::Place};
@@ -17,7 +20,20 @@ pub(crate) fn record(cx: &mut Context, cell: Cell, winners: &[PlayerId]) -> Opti
     cx.parties.record_win(Win { cell, at: cx.now, is_first_clear, parties, rewarded });
     for &id in winners {
         cx.notify_when_stored(id, Notice::Cleared(cell, cleared_by.clone()));
+        if cell.y() > 0 && cell.depth().0 > cx.config.content.rules.fight.unscaled_depth {
+            reveal_neighbours(cx, id, cell);
+        }
     }
+    Some(())
+}
+
+/// Adds the rooms behind a room's exits to a hero's map. This is a reward of the levels above the Hearth.
+fn reveal_neighbours(cx: &mut Context, id: PlayerId, cell: Cell) -> Option<()> {
+    let name = cx.players.get(id)?.name().clone();
+    let neighbours = cx.rooms.room(cell)?.sockets.iter().filter_map(|way| cx.rooms.room(cell.step(way)?));
+    let revealed: Vec<Charted> = neighbours.map(Charted::from).collect();
+    revealed.iter().for_each(|room| cx.writes.add_to_chart(name.clone(), room.cell));
+    cx.notify(id, Notice::Charted(revealed));
     Some(())
 }
 

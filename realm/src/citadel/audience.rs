@@ -80,6 +80,7 @@ impl SagaFeed<'_> {
     fn guest_status(self, hero: &Hero) -> Status {
         let mut status = Status::of(hero, self.saga.arena());
         status.offer = None;
+        status.loadout.offer = None;
         status.pile = None;
         status.trading = false;
         status.objective = None;

@@ -3,6 +3,7 @@
 use hollow_shared::{
     Name, Tick, Ticks,
     combat::Hero,
+    content::Content,
     progress::{Card, Shards, Sheet},
     saga::GuestId,
     world::{Cell, Direction},
@@ -196,8 +197,10 @@ impl Player {
     }
 
     /// Takes the sheet that the store has read, or None for a new hero. They then join the Spiral.
-    pub fn finish_loading(&mut self, stored: Option<Sheet>) {
-        if let Some(sheet) = stored {
+    pub fn finish_loading(&mut self, stored: Option<Sheet>, content: Content) {
+        self.safe_sheet = Sheet::with_content(self.name.clone(), content);
+        if let Some(mut sheet) = stored {
+            sheet.set_content(content);
             self.stored_appearance = Some(Appearance::of(&sheet));
             self.safe_sheet = sheet.clone();
             self.saved_sheet = Some(sheet);

@@ -9,7 +9,7 @@ use hollow_shared::{
 
 use super::{Realm, context};
 use crate::{
-    actions::{Context, deals, departures, travel},
+    actions::{Context, choices, deals, departures, travel},
     citadel,
     ids::{ConnectionId, PlayerId},
     players::{Connection, Move},
@@ -65,16 +65,10 @@ impl Realm {
         let cx = context!(self);
         match request {
             Request::Pick { card, exit, visit } => {
-                let Some(player) = cx.players.get_mut(id) else { return };
-                if !player.pick_card(card, cx.rooms) {
-                    return;
-                }
-                // An exit that was chosen in an earlier room does not apply to this one.
-                let is_current_visit = player.connection().is_some_and(|connection| connection.viewer().visit == visit);
-                cx.notify_when_stored(id, Notice::Picked(card));
-                if let Some(way) = exit.filter(|_| is_current_visit) {
-                    departures::request(cx, id, way, &mut self.exits);
-                }
+                _ = choices::pick(cx, id, card, exit.zip(Some(visit)), &mut self.exits)
+            }
+            Request::Draft { choice, serial, exit, visit } => {
+                _ = choices::draft(cx, id, choice, serial, exit.zip(Some(visit)), &mut self.exits)
             }
             // For a guest, both mean "leave the Citadel".
             Request::Restart | Request::Unstuck if self.citadel.leave(cx.players, id) => {}
@@ -142,7 +136,9 @@ impl Realm {
         let mut connection = Connection::new(id);
         let mut welcome = Welcome::new(name, self.config.seed, self.config.speed as f32);
         welcome.server.clone_from(&self.config.name);
+        welcome.motion = self.config.content.rules.motion;
         connection.send(Notice::Welcome(welcome));
+        Notice::of_content(self.config.content).for_each(|part| connection.send(part));
         self.leaderboard.send_to(&mut connection);
         for text in self.config.motd.lines().filter_map(chat_line) {
             connection.send(chat::server_message(text));

@@ -62,6 +62,7 @@ impl OutcomeHandler<'_, '_> {
                 cx.rooms.set_barrier(cell, cx.writes);
                 cx.notify_when_stored(cx.rooms.player_at(cell, actor)?, Notice::Looted(item));
             }
+            Outcome::Found(actor, find) => cx.notify_when_stored(cx.rooms.player_at(cell, actor)?, Notice::Found(find)),
             Outcome::Interacted(actor) => self.handle_interaction(Place { cell, actor })?,
             _ => {}
         }
@@ -77,10 +78,9 @@ impl OutcomeHandler<'_, '_> {
             self.citadel.enter(self.cx, id);
             return Some(());
         }
-        let old_checkpoint = sheet.checkpoint.clone();
-        let old_lit = sheet.kit.lit.clone();
+        let before = sheet.clone();
         if sheet.light(room) {
-            if sheet.checkpoint == old_checkpoint && sheet.kit.lit == old_lit {
+            if *sheet == before {
                 // Lighting it again changes nothing, so it costs no commit.
                 self.cx.notify(id, Notice::Lit(place.cell));
             } else {

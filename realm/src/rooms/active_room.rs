@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use hollow_shared::{
     Seed, Tick,
     combat::{ActorId, Arena, Cue, Encounter, Hero, Input},
+    content::Content,
     recording::{Recorder, Recording},
     saga::{Meddler, Overlord},
     world::{Cell, Room},
@@ -45,10 +46,10 @@ pub(crate) struct ActiveRoom {
 }
 
 impl ActiveRoom {
-    pub(super) fn new(room: &Room, seed: Seed) -> ActiveRoom {
+    pub(super) fn new(room: &Room, seed: Seed, content: Content) -> ActiveRoom {
         ActiveRoom {
             cell: room.cell,
-            arena: Arena::of(room, seed),
+            arena: Arena::with_content(room, seed, content),
             occupants: Vec::new(),
             input_queue: Vec::new(),
             outbox: RoomOutbox::default(),

@@ -52,8 +52,15 @@ impl Client {
 
 impl Rig {
     pub fn new() -> Rig {
-        let config =
-            RealmConfig { name: "Rig".into(), motd: String::new(), seed: SEED, speed: 1, peaceful: false, solo: false };
+        let config = RealmConfig {
+            name: "Rig".into(),
+            motd: String::new(),
+            content: Default::default(),
+            seed: SEED,
+            speed: 1,
+            peaceful: false,
+            solo: false,
+        };
         Rig { realm: Realm::new(config, Default::default()), clients: Vec::new(), store: MemoryStore::new(SEED) }
     }
 

@@ -7,9 +7,10 @@ use hollow_common::{Error, stop_on_signal};
 use hollow_migrations::format4::room_key;
 use hollow_shared::{
     Seed,
+    content::Difficulty,
     world::{Cell, Generator, Room},
 };
-use hollow_store::{Change, WorldDir};
+use hollow_store::{Change, WorldDir, config::Config, content};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -37,16 +38,20 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
         let signalled = stop_on_signal();
-        let folder = WorldDir::at(context.world)?.or_create(self.seed.map(Seed))?;
-        let database = folder.open()?;
-        hollow_store::config::Config::install(folder.path())?;
+        let world_dir = WorldDir::at(context.world)?;
+        // No difficulty changes a room.
+        let content = content::of_world(context.world, Difficulty::Normal)?;
+        let folder = world_dir.or_create(self.seed.map(Seed))?;
+        let generator = Generator::with_content(folder.manifest().seed, content);
+        let database = folder.open()?.with_generator(generator.clone());
+        Config::install(folder.path())?;
         let before = database.count_rooms()?;
         if before < self.rooms {
             folder.detach_journal()?;
         }
         let mut rooms = before;
         let mut cells = (0..).flat_map(cells_at_depth);
-        let generator = Generator::new(folder.manifest().seed);
+
         let bar = ProgressBar::new(self.rooms);
         while rooms < self.rooms && !signalled.load(Ordering::Relaxed) {
             let mut layer: Vec<Cell> =

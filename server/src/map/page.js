@@ -8,6 +8,7 @@ const WAYS = ["+x", "-x", "+y", "-y", "+z", "-z"];
 const SIDES = [[0, 1, 0], [1, -1, 0], [4, 0, 1], [5, 0, -1]]; // A socket's bit, and its step in x and z.
 const TILES_FROM = 6.5; // Pixels a tile.
 const MOST_LISTED = 200;
+const NO_FIGHT = new Set(["start", "merchant", "spring", "gamble", "puzzle", "secret"]);
 const COLOUR = {
   start: "#d9a441", cleared: "#6d7f5f", waiting: "#3a3d50", boss: "#8e44c9", beaten: "#5b4a72", unreadable: "#3b1215",
   passage: "#a9803f", up: "#8fcfff", down: "#ff8a2a", player: "#35e6c8", fault: "#ff5d52", text: "#f6e8cc", night: "#090a12",
@@ -43,6 +44,7 @@ function element(tag, text, className = "") {
 
 function colour(room) {
   if (room.kind === "start" || room.kind === "unreadable") return COLOUR[room.kind];
+  if (NO_FIGHT.has(room.kind)) return COLOUR.cleared;
   if (room.kind === "boss") return room.clearedBy.length ? COLOUR.beaten : COLOUR.boss;
   return room.clearedBy.length ? COLOUR.cleared : COLOUR.waiting;
 }
@@ -176,7 +178,7 @@ function hover(room, x, z) {
   const facts = room.kind === "unreadable" ? [] : [
     [`Depth ${depth} · ${room.biome} · revision ${room.revision}`, "muted"],
     [`Sockets: ${WAYS.filter((_, bit) => isOpen(room, bit)).join("  ") || "none"}`],
-    [room.clearedBy.length ? `First cleared by ${room.clearedBy.join(", ")}` : room.kind === "start" ? "Safe" : "Not cleared yet"],
+    [room.clearedBy.length ? `First cleared by ${room.clearedBy.join(", ")}` : NO_FIGHT.has(room.kind) ? "Safe" : "Not cleared yet"],
   ];
   const lines = [
     [`${room.kind[0].toUpperCase()}${room.kind.slice(1)} room ${named(room.cell)}`],

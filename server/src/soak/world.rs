@@ -156,6 +156,7 @@ impl World {
         let config = RealmConfig {
             name: "Soak".into(),
             motd: String::new(),
+            content: Default::default(),
             seed: self.world_info.world,
             speed: 1,
             peaceful: false,

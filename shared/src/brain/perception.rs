@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::threat::Threat;
 use crate::{
-    combat::{Actor, ActorKind, Body, EnemyKind, Input},
-    content::RULES,
+    combat::{Actor, ActorKind, Body, Input},
+    content::{Content, EnemyRow},
     protocol::Status,
     replica::View,
     world::{Room, Spot, Tile, path},
@@ -15,10 +15,13 @@ use crate::{
 
 /// The extra path cost of a tile, in tenths of a step.
 const CIRCLE_COST: u32 = 80;
+/// For a trap or a puzzle's plate.
+const TRIGGER_COST: u32 = 60;
 const WATER_COST: u32 = 8;
 const DEEP_WATER_COST: u32 = 40;
 
 pub(super) struct Perception<'a> {
+    pub content: Content,
     pub room: &'a Room,
     pub status: &'a Status,
     pub body: &'a Body,
@@ -33,9 +36,13 @@ impl Perception<'_> {
         self.body.position()
     }
 
-    pub fn enemies(&self) -> impl Iterator<Item = (&Actor, EnemyKind)> {
+    pub fn all(&self, kind: ActorKind) -> impl Iterator<Item = &Actor> {
+        self.others.iter().filter(move |actor| actor.kind == kind)
+    }
+
+    pub fn enemies(&self) -> impl Iterator<Item = (&Actor, &EnemyRow)> {
         self.others.iter().filter_map(|actor| match actor.kind {
-            ActorKind::Enemy(kind) => Some((actor, kind)),
+            ActorKind::Enemy(kind) => Some((actor, self.content.enemy(kind))),
             _ => None,
         })
     }
@@ -48,7 +55,7 @@ impl Perception<'_> {
 
     /// The ticks until the first threat reaches `point`, if any does.
     pub fn ticks_left_at(&self, point: Vec2) -> Option<f64> {
-        self.threats.iter().filter_map(|threat| threat.ticks_left_at(point)).min_by(f64::total_cmp)
+        self.threats.iter().filter_map(|threat| threat.ticks_left_at(&self.room.tiles, point)).min_by(f64::total_cmp)
     }
 
     /// Whether standing at a point burns, drowns or drops this hero.
@@ -60,14 +67,14 @@ impl Perception<'_> {
     /// Whether the hero can walk straight to a point without leaving the room.
     pub fn can_reach(&self, point: Vec2) -> bool {
         let open = |_, tile: Tile| self.can_stand_on(tile) && tile != Tile::Door;
-        path::is_straight(&self.room.tiles, self.here(), point, RULES.motion.radius * 0.9, open)
+        path::is_straight(&self.room.tiles, self.here(), point, self.content.rules.motion.radius * 0.9, open)
     }
 
     pub fn can_see(&self, point: Vec2) -> bool {
         path::is_straight(&self.room.tiles, self.here(), point, 0.1, |_, tile| !tile.is_solid())
     }
 
-    /// The input for one step towards `goal`. It avoids pillars, hazards, circles and other doors. If the hero or the
+    /// The input for one step towards `goal`. It avoids pillars, hazards, circles, traps and other doors. If the hero or the
     /// goal is in a hazard, it heads for the nearest floor instead.
     pub fn walk(&self, goal: Vec2) -> Input {
         let in_hazard = [self.here(), goal].into_iter().find(|&point| self.is_hazardous(point));
@@ -87,6 +94,7 @@ impl Perception<'_> {
             Tile::DeepWater if dives => Some(DEEP_WATER_COST),
             _ if !self.can_stand_on(tile) => None,
             _ if self.is_in_circle(tiles.centre(spot)) => Some(CIRCLE_COST),
+            _ if !ends.contains(&spot) && self.has_trigger(spot) => Some(TRIGGER_COST),
             Tile::Water if !ends.contains(&spot) => Some(WATER_COST),
             _ => Some(0),
         };
@@ -96,7 +104,8 @@ impl Perception<'_> {
             Some(known) => *known.get_or_init(|| extra_cost(spot, tile)),
             None => extra_cost(spot, tile),
         };
-        let point = path::waypoint(tiles, self.here(), goal, RULES.motion.radius, extra_cost).unwrap_or(goal);
+        let point =
+            path::waypoint(tiles, self.here(), goal, self.content.rules.motion.radius, extra_cost).unwrap_or(goal);
         let heading = (point - self.here()).normalize_or_zero();
         match self.here() + heading * 0.2 {
             next if self.is_in_circle(next) => Input::default(),
@@ -110,17 +119,23 @@ impl Perception<'_> {
         Input::moving((self.room.tiles.centre(self.room.tiles.spot_at(self.here())) - self.here()).normalize_or_zero())
     }
 
+    fn has_trigger(&self, spot: Spot) -> bool {
+        let mut triggers = self.others.iter().filter(|actor| matches!(actor.kind, ActorKind::Trap | ActorKind::Plate));
+        triggers.any(|actor| self.room.tiles.spot_at(actor.position) == spot)
+    }
+
     fn can_stand_on(&self, tile: Tile) -> bool {
         tile.is_safe() || tile == Tile::Water || self.status.stats.is_protected_from(tile)
     }
 
     fn is_in_circle(&self, point: Vec2) -> bool {
-        self.threats.iter().any(|threat| threat.is_circle() && threat.ticks_left_at(point).is_some())
+        self.threats.iter().any(|threat| threat.is_circle() && threat.ticks_left_at(&self.room.tiles, point).is_some())
     }
 }
 
 /// The input for one step towards a place in the room, round pillars and hazards.
 pub fn walk_to(view: &View, goal: Vec2) -> Input {
     let (room, status, body, others) = (view.room(), view.status(), view.body(), view.others());
-    Perception { room, status, body, others, chests: Vec::new(), threats: Vec::new() }.walk(goal)
+    Perception { content: view.content(), room, status, body, others, chests: Vec::new(), threats: Vec::new() }
+        .walk(goal)
 }

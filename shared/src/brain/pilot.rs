@@ -1,19 +1,21 @@
-//! The hero AI's main loop: it fights, loots, picks cards, trades, takes exits and restarts.
+//! The hero AI's main loop: it fights, loots, picks cards and boons, trades, takes exits and restarts.
 
 use glam::Vec2;
 
 use super::{
-    Blocked,
+    Blocked, drafting,
     fight::fight,
     inventory,
     navigation::Navigator,
     perception::Perception,
+    rest_room::use_shrine,
     threat::{Reflexes, Threat},
 };
 use crate::{
     Seed, Ticks,
     combat::{Actor, ActorKind, Body, Input},
-    progress::{Card, Deal, Item, Kit, Offer, Sheet},
+    content::Content,
+    progress::{Card, Choice, Deal, Item, Kit, Offer, Sheet},
     protocol::{Request, Status, Visit},
     replica::View,
     world::{Biome, Cell, Direction, Room, Tile},
@@ -31,6 +33,7 @@ const DIVING_BREATH: u8 = 50;
 
 /// What a player has on screen at one moment.
 pub(super) struct Observation<'a> {
+    pub content: Content,
     pub visit: Visit,
     pub room: &'a Room,
     pub status: &'a Status,
@@ -47,8 +50,8 @@ pub struct Pilot {
     visit: Option<Visit>,
     exit: Result<Option<Direction>, Blocked>,
     request: Option<Request>,
-    /// The run and the cards owed when the last request went out, and how much longer to wait for them to change.
-    pending_request: Option<((u32, u32), Ticks)>,
+    /// The [`stage`] when the last request went out, and how much longer to wait for it to change.
+    pending_request: Option<(Stage, Ticks)>,
     /// Ticks left in which to loot, and then to pause.
     looting: Ticks,
     pause: Ticks,
@@ -129,6 +132,7 @@ impl Pilot {
             return Input::default();
         }
         let observation = Observation {
+            content: view.content(),
             visit: view.visit(),
             room: view.room(),
             status: view.status(),
@@ -140,7 +144,7 @@ impl Pilot {
     }
 
     pub(super) fn steer(&mut self, observation: &Observation, can_open: impl Fn(&Actor) -> bool) -> Input {
-        let Observation { visit, room, status, body, others, time } = *observation;
+        let Observation { content, visit, room, status, body, others, time } = *observation;
         self.begin_visit(visit, room);
         self.expire_pending(status);
         self.finished = false;
@@ -152,10 +156,11 @@ impl Pilot {
         }
 
         let chests = others.iter().filter(|actor| actor.kind == ActorKind::Chest && can_open(actor)).collect();
-        let threats = others.iter().filter(|_| status.held).filter_map(|actor| Threat::of(actor, time, &self.reflexes));
-        let perception = Perception { room, status, body, others, chests, threats: threats.collect() };
+        let threats =
+            others.iter().filter(|_| status.held).filter_map(|actor| Threat::of(actor, time, &self.reflexes, content));
+        let perception = Perception { content, room, status, body, others, chests, threats: threats.collect() };
         if status.held {
-            self.deal(|| inventory::next_meal(status).map(Deal::Eat), status);
+            self.deal(|| inventory::next_meal(status, content).map(Deal::Eat), status);
             return fight(&perception);
         }
         // Gear is changed only on safe ground, so that a charm is never removed over its hazard.
@@ -163,7 +168,7 @@ impl Pilot {
         if is_on_safe_ground && self.deal(|| inventory::next_equip(&perception), status) {
             return Input::default();
         }
-        if let Some(input) = self.loot(&perception) {
+        if let Some(input) = self.loot(&perception).or_else(|| self.visit_shrine(&perception)) {
             return input;
         }
         if perception.is_hazardous(perception.here()) {
@@ -175,12 +180,19 @@ impl Pilot {
         let uses_checkpoint = room.is_cleared() && (is_exploring || room.biome != Biome::Ember);
         let brazier = room.brazier().filter(|_| uses_checkpoint && !status.trading && !status.fighting);
         let exit = self.exit.unwrap_or_default();
+        let exit_after_choice = || {
+            let has_more_to_do =
+                inventory::next_meal(status, content).is_some() || (uses_checkpoint && room.brazier().is_some());
+            exit.filter(|_| status.owed.saturating_add(status.loadout.drafts.into()) == 1 && !has_more_to_do)
+        };
         if let Some(offer) = status.offer {
             let card = self.favourite.filter(|card| offer.cards.contains(card)).unwrap_or(choose(offer, status));
-            let has_more_to_do =
-                inventory::next_meal(status).is_some() || (uses_checkpoint && room.brazier().is_some());
-            let exit = exit.filter(|_| status.owed == 1 && !has_more_to_do);
-            return self.ask(Request::Pick { card, exit, visit }, status);
+            return self.ask(Request::Pick { card, exit: exit_after_choice(), visit }, status);
+        }
+        if let Some(offer) = &status.loadout.offer {
+            let choice = drafting::choose(offer, &status.loadout, content);
+            let exit = exit_after_choice().filter(|_| choice != Choice::Reroll && room.kind.is_fight());
+            return self.ask(Request::Draft { choice, serial: offer.serial, exit, visit }, status);
         }
         if let Some(brazier) = brazier.filter(|_| self.looting > Ticks::ZERO) {
             self.looting.count_down();
@@ -188,7 +200,7 @@ impl Pilot {
         }
         let trade =
             || (uses_checkpoint && status.trading).then(|| inventory::trade(&perception, is_exploring)).flatten();
-        if self.deal(|| inventory::next_meal(status).map(Deal::Eat).or_else(trade), status) {
+        if self.deal(|| inventory::next_meal(status, content).map(Deal::Eat).or_else(trade), status) {
             return Input::default();
         }
         self.finished = self.exit == Ok(None);
@@ -211,7 +223,7 @@ impl Pilot {
     fn expire_pending(&mut self, status: &Status) {
         self.pending_request.take_if(|(asked_at, wait)| {
             wait.count_down();
-            *asked_at != (status.run, status.owed) || *wait == Ticks::ZERO
+            *asked_at != stage(status) || *wait == Ticks::ZERO
         });
         self.pending_deal.take_if(|(kit, rations, wait)| {
             wait.count_down();
@@ -244,6 +256,12 @@ impl Pilot {
         })
     }
 
+    fn visit_shrine(&mut self, perception: &Perception) -> Option<Input> {
+        let input = use_shrine(perception).filter(|_| self.looting > Ticks::ZERO)?;
+        self.looting.count_down();
+        Some(input)
+    }
+
     /// Requests the deal that `preferred` returns, unless one is pending. Returns true while one is pending.
     fn deal(&mut self, preferred: impl FnOnce() -> Option<Deal>, status: &Status) -> bool {
         if self.pending_deal.is_none()
@@ -260,10 +278,17 @@ impl Pilot {
         self.pause.count_down();
         if self.pause == Ticks::ZERO {
             self.request = Some(request);
-            self.pending_request = Some(((status.run, status.owed), REPLY_TIMEOUT));
+            self.pending_request = Some((stage(status), REPLY_TIMEOUT));
         }
         Input::default()
     }
+}
+
+/// What a request changes: the run, the cards owed, and the draft on offer.
+type Stage = (u32, u32, Option<u32>);
+
+fn stage(status: &Status) -> Stage {
+    (status.run, status.owed, status.loadout.offer.as_ref().map(|offer| offer.serial))
 }
 
 fn light(perception: &Perception, brazier: Vec2) -> Input {

@@ -17,15 +17,22 @@ fn axis(way: Direction, rooms: usize) -> Vec<Cell> {
     std::iter::successors(Cell::ORIGIN.step(way), |cell| cell.step(way)).take(rooms).collect()
 }
 
+/// The rooms of [`axis`] that have a fight in the world of that seed.
+fn fights_on_axis(seed: u64, way: Direction, rooms: usize) -> Vec<Cell> {
+    let is_fight = |cell: &Cell| Generator::new(Seed(seed)).room(*cell, &Default::default()).kind.is_fight();
+    axis(way, rooms).into_iter().filter(is_fight).collect()
+}
+
 /// In how many of `runs` worlds a new hero gets through that many rooms without a fall.
 fn wins(rooms: usize, runs: u64, latency: u64, loss: f64) -> usize {
     let is_won = |&seed: &u64| {
         let mut game = TestSession::new(seed, latency);
         game.loss = loss;
-        let mut pilot = Pilot::along(vec![Direction::ALL[seed as usize % 6]; rooms]);
+        let way = Direction::ALL[seed as usize % 6];
+        let mut pilot = Pilot::along(vec![way; rooms]);
         let ended = game.run_pilot(&mut pilot, 600, |pilot, server| pilot.is_finished() || !server.falls.is_empty());
         assert!(ended, "seed {seed}: stuck in {} at {}", game.server.sheet().cell, game.server.sheet().position);
-        game.server.falls.is_empty() && game.server.clears.len() == rooms
+        game.server.falls.is_empty() && game.server.clears == fights_on_axis(seed, way, rooms)
     };
     let wins = (0..runs).filter(is_won).count();
     println!("{wins} of {runs} runs of {rooms} rooms won, at {latency} ticks each way and {loss} loss");
@@ -69,7 +76,12 @@ fn fights_through_six_rooms_and_two_bosses_in_each_of_six_directions() {
     for (seed, way) in (100..).zip(Direction::ALL) {
         let mut game = TestSession::new(seed, 2);
         assert!(game.run_pilot(&mut Pilot::along([way; 6]), 900, is_finished), "{way}");
-        assert_eq!((&game.server.clears, game.server.sheet().progress.upgrades()), (&axis(way, 6), 6), "{way}");
+        let fights = fights_on_axis(seed, way, 6);
+        assert_eq!(
+            (&game.server.clears, game.server.sheet().progress.upgrades() as usize),
+            (&fights, fights.len()),
+            "{way}"
+        );
     }
 }
 
@@ -105,7 +117,7 @@ fn finds_its_own_way_to_a_cell_off_the_axes() {
 fn explorer_goes_ever_deeper() {
     let mut game = TestSession::new(5, 1);
     assert!(game.run_pilot(&mut Pilot::exploring(Seed(5)), 1200, |_, server| server.clears.len() == 12));
-    assert!(game.server.clears.iter().map(|cell| cell.depth().0).eq(1..=12), "{:?}", game.server.clears);
+    assert!(game.server.clears.is_sorted_by(|a, b| a.depth() < b.depth()), "{:?}", game.server.clears);
 }
 
 #[test]
@@ -159,12 +171,16 @@ fn clears_six_rooms_without_a_fall_in_nearly_every_run() {
 
 #[test]
 fn explorer_lights_braziers_and_buys_wears_eats_and_banks_with_no_deal_refused() {
-    let mut game = TestSession::new(7, 2);
-    assert!(game.run_pilot(&mut Pilot::exploring(Seed(7)), 1800, |_, server| server.sheet().cell.depth().0 == 10));
-
-    let kit = &game.server.sheet().kit;
-    let deals = &game.server.deals;
-    assert!(kit.lit.iter().map(|cell| cell.depth().0).eq([3, 6, 9]) && kit.worn.iter().any(Option::is_some));
+    let mut deals = Vec::new();
+    for seed in 5..9 {
+        let mut game = TestSession::new(seed, 2);
+        assert!(
+            game.run_pilot(&mut Pilot::exploring(Seed(seed)), 1800, |_, server| server.sheet().cell.depth().0 == 13)
+        );
+        let kit = &game.server.sheet().kit;
+        assert!(kit.lit.iter().map(|cell| cell.depth().0).eq([3, 6, 9, 12]) && kit.worn.iter().any(Option::is_some));
+        deals.append(&mut game.server.deals);
+    }
     assert!(deals.iter().all(|(_, answer)| answer.is_ok()), "{deals:?}");
     for wanted in [Deal::Buy(Item::KEY), Deal::Eat(Item::named("bread").unwrap())] {
         assert!(deals.contains(&(wanted, Ok(()))), "{deals:?}");

@@ -1,27 +1,29 @@
 //! The arena: it holds the parts of a fight, and calls them in order.
 
 mod hits;
+mod powers;
 mod scripting;
 mod state;
 #[cfg(test)]
 mod test_access;
 
 use glam::Vec2;
-use hits::Attacker;
+use hits::Targets;
 pub(crate) use state::ArenaState;
 
 use super::{
-    ActorId, Cue, Encounter, Hero, Input, Objective, Outcome, RulesVersion, Scene,
-    context::{Context, Terrain},
+    Actions, ActorId, Cue, Encounter, FINISHER, Hero, Input, Objective, Outcome, RulesVersion, Scene,
+    context::{Context, Owner, Terrain, Triggered},
     enemies::{Enemies, Occupied, Surroundings},
     fight::{Battlefield, Fight},
     heroes::Heroes,
-    objects::{Beacons, Chests, Circles, Missiles},
+    objects::{Beacons, Chests, Circles, Missiles, RestRoom, Sentries, Shot, Traps},
 };
 use crate::{
     Seed, Tick, Ticks,
+    content::{Content, Facts},
     progress::RichChest,
-    world::{Room, Tiles},
+    world::{Room, RoomKind, Tiles},
 };
 
 /// A place where heroes walk and fight.
@@ -30,28 +32,42 @@ pub struct Arena {
     cx: Context,
     heroes: Heroes,
     chests: Chests,
-    /// Without a fight, the four parts below are empty.
+    rest_room: RestRoom,
+    /// Without a fight, the parts below are empty.
     fight: Option<Fight>,
     enemies: Enemies,
     circles: Circles,
     missiles: Missiles,
     beacons: Beacons,
+    traps: Traps,
+    sentries: Sentries,
 }
 
 impl Arena {
     /// The empty arena of a room, with its biome's enemies, its objective and its pressure.
     pub fn of(room: &Room, seed: Seed) -> Arena {
-        Arena::on(Terrain::of(room), seed)
+        Arena::with_content(room, seed, Content::default())
+    }
+
+    /// Like [`Arena::of`], with a world's own content. Its heroes' sheets should have the same.
+    #[doc(hidden)]
+    pub fn with_content(room: &Room, seed: Seed, content: Content) -> Arena {
+        Arena::with_rules(room, seed, content, RulesVersion::CURRENT)
+    }
+
+    pub(crate) fn with_rules(room: &Room, seed: Seed, content: Content, version: RulesVersion) -> Arena {
+        Arena::on(Context::new(Terrain::of(room, content, version), seed, content, version))
     }
 
     /// An empty arena whose fights are those of the ember halls. Every random draw in it comes from `seed`.
     pub(crate) fn new(tiles: Tiles, seed: Seed) -> Arena {
-        Arena::on(Terrain::plain(tiles), seed)
+        Arena::on(Context::new(Terrain::plain(tiles), seed, Content::default(), RulesVersion::CURRENT))
     }
 
-    fn on(terrain: Terrain, seed: Seed) -> Arena {
+    fn on(mut cx: Context) -> Arena {
         Arena {
-            cx: Context::new(terrain, seed),
+            rest_room: RestRoom::new(&mut cx),
+            cx,
             heroes: Heroes::default(),
             chests: Chests::default(),
             fight: None,
@@ -59,6 +75,8 @@ impl Arena {
             circles: Circles::default(),
             missiles: Missiles::default(),
             beacons: Beacons::default(),
+            traps: Traps::default(),
+            sentries: Sentries::default(),
         }
     }
 
@@ -100,12 +118,21 @@ impl Arena {
 
     /// The fight's goal and progress, while there is a fight.
     pub(crate) fn objective(&self) -> Option<Objective> {
-        self.fight.as_ref()?.objective(self.cx.now, &self.enemies, &self.beacons)
+        self.fight.as_ref()?.objective(&self.cx, &self.enemies, &self.beacons)
     }
 
     /// How fast deep water takes breath here, in percent.
     pub(crate) fn pressure(&self) -> u8 {
-        self.cx.terrain.pressure()
+        self.cx.terrain.pressure(self.cx.rules())
+    }
+
+    #[doc(hidden)]
+    pub fn room_kind(&self) -> RoomKind {
+        self.cx.terrain.kind()
+    }
+
+    pub(crate) fn content(&self) -> Content {
+        self.cx.content
     }
 
     /// Adds a hero, who is free to pass through. [`Arena::engage`] makes them fight.
@@ -145,12 +172,15 @@ impl Arena {
 
     /// Applies one of a hero's inputs. The caller limits them to one a tick, on average.
     pub fn act(&mut self, id: ActorId, input: Input) {
-        let Arena { cx, heroes, chests, fight, enemies, circles, missiles, .. } = self;
-        let Some(hero) = heroes.get_mut(id).filter(|hero| !hero.sheet().is_fallen()) else { return };
-        let actions = hero.apply_input(cx, input);
-        if let Some(combo_step) = actions.struck.filter(|_| fight.is_some()) {
-            let lag = input.lag(cx.now);
-            Attacker { cx, hero, enemies, chests }.strike(combo_step, lag, missiles, circles);
+        let Some(hero) = self.heroes.get_mut(id).filter(|hero| !hero.sheet().is_fallen()) else { return };
+        let actions = hero.apply_input(&mut self.cx, input);
+        if self.is_fighting() {
+            self.fight_with(id, actions, input.lag(self.cx.now));
+        }
+        let Arena { cx, heroes, chests, rest_room, .. } = self;
+        let Some(hero) = heroes.get_mut(id) else { return };
+        if actions.struck.is_some() {
+            rest_room.strike(cx, hero);
         }
         if actions.plunged {
             return hero.take_chasm_damage(cx);
@@ -158,7 +188,9 @@ impl Arena {
         chests.open_nearby(cx, hero);
         match hero.exit_taken(cx.tiles(), input) {
             Some(direction) => cx.events.push_outcome(Outcome::Exit(id, direction)),
-            None if input.interacts() => cx.events.push_outcome(Outcome::Interacted(id)),
+            None if input.interacts() && !rest_room.interact(cx, hero) => {
+                cx.events.push_outcome(Outcome::Interacted(id))
+            }
             None => {}
         }
     }
@@ -169,6 +201,7 @@ impl Arena {
         self.cx.events.begin_tick(self.cx.now);
         self.heroes.rest_idle(self.cx.now);
         self.heroes.step_hazards(&mut self.cx);
+        self.rest_room.step(&mut self.cx, &self.heroes);
         if self.objective().is_some_and(|objective| objective.done >= objective.total) {
             self.win();
         } else if self.fight.is_some() {
@@ -176,6 +209,7 @@ impl Arena {
         } else if self.cx.version >= RulesVersion::V2 {
             self.heroes.step_revivals(&mut self.cx);
         }
+        self.cx.triggered.clear();
         self.cx.events.end_tick();
     }
 
@@ -194,9 +228,13 @@ impl Arena {
         let actors = (self.circles.actors())
             .chain(self.enemies.actors())
             .chain(self.missiles.actors())
+            .chain(self.traps.actors())
+            .chain(self.rest_room.actors())
             .chain(self.beacons.actors())
             .chain(self.chests.actors())
-            .chain(self.heroes.actors(self.cx.now));
+            .chain(self.heroes.actors(self.cx.now))
+            .chain(self.sentries.actors())
+            .chain(self.circles.zones());
         Scene { tick: self.cx.now, actors: actors.collect() }
     }
 
@@ -204,16 +242,51 @@ impl Arena {
         let Arena { cx, heroes, chests, fight, enemies, beacons, .. } = self;
         *fight = Some(Fight::begin(encounter, &mut Battlefield { cx, heroes, enemies, chests, beacons }));
         chests.place(cx, encounter, |cx, chests| enemies.free_spot(cx, Occupied { heroes, chests, beacons }));
+        self.traps.place(&mut self.cx);
+    }
+
+    /// Resolves a hero's attack, skill and dash, and the powers that they set off.
+    fn fight_with(&mut self, id: ActorId, actions: Actions, lag: usize) {
+        let Arena { cx, heroes, chests, enemies, circles, missiles, .. } = self;
+        let mut targets = Targets { cx, heroes, enemies, chests };
+        if let Some(combo_step) = actions.struck {
+            targets.strike(id, combo_step, lag, missiles, circles);
+        }
+        if actions.used_skill {
+            targets.join_fight(id);
+        }
+        let Some(hero) = heroes.get(id) else { return };
+        let facts = Facts { is_third: actions.struck == Some(FINISHER), ..Facts::default() };
+        for trigger in actions.triggers() {
+            hero.queue(cx, Triggered { facts, ..Triggered::new(trigger, Owner::Hero(id)) });
+        }
+        self.run_triggers();
+    }
+
+    fn targets(&mut self) -> Targets<'_> {
+        let Arena { cx, heroes, chests, enemies, .. } = self;
+        Targets { cx, heroes, enemies, chests }
+    }
+
+    pub(super) fn fire(&mut self, shot: Shot) {
+        self.missiles.fire(&mut self.cx, &mut self.circles, shot);
     }
 
     fn step_fight(&mut self) {
-        let Arena { cx, heroes, chests, fight: Some(fight), enemies, circles, missiles, beacons } = self else {
-            return;
-        };
+        let Arena { cx, heroes, chests, enemies, circles, missiles, beacons, sentries, .. } = self;
         enemies.step(&mut Surroundings { cx, heroes, circles, missiles, chests, beacons });
-        missiles.step(cx, |cx, shot, contact| hits::resolve_missile(cx, heroes, enemies, chests, shot, contact));
-        circles.step(cx, heroes);
+        enemies.step_statuses(cx, heroes);
+        enemies.step_tethers(cx);
+        for shot in sentries.step(cx, enemies.all().iter().map(|enemy| enemy.position())) {
+            missiles.fire(cx, circles, shot);
+        }
+        missiles.step(cx, |cx, shot, contact| Targets { cx, heroes, enemies, chests }.resolve_missile(shot, contact));
+        circles.step(cx, |cx, circle| Targets { cx, heroes, enemies, chests }.resolve_circle(circle));
         heroes.step_revivals(cx);
+        self.step_timers();
+        self.run_triggers();
+
+        let Arena { cx, heroes, chests, fight: Some(fight), enemies, beacons, .. } = self else { return };
         if fight.is_scripted() {
             return;
         }
@@ -258,6 +331,8 @@ impl Arena {
         self.circles.clear();
         self.missiles.clear();
         self.beacons.clear();
+        self.traps.clear();
+        self.sentries.clear();
         self.fight.take()
     }
 }

@@ -4,12 +4,18 @@ mod attacks;
 mod boss;
 mod damage;
 mod enemy;
+mod movement;
+mod moves;
 mod scripting;
 mod spawning;
+mod statuses;
+mod traits;
 
+pub(super) use attacks::MISSILE_RANGE;
 pub(super) use enemy::Enemy;
-pub(crate) use enemy::{guard_covers, knockback_end, knockback_share};
+pub(crate) use enemy::guard_covers;
 use glam::Vec2;
+pub(crate) use movement::{knockback_end, knockback_share};
 pub(crate) use scripting::{EnemyInfo, Sleeper};
 pub(super) use spawning::Occupied;
 
@@ -19,7 +25,10 @@ use super::{
     heroes::Heroes,
     objects::{Beacons, Chests, CircleSpec, Circles, Missiles, Shot},
 };
-use crate::{content::RULES, world::Tiles};
+use crate::{
+    content::{Rules, Trigger},
+    world::Tiles,
+};
 
 /// The parts of an arena that enemies attack, attack with, or avoid when they spawn.
 pub(crate) struct Surroundings<'a> {
@@ -90,14 +99,18 @@ impl Enemies {
         self.list.iter().position(|enemy| enemy.id == id)
     }
 
+    pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Enemy> {
+        self.list.iter_mut().find(|enemy| enemy.id == id)
+    }
+
     pub fn actors(&self) -> impl Iterator<Item = Actor> {
         self.list.iter().map(Enemy::actor)
     }
 
     /// Scales enemy health to the number of fighters. Each enemy keeps its share of full health.
-    pub fn scale_to_fighters(&mut self, fighters: usize) {
-        let fighters = fighters.clamp(1, RULES.fight.most_fighters);
-        let factor = 1.0 + RULES.fight.health_per_fighter * (fighters - 1) as f32;
+    pub fn scale_to_fighters(&mut self, rules: &Rules, fighters: usize) {
+        let fighters = fighters.clamp(1, rules.fight.most_fighters);
+        let factor = 1.0 + rules.fight.health_per_fighter * (fighters - 1) as f32;
         if factor != self.health_factor {
             for enemy in &mut self.list {
                 enemy.scale_health(factor / self.health_factor);
@@ -112,12 +125,17 @@ impl Enemies {
             let target = around.heroes.nearest_target(self.list[index].position);
             let can_heal = self.can_heal(index);
             let enemy = &mut self.list[index];
-            let tiles = around.cx.tiles();
-            enemy.begin_tick(tiles);
-            if let Some(target) = target.filter(|&target| enemy.chase(tiles, target, can_heal, around.cx.now)) {
+            if let Some(push) = enemy.begin_tick(around.cx.tiles()) {
+                enemy.slam_into_wall(around, push);
+            }
+            enemy.trigger(around.cx, Trigger::Timer, None);
+            let (tiles, now) = (around.cx.tiles(), around.cx.now);
+            if enemy.is_casting() {
+                self.step_move(index, around);
+            } else if let Some(target) = target.filter(|&target| enemy.chase(tiles, target, can_heal, now)) {
                 self.attack(index, target, around);
             } else if enemy.is_charging() {
-                enemy.hurt_heroes_within(enemy.radius() + RULES.motion.radius, around);
+                enemy.hurt_heroes_within(enemy.radius() + around.cx.rules().motion.radius, around);
             }
             self.step_boss(index, around);
         }

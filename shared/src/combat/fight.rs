@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     TICKS_PER_SECOND, Tick, Ticks,
-    content::RULES,
+    content::Rules,
     world::{Depth, RoomKind},
 };
 
@@ -65,7 +65,7 @@ pub(super) struct Fight {
 impl Fight {
     /// Starts a room's fight: draws its enemies, places what its goal needs, and spawns the first enemies.
     pub fn begin(encounter: Encounter, field: &mut Battlefield) -> Fight {
-        let rules = &RULES.objectives;
+        let rules = &field.cx.rules().objectives;
         field.enemies.reset(encounter);
         let mut fight = Fight { encounter, goal: GoalState::Slay, waiting: draw_roster(field.cx, encounter) };
         match field.cx.terrain.kind() {
@@ -87,7 +87,7 @@ impl Fight {
                 return fight;
             }
         }
-        for _ in 0..fight.target_population() / 2 + 1 {
+        for _ in 0..fight.target_population(field.cx.rules()) / 2 + 1 {
             fight.reinforce(field);
         }
         fight
@@ -107,8 +107,8 @@ impl Fight {
     }
 
     /// The goal and its progress. A scripted fight has none.
-    pub fn objective(&self, now: Tick, enemies: &Enemies, beacons: &Beacons) -> Option<Objective> {
-        let count = RULES.objectives.count;
+    pub fn objective(&self, cx: &Context, enemies: &Enemies, beacons: &Beacons) -> Option<Objective> {
+        let count = cx.rules().objectives.count;
         let (goal, done, total) = match self.goal {
             GoalState::Scripted => return None,
             GoalState::Slay => {
@@ -116,7 +116,7 @@ impl Fight {
                 (Goal::Slay, enemies.killed(), enemies.killed().saturating_add(left))
             }
             GoalState::HoldOut { since, seconds } => {
-                let passed = (now.since(since).0 / TICKS_PER_SECOND).min(seconds.into());
+                let passed = (cx.now.since(since).0 / TICKS_PER_SECOND).min(seconds.into());
                 (Goal::HoldOut, passed as u16, seconds)
             }
             GoalState::Nests => {
@@ -130,18 +130,20 @@ impl Fight {
 
     /// Scales the enemies to the number of fighters, advances the goal, and spawns the enemies that are due.
     pub fn step(&mut self, field: &mut Battlefield) {
-        field.enemies.scale_to_fighters(field.heroes.count_fighters());
+        field.enemies.scale_to_fighters(field.cx.rules(), field.heroes.count_fighters());
         match self.goal {
             GoalState::Slay => {
-                if !self.waiting.is_empty() && field.enemies.all().iter().all(|enemy| enemy.kind().is_boss()) {
+                if !self.waiting.is_empty() && field.enemies.all().iter().all(|enemy| enemy.row().is_boss()) {
                     self.spawn_wave(field);
                     field.cx.cue(CueKind::Wave, ActorId::default(), Vec2::ZERO, 0.0);
                 }
             }
             GoalState::HoldOut { .. } | GoalState::Beacons => {
                 field.beacons.step(field.cx, field.heroes);
-                let period = Ticks::from_seconds(RULES.objectives.reinforce_every);
-                if field.cx.now.0.is_multiple_of(period.0.into()) && field.enemies.count() < self.target_population() {
+                let period = Ticks::from_seconds(field.cx.rules().objectives.reinforce_every);
+                if field.cx.now.0.is_multiple_of(period.0.into())
+                    && field.enemies.count() < self.target_population(field.cx.rules())
+                {
                     self.reinforce(field);
                 }
             }
@@ -156,7 +158,7 @@ impl Fight {
 
     /// Spawns the next wave. The waiting enemies are split evenly over as few waves as possible.
     fn spawn_wave(&mut self, field: &mut Battlefield) {
-        let slots = field.enemies.free_slots().max(1);
+        let slots = field.enemies.free_slots(field.cx).max(1);
         let waiting = self.waiting.len();
         // A boss takes a slot in every wave, so an even first wave could leave too many for the last.
         let size = if self.encounter.has_boss() {
@@ -169,7 +171,7 @@ impl Fight {
 
     /// Spawns the next waiting enemy. When none is left, it spawns an extra one that pays no shards.
     fn reinforce(&mut self, field: &mut Battlefield) {
-        if field.enemies.free_slots() == 0 {
+        if field.enemies.free_slots(field.cx) == 0 {
             return;
         }
         if let Some(kind) = self.waiting.pop() {
@@ -182,34 +184,42 @@ impl Fight {
     }
 
     /// How many enemies are kept alive in a fight that is not won by killing.
-    fn target_population(&self) -> usize {
-        let rules = &RULES.objectives;
-        let population = rules.throng + rules.throng_per_depth * self.encounter.depth().0 as f32;
-        (population as usize).min(RULES.fight.most_alive)
+    fn target_population(&self, rules: &Rules) -> usize {
+        let population = rules.objectives.throng + rules.objectives.throng_per_depth * self.encounter.depth().0 as f32;
+        (population as usize).min(rules.fight.most_alive)
     }
 }
 
 /// Draws all of a fight's enemies. The last in the list comes first.
 fn draw_roster(cx: &mut Context, encounter: Encounter) -> Vec<EnemyKind> {
-    let rules = &RULES.fight;
+    let rules = &cx.rules().fight;
     // A boss may take a slot in every wave.
     let capacity = (rules.most_alive - usize::from(encounter.has_boss())) * rules.most_waves;
     let count = (encounter.depth().0.saturating_add(rules.extra_enemies) as usize).min(capacity);
+    let boss_has_moves = !cx.content.enemy(cx.biome().boss).moves.is_empty();
+    let share = match cx.terrain.kind() {
+        RoomKind::Boss if boss_has_moves => cx.rules().boss.escort,
+        RoomKind::Gauntlet => cx.rules().rooms.gauntlet_enemies,
+        _ => 1.0,
+    };
+    let count = ((count as f32 * share).ceil() as usize).max(1);
     let mut roster: Vec<_> = (0..count).map(|_| draw_enemy(cx, encounter.depth())).collect();
     if encounter.has_boss() {
-        roster[0] = EnemyKind::ELITE;
-        roster.push(cx.terrain.biome().row().boss.0);
+        if !boss_has_moves {
+            roster[0] = EnemyKind::ELITE;
+        }
+        roster.push(cx.biome().boss);
     }
     roster
 }
 
 /// Draws one of the biome's enemies, by weight. A biome with one kind uses no random number.
 fn draw_enemy(cx: &mut Context, depth: Depth) -> EnemyKind {
-    let pool = &cx.terrain.biome().row().pool;
+    let pool = &cx.biome().pool;
     if let [(only, ..)] = pool[..] {
-        return only.0;
+        return only;
     }
     let allowed = pool.iter().filter(|&&(_, _, min_depth)| depth.0 >= min_depth);
-    let weighted = allowed.flat_map(|&(kind, weight, _)| std::iter::repeat_n(kind.0, weight as usize));
+    let weighted = allowed.flat_map(|&(kind, weight, _)| std::iter::repeat_n(kind, weight as usize));
     weighted.choose(&mut cx.rng).unwrap_or(EnemyKind::GRUNT)
 }

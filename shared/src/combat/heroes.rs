@@ -6,21 +6,27 @@ mod damage;
 mod hazards;
 mod hero;
 mod input;
+mod powers;
 mod revival;
 mod state;
 
-pub(crate) use attack::{BOLT_RANGE, combo_damage, in_sweep};
-pub(crate) use body::Actions;
+pub(crate) use attack::{FINISHER, combo_damage, in_sweep};
 pub use body::Body;
+pub(crate) use body::{Actions, BodyExtras};
 use glam::Vec2;
 pub use hero::Hero;
 use hero::Role;
 pub use input::Input;
-pub(crate) use state::HeroState;
+pub(crate) use state::{HeroExtras, HeroState};
 
-use super::{Actor, ActorId, context::Context};
+use super::{
+    Actor, ActorId, RulesVersion,
+    context::{Context, Target},
+    hit::Hit,
+};
 use crate::{
     Tick, Ticks,
+    progress::Win,
     world::{Depth, Tiles},
 };
 
@@ -46,19 +52,29 @@ impl Heroes {
         self.index_of(id).map(|index| &mut self.list[index])
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Hero> {
+        self.list.iter_mut()
+    }
+
     /// The first hero that `is_wanted` accepts.
     pub fn find_mut(&mut self, is_wanted: impl Fn(&Hero) -> bool) -> Option<&mut Hero> {
         self.list.iter_mut().find(|hero| is_wanted(hero))
     }
 
     /// The heroes that enemies attack: fighters who have not fallen.
-    pub fn targets(&self) -> impl Iterator<Item = &Hero> {
+    pub fn targets(&self) -> impl Iterator<Item = &Hero> + Clone {
         self.list.iter().filter(|hero| hero.is_target())
     }
 
     /// The position of the target nearest to a point.
     pub fn nearest_target(&self, from: Vec2) -> Option<Vec2> {
         self.targets().map(Hero::position).min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
+    }
+
+    /// The hero who gets the credit for a kill: `preferred` if they are in the fight, or else its first fighter.
+    pub fn credited(&mut self, preferred: ActorId) -> Option<&mut Hero> {
+        let index = self.index_of(preferred).filter(|&index| self.list[index].is_fighter());
+        index.or_else(|| self.list.iter().position(Hero::is_fighter)).map(|index| &mut self.list[index])
     }
 
     pub fn count_fighters(&self) -> usize {
@@ -76,10 +92,11 @@ impl Heroes {
         heroes(true).chain(heroes(false)).map(move |hero| hero.actor(now))
     }
 
-    /// Adds a hero under a new id. Only their sheet and cooldowns carry over from their last arena.
+    /// Adds a hero under a new id. Only their sheet, and the cooldowns of their attack and dash, carry over from their last arena.
     pub fn add(&mut self, cx: &mut Context, hero: Hero, position: Vec2, facing: Vec2) -> &mut Hero {
         let mut hero = Hero { id: cx.ids.allocate(), body: hero.body, last_input: cx.now, ..Hero::new(hero.sheet) };
         hero.place(position, facing);
+        hero.body.extras = BodyExtras::default();
         self.list.push_mut(hero)
     }
 
@@ -111,14 +128,19 @@ impl Heroes {
     pub fn step_hazards(&mut self, cx: &mut Context) {
         for hero in &mut self.list {
             hero.step_hazards(cx);
+            hero.step_statuses(cx);
         }
     }
 
-    /// Hurts every vulnerable hero within `radius` of `centre`.
-    pub fn hurt_within(&mut self, cx: &mut Context, centre: Vec2, radius: f32, cause: &'static str, damage: f32) {
+    /// Hits every hero within `radius` of `centre`. Returns the last one who was hurt.
+    pub fn hurt_within(&mut self, cx: &mut Context, centre: Vec2, radius: f32, hit: &Hit) -> Option<Target> {
+        let mut hurt = None;
         for hero in self.list.iter_mut().filter(|hero| hero.position().distance(centre) <= radius) {
-            hero.hurt(cx, cause, damage, centre);
+            if hero.take_hit(cx, hit, centre) {
+                hurt = Some(Target { id: hero.id, at: hero.position() });
+            }
         }
+        hurt
     }
 
     /// Revives and releases the fighters, and passes each to `reward`. Returns those who owed the fight, and have now
@@ -130,13 +152,23 @@ impl Heroes {
         mut reward: impl FnMut(&mut Context, &mut Hero),
     ) -> Vec<ActorId> {
         let mut rewarded = Vec::new();
+        let win = Win {
+            cell: cx.terrain.cell(),
+            kind: cx.terrain.kind(),
+            biome: cx.terrain.biome(),
+            with_friends: self.count_fighters() > 1,
+        };
         for hero in self.list.iter_mut().filter(|hero| hero.is_fighter()) {
             if hero.sheet.is_fallen() {
                 hero.revive(cx);
             }
+            hero.statuses = Default::default();
             if std::mem::replace(&mut hero.role, Role::Finished) == Role::Owing {
                 hero.sheet.progress.record_clear(depth);
-                hero.sheet.kit.add_fight_hunger();
+                hero.sheet.add_fight_hunger();
+                if cx.version >= RulesVersion::V2 {
+                    hero.sheet.add_drafts_for(win, cx.now.0);
+                }
                 rewarded.push(hero.id);
             }
             reward(cx, hero);

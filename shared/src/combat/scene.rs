@@ -4,7 +4,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::EnemyKind;
-use crate::{Tick, Ticks, progress::Item};
+use crate::{
+    Tick, Ticks,
+    content::{PowerId, StatusEffect, Statuses},
+    progress::Item,
+};
 
 /// An actor's number, never reused within one arena.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,7 +28,8 @@ pub enum ActorKind {
     Enemy(EnemyKind),
     /// A chest. `variant` is its number within the fight. A rich one has a radius, and a locked one is `shielded`.
     Chest,
-    /// A floor circle that hurts at `since + span`. `variant` is 0 for purple, 1 for orange, 2 for a phase's pulse.
+    /// A floor circle that hurts at `since + span`. `variant` is 0 for purple, 1 for orange, 2 for a phase's pulse,
+    /// 3 for one that pillars and walls stop, and 4 for one that hurts all the time until then.
     Circle,
     /// Something that only the Citadel has. The saga gives the number its meaning.
     Citadel(u8),
@@ -33,6 +38,18 @@ pub enum ActorKind {
     Missile,
     /// A brazier that is lit by standing within its radius. `variant` is how far that has come, in percent.
     Beacon,
+    /// A hero's circle, which hurts only enemies. `variant` is as for a circle.
+    Zone,
+    /// A hero's summon, which stands and shoots until `since + span`.
+    Sentry,
+    /// A trap. `variant` is its number in the content. It winds up before it goes off, and recovers after.
+    Trap,
+    /// The spring, the altar or the chest of a room that is no fight. It is `shielded` while it is out of reach.
+    Shrine,
+    /// A puzzle's floor plate. `variant` is 1 while it is lit.
+    Plate,
+    /// A cracked wall. `hp` is the hits that it still takes.
+    CrackedWall,
 }
 
 /// What an actor is doing. Variants are sent by index, so poses are only appended.
@@ -115,6 +132,12 @@ pub struct Actor {
     pub weapon: Option<Item>,
     /// What a hero wears.
     pub armour: Option<Item>,
+    /// A hero's or an enemy's statuses. For a circle, a missile or a sentry, the one whose colour it has.
+    #[doc(hidden)]
+    pub statuses: Statuses,
+    /// The number of an elite's trait, or of the move that a boss is making.
+    #[doc(hidden)]
+    pub power: Option<u8>,
 }
 
 /// Everything visible in an arena at one tick.
@@ -137,7 +160,7 @@ pub enum CueKind {
     Dash,
     /// An enemy took `amount` from the hero `by`, and lives.
     Hit,
-    /// An enemy took `amount` from the hero `by`, and died.
+    /// An enemy took `amount` from the hero `by`, and died. `amount` is zero after a [`CueKind::Harm`].
     Kill,
     /// A hero took `amount`.
     Hurt,
@@ -183,6 +206,28 @@ pub enum CueKind {
     Burn,
     /// A hero is out of breath under water.
     Choke,
+    /// An enemy took `amount` from an effect, a burn or the ground, and the hero `by` has the credit.
+    Harm,
+    /// A hero's boon or skill went off. `position` is its target's, or else the hero's.
+    #[doc(hidden)]
+    Power(PowerId),
+    /// A circle of the hero `by`, of radius `amount`, went off in the colour of this status.
+    #[doc(hidden)]
+    Burst(Option<StatusEffect>),
+    /// The boss began the move with this number.
+    Move(u8),
+    /// The trait with this number went off.
+    Trait(u8),
+    /// The trap with this number went off.
+    Trap(u8),
+    /// A shield stopped a hit.
+    Shield,
+    /// A pushed enemy met a wall.
+    WallSlam,
+    /// A boss is stunned for `amount` seconds.
+    Stun,
+    /// A plate was stepped on, or a cracked wall was struck. `amount` is 1 if that opened the room's chest.
+    Unlock,
 }
 
 /// Something to show or to play a sound for. Cues can be lost, so no rule depends on one.

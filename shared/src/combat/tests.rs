@@ -1,7 +1,9 @@
 //! The rules of a fight, as claims about the game. Expected numbers are written out, and never read from the tables.
 
 mod attack;
+mod boons;
 mod boss;
+mod boss_moves;
 mod chests;
 mod coop;
 mod encounter;
@@ -13,5 +15,8 @@ mod hazards;
 mod movement;
 mod objectives;
 mod properties;
+mod rest_rooms;
+mod statuses;
+mod traps;
 mod wilds;
 mod wounds;

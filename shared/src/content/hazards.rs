@@ -30,10 +30,15 @@ impl Hazard {
 /// A class of hazardous ground, which a charm can protect from or an enemy can swim in. Variants are sent by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Ground {
+pub enum Ground {
     Water,
     Lava,
     Chasm,
     #[serde(other)]
     Unknown,
+}
+
+impl Ground {
+    pub(super) const KEYS: [(&str, Ground); 3] =
+        [("water", Ground::Water), ("lava", Ground::Lava), ("chasm", Ground::Chasm)];
 }

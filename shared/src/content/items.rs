@@ -1,14 +1,12 @@
-//! Things to carry, wear and eat, from `data/items.toml`.
-
-use std::sync::LazyLock;
+//! Things to carry, wear and eat.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ground, RULES, Shards};
-
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| toml::from_str(include_str!("../../data/items.toml")).expect("the built-in items are valid"));
-static BLANK_ROW: LazyLock<ItemRow> = LazyLock::new(ItemRow::default);
+use super::{
+    Content, Ground, Key, Rules, Shards, Text,
+    reader::Row,
+    text::{MAX_NAME_CHARS, MAX_TEXT_CHARS, placeholders},
+};
 
 /// Where a piece of gear is worn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,9 +31,11 @@ impl Slot {
     }
 }
 
-/// A row of the item table. One that only a later server knows is called `unknown`, and does nothing.
+/// The number of a row of the item table.
+///
+/// Its methods read the built-in table. Any other item, such as one of a world's pack, is called `unknown` there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Item(u8);
+pub struct Item(pub(crate) u8);
 
 impl Item {
     /// Counted on the sheet, and never in the pack.
@@ -45,70 +45,68 @@ impl Item {
 
     /// Every item that this build knows.
     pub fn all() -> impl Iterator<Item = Item> {
-        (0..TABLE.item.len() as u8).map(Item)
+        Content::default().items()
     }
 
     /// The item with that number, if this build knows it.
     pub fn from_number(number: u8) -> Option<Item> {
-        (usize::from(number) < TABLE.item.len()).then_some(Item(number))
+        Item::all().nth(number.into())
     }
 
     /// The item with that key.
     pub fn named(key: &str) -> Option<Item> {
-        Item::all().find(|item| item.key() == key)
+        Content::default().item_named(key)
     }
 
-    /// Its number, which never changes.
+    /// Its number, which for a built-in item never changes.
     pub fn number(self) -> u8 {
         self.0
     }
 
     /// Its name in tables and text files, such as `eel-charm`.
     pub fn key(self) -> &'static str {
-        &self.row().key
+        self.built_in().key.as_str()
     }
 
     /// Where it is worn, if it is gear.
     pub fn slot(self) -> Option<Slot> {
-        self.row().slot
+        self.built_in().slot
     }
 
     /// Whether it is eaten or drunk.
     pub fn is_food(self) -> bool {
-        let row = self.row();
-        row.feeds > 0 || row.heals + row.heals_share > 0.0
+        self.built_in().is_food()
     }
 
     /// What a shop asks for it.
     pub fn price(self) -> Shards {
-        Shards(self.row().price)
+        self.built_in().price
     }
 
     /// What a shop gives for it.
     pub fn resale(self) -> Shards {
-        Shards((self.row().price as f32 * RULES.trade.resale) as u64)
+        self.built_in().resale(&Content::default().rules)
     }
 
-    pub(crate) fn row(self) -> &'static ItemRow {
-        TABLE.item.get(usize::from(self.0)).unwrap_or(&BLANK_ROW)
+    fn built_in(self) -> &'static ItemRow {
+        Content::default().tables().item(self)
     }
 }
 
-#[derive(Deserialize)]
-struct Table {
-    item: Vec<ItemRow>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ItemRow {
-    key: String,
-    price: u64,
+#[derive(Debug)]
+pub struct ItemRow {
+    pub key: Key,
+    /// These two are None where the client has its own messages.
+    pub name: Option<Text>,
+    pub text: Option<Text>,
+    /// The key of the built-in item whose icon and model it has.
+    pub look: Key,
+    pub price: Shards,
     pub sold_from: Option<u32>,
     pub feeds: u8,
     pub heals: f32,
     pub heals_share: f32,
-    slot: Option<Slot>,
+    pub slot: Option<Slot>,
     pub damage: f32,
     pub attack_time: f32,
     pub speed: f32,
@@ -123,17 +121,54 @@ pub(crate) struct ItemRow {
 }
 
 impl ItemRow {
-    /// The row of an empty slot, which for a weapon is the sword.
-    pub fn of(item: Option<Item>) -> &'static ItemRow {
-        item.map_or(&BLANK_ROW, Item::row)
+    pub(super) fn read(key: Key, row: &Row, looks: &[Key]) -> ItemRow {
+        let slot = row.get("slot");
+        if let Some(slot) = slot.as_ref().filter(|_| ["ration", "key"].contains(&key.as_str())) {
+            slot.fault("rations and keys are counted, and cannot be worn");
+        }
+        ItemRow {
+            key,
+            name: Text::unless_built_in(row, "name", MAX_NAME_CHARS, &[]),
+            text: Text::unless_built_in(row, "text", MAX_TEXT_CHARS, &placeholders(row, &[])),
+            look: row.look(looks),
+            price: Shards(row.need("price").number(0..=1_000_000_000)),
+            sold_from: row.get("sold_from").map(|depth| depth.number(0..=1000)),
+            feeds: row.number_or("feeds", 0..=100, 0),
+            heals: row.number_or("heals", 0.0..=1000.0, 0.0),
+            heals_share: row.number_or("heals_share", 0.0..=1.0, 0.0),
+            slot: slot.map(|slot| slot.choice(&Slot::ALL.map(|slot| (slot.key(), slot)))),
+            damage: row.number_or("damage", 0.1..=10.0, 1.0),
+            attack_time: row.number_or("attack_time", 0.3..=5.0, 1.0),
+            speed: row.number_or("speed", 0.5..=1.5, 1.0),
+            shards: row.number_or("shards", 0.0..=10.0, 1.0),
+            armour: row.number_or("armour", 0.0..=0.9, 0.0),
+            reach: row.number_or("reach", -0.5..=3.0, 0.0),
+            cone_cosine: row.get("cone_cosine").map(|cosine| cosine.number(-1.0..=0.99)),
+            crushes: row.flag("crushes"),
+            bolt_speed: row.get("bolt_speed").map(|speed| speed.number(2.0..=20.0)),
+            ward: row.get("ward").map(|ground| ground.choice(&Ground::KEYS)),
+            kill_heal: row.number_or("kill_heal", 0.0..=100.0, 0.0),
+        }
+    }
+
+    pub fn is_food(&self) -> bool {
+        self.feeds > 0 || self.heals + self.heals_share > 0.0
+    }
+
+    /// What a shop gives for it.
+    pub fn resale(&self, rules: &Rules) -> Shards {
+        Shards((self.price.0 as f32 * rules.trade.resale) as u64)
     }
 }
 
 impl Default for ItemRow {
     fn default() -> ItemRow {
         ItemRow {
-            key: "unknown".into(),
-            price: 0,
+            key: Key::UNKNOWN,
+            name: None,
+            text: None,
+            look: Key::UNKNOWN,
+            price: Shards(0),
             sold_from: None,
             feeds: 0,
             heals: 0.0,

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Shards, Sheet};
+use super::{Item, Shards, Sheet};
 use crate::{
-    content::RULES,
+    content::{Content, Rules},
     world::{Depth, RoomKind},
 };
 
@@ -19,11 +19,11 @@ pub enum Card {
     Vitality,
     /// +18% speed, or a shorter dash cooldown once speed has doubled.
     Stride,
-    /// Spoils: full health.
+    /// Spoils: full health, and no hunger.
     Mend,
-    /// Spoils: 100 shards.
+    /// Spoils: about as many shards as the room paid.
     Purse,
-    /// Spoils: a ration, which restores 2 HP when eaten.
+    /// Spoils: rations, as many as the purse would buy.
     Ration,
     /// A card that only a later version knows.
     #[serde(other)]
@@ -47,11 +47,22 @@ impl Offer {
     }
 }
 
+/// What [`Card::Purse`] pays at that depth.
+pub fn purse(rules: &Rules, depth: Depth) -> Shards {
+    Shards(rules.cards.purse_shards + rules.cards.purse_per_depth * u64::from(depth.0))
+}
+
+/// How many rations [`Card::Ration`] gives at that depth.
+pub fn spoil_rations(content: Content, depth: Depth) -> u32 {
+    let worth = purse(&content.rules, depth).0 / content.item(Item::RATION).price.0.max(1);
+    worth.clamp(1, content.rules.cards.most_rations.into()) as u32
+}
+
 impl Sheet {
     /// The latest choice that is still owed.
     pub fn offer(&self) -> Option<Offer> {
         let depth = *self.progress.owed.last()?;
-        let cards = if self.progress.upgrades() < depth.0.saturating_add(RULES.cards.allowance) {
+        let cards = if self.progress.upgrades() < depth.0.saturating_add(self.content.rules.cards.allowance) {
             [Card::Blade, Card::Vitality, Card::Stride]
         } else {
             [Card::Mend, Card::Purse, Card::Ration]
@@ -63,19 +74,25 @@ impl Sheet {
     ///
     /// A card that the checkpoint holds too, such as its boss's, is picked there as well, so a death does not undo it.
     pub fn pick(&mut self, card: Card) -> bool {
-        if self.is_fallen() || !self.offer().is_some_and(|offer| offer.cards.contains(&card)) {
+        let Some(offer) = self.offer().filter(|offer| !self.is_fallen() && offer.cards.contains(&card)) else {
             return false;
-        }
+        };
         if self.checkpoint.progress.owed == self.progress.owed {
             self.checkpoint.progress.take_card(card);
         }
         self.progress.take_card(card);
-        let rules = &RULES.cards;
+        let rules = &self.content.tables().rules;
         match card {
-            Card::Vitality => _ = self.heal(rules.vitality_hp),
-            Card::Mend => self.hp = self.stats().max_hp,
-            Card::Purse => self.shards += Shards(rules.purse_shards),
-            Card::Ration => self.rations = self.rations.saturating_add(1).min(rules.most_rations),
+            Card::Vitality => _ = self.heal(rules.cards.vitality_hp),
+            Card::Mend => {
+                self.hp = self.stats().max_hp;
+                self.kit.hunger = 0;
+            }
+            Card::Purse => self.shards += purse(rules, offer.depth),
+            Card::Ration => {
+                let carried = self.rations.saturating_add(spoil_rations(self.content, offer.depth));
+                self.rations = carried.min(rules.cards.most_rations).max(self.rations);
+            }
             Card::Blade | Card::Stride | Card::Unknown => {}
         }
         true

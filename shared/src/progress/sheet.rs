@@ -3,10 +3,10 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Kit, Progress, RichChest, RunLog, Shards, Stats};
+use super::{Build, Item, Kit, Progress, RichChest, RunLog, Shards, Slot, Stats, StoredItem, Win};
 use crate::{
     Name,
-    content::RULES,
+    content::{Content, ItemRow},
     world::{Cell, Direction, Room, RoomKind},
 };
 
@@ -69,17 +69,29 @@ pub struct Sheet {
     pub log: RunLog,
     /// The rich chests of their won fights that are still shut, oldest first.
     pub waiting_chests: Vec<(Cell, RichChest)>,
+    /// Their boons and their skill.
+    #[doc(hidden)]
+    pub build: Build,
+    pub(crate) content: Content,
+    /// Items of a pack that the world no longer has. They come back with it.
+    pub(crate) unknown_items: Vec<StoredItem>,
 }
 
 impl Sheet {
     /// A new hero in the Hearth.
     pub fn new(name: Name) -> Sheet {
+        Sheet::with_content(name, Content::default())
+    }
+
+    /// A new hero in a world with its own content.
+    #[doc(hidden)]
+    pub fn with_content(name: Name, content: Content) -> Sheet {
         Sheet {
             name,
             cell: Cell::ORIGIN,
             position: starting_position(),
             run: 1,
-            hp: RULES.hero.max_hp,
+            hp: content.rules.hero.max_hp,
             shards: Shards(0),
             rations: 0,
             progress: Progress::default(),
@@ -89,12 +101,19 @@ impl Sheet {
             standing: super::Standing::default(),
             log: RunLog::default(),
             waiting_chests: Vec::new(),
+            build: Build::default(),
+            content,
+            unknown_items: Vec::new(),
         }
     }
 
     /// Their numbers, with upgrades, gear and hunger applied.
     pub fn stats(&self) -> Stats {
-        self.kit.applied_to(self.progress.stats())
+        self.kit.applied_to(self.progress.stats_with(&self.content.rules), self.content)
+    }
+
+    pub(crate) fn gear(&self, slot: Slot) -> &'static ItemRow {
+        self.kit.gear(slot, self.content)
     }
 
     /// Whether they are down.
@@ -104,7 +123,7 @@ impl Sheet {
 
     /// Whether entering that room means fighting: nobody has cleared it, or it is deeper than this run's best clear.
     pub fn owes(&self, room: &Room) -> bool {
-        room.kind != RoomKind::Start && (!room.is_cleared() || room.cell.depth() > self.progress.best_clear)
+        room.kind.is_fight() && (!room.is_cleared() || room.cell.depth() > self.progress.best_clear)
     }
 
     /// Moves them to a cell. A new best depth restores health.
@@ -112,7 +131,7 @@ impl Sheet {
         self.cell = cell;
         if cell.depth() > self.progress.best_depth {
             self.progress.best_depth = cell.depth();
-            self.heal(RULES.hero.new_depth_heal);
+            self.heal(self.content.rules.hero.new_depth_heal);
         }
     }
 
@@ -142,6 +161,8 @@ impl Sheet {
         }
         self.checkpoint = Checkpoint::default();
         self.kit.lit.clear();
+        self.build.kept_boons = 0;
+        self.build.keeps_skill = false;
         self.begin_run();
         true
     }
@@ -164,11 +185,13 @@ impl Sheet {
     pub(crate) fn set_checkpoint(&mut self, cell: Cell) {
         self.checkpoint = Checkpoint { cell, progress: self.progress.clone() };
         self.kit.remember_checkpoint(cell);
+        self.build.keep(self.content);
     }
 
-    /// Gives them a fight that their party has just won: its card and, after a boss, its checkpoint.
+    /// Gives them a fight that their party has just won: its card, its drafts and, after a boss, its checkpoint.
     pub fn share_win(&mut self, room: &Room) {
         self.progress.record_clear(room.cell.depth());
+        self.add_drafts_for(Win { cell: room.cell, kind: room.kind, biome: room.biome, with_friends: true }, 0);
         if room.kind == RoomKind::Boss {
             self.set_checkpoint(room.cell);
         }
@@ -177,6 +200,11 @@ impl Sheet {
     /// Whether they are in the Hearth, or in a room whose brazier they have lit.
     pub fn is_at_checkpoint(&self) -> bool {
         self.kit.checkpoints().any(|cell| cell == self.cell)
+    }
+
+    /// Whether a shop and a bank are open to them in their room, which is of this kind.
+    pub(crate) fn can_trade(&self, kind: RoomKind) -> bool {
+        kind == RoomKind::Merchant || self.is_at_checkpoint()
     }
 
     /// Picks up their pile if they stand at it. Returns its shards.
@@ -219,6 +247,8 @@ impl Sheet {
         self.hp = self.stats().max_hp;
         self.kit.hunger = 0;
         self.log = RunLog::default();
+        self.build.begin_run(self.cell);
+        self.draw_options(0);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Cards, advancing, death and restart. Expected numbers are written out, and never read from the tables.
 
 mod deals;
+mod drafts;
 
 use glam::Vec2;
 
@@ -87,13 +88,13 @@ fn saving_cards_up_does_not_beat_the_limit_on_upgrades() {
 }
 
 #[test]
-fn spoils_are_full_health_100_shards_or_a_ration() {
+fn spoils_are_full_health_a_rooms_pay_or_a_ration() {
     let spoiled = |card, picks| {
         let mut sheet = Sheet { hp: 0.5, ..after(Card::Blade, 4) };
         (0..picks).for_each(|_| clear_and_pick(&mut sheet, 1, card));
         (sheet.hp, sheet.shards.0, sheet.rations)
     };
-    assert_eq!(SPOILS.map(|card| spoiled(card, 1)), [(5.0, 0, 0), (0.5, 100, 0), (0.5, 0, 1)]);
+    assert_eq!(SPOILS.map(|card| spoiled(card, 1)), [(5.0, 0, 0), (0.5, 200, 0), (0.5, 0, 1)]);
     assert_eq!(spoiled(Card::Ration, 12), (0.5, 0, 9));
 }
 
@@ -139,6 +140,11 @@ fn hero_owes_a_room_that_nobody_has_cleared_or_that_is_deeper_than_their_best_cl
     assert_eq!([0, 1, 2, 3].map(|x| sheet.owes(&cleared(x))), [false, false, false, true]);
 }
 
+/// A new hero's build, but for the seed of its drafts, which each run changes.
+fn reseeded(sheet: &Sheet) -> super::Build {
+    super::Build { seed: sheet.build.seed, ..Default::default() }
+}
+
 #[test]
 fn restart_begins_the_next_run_and_leaves_the_shards_where_the_hero_fell() {
     let mut sheet = Sheet { cell: cell(2, 0), position: Vec2::ONE, shards: Shards(70), ..after(Card::Vitality, 2) };
@@ -148,7 +154,7 @@ fn restart_begins_the_next_run_and_leaves_the_shards_where_the_hero_fell() {
     assert!(sheet.restart());
 
     let pile = Pile { cell: cell(2, 0), position: Vec2::ONE, shards: Shards(70) };
-    assert_eq!(sheet, Sheet { run: 2, pile: Some(pile), ..hero() });
+    assert_eq!(sheet, Sheet { run: 2, pile: Some(pile), build: reseeded(&sheet), ..hero() });
 }
 
 #[test]
@@ -199,7 +205,7 @@ fn hero_begins_afresh_with_base_stats_only_in_the_hearth() {
     sheet.light(&Room::bare(Cell::ORIGIN));
     assert!(!Sheet { cell: cell(1, 0), ..sheet.clone() }.begin_afresh());
     assert!(sheet.begin_afresh());
-    assert_eq!(sheet, Sheet { run: 2, ..hero() });
+    assert_eq!(sheet, Sheet { run: 2, build: reseeded(&sheet), ..hero() });
 }
 
 #[test]
@@ -234,7 +240,7 @@ fn purse_of_a_checkpoint_is_not_offered_again_after_a_death() {
     sheet.wound(100.0);
     sheet.restart();
 
-    assert_eq!((sheet.offer(), sheet.pile.unwrap().shards), (None, Shards(100)));
+    assert_eq!((sheet.offer(), sheet.pile.unwrap().shards), (None, Shards(400)));
 }
 
 #[test]

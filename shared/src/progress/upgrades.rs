@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Card;
 use crate::{
     Ticks,
-    content::{Ground, RULES},
+    content::{Content, Ground, Rules},
     world::{Depth, Tile},
 };
 
@@ -66,8 +66,11 @@ impl Stats {
 impl Progress {
     /// The stats that these upgrades give.
     pub fn stats(&self) -> Stats {
-        let hero = &RULES.hero;
-        let cards = &RULES.cards;
+        self.stats_with(&Content::default().rules)
+    }
+
+    pub(crate) fn stats_with(&self, rules: &Rules) -> Stats {
+        let Rules { hero, cards, .. } = rules;
         let mut pace = 1.0;
         let mut spare_strides = self.strides;
         while spare_strides > 0 && pace < cards.top_speed {

@@ -12,12 +12,13 @@ use crate::{
     Tick, Ticks,
     codec::{put, take, write_length},
     combat::{Actor, ActorId, ActorKind, EnemyKind, Pose, Scene},
+    content::Statuses,
     progress::Item,
 };
 
 /// The most bytes that a frame's actors take, which leaves the rest of a packet to the hero and the cues.
 const MAX_ACTOR_BYTES: usize = 850;
-const FIELDS: usize = 14;
+const FIELDS: usize = 15;
 pub(super) const PER_TILE: f32 = 128.0;
 pub(super) const PER_POINT: f32 = 100.0;
 const PER_TURN: f32 = 128.0;
@@ -126,6 +127,12 @@ impl Row {
             ActorKind::Citadel(species) => (5, species),
             ActorKind::Missile => (6, 0),
             ActorKind::Beacon => (7, 0),
+            ActorKind::Zone => (8, 0),
+            ActorKind::Sentry => (9, 0),
+            ActorKind::Trap => (10, 0),
+            ActorKind::Shrine => (11, 0),
+            ActorKind::Plate => (12, 0),
+            ActorKind::CrackedWall => (13, 0),
         };
         // Item zero is food, so it can stand for no gear.
         let [weapon, armour] = [actor.weapon, actor.armour].map(|gear| gear.map_or(0, Item::number));
@@ -144,14 +151,16 @@ impl Row {
             (actor.radius * PER_TILE).round() as i32,
             (actor.max_hp * PER_POINT).round() as i32,
             u16::from_le_bytes([weapon, armour]).into(),
+            u16::from_le_bytes([actor.statuses.0, actor.power.map_or(0, |number| number.saturating_add(1))]).into(),
         ];
         Row { id: actor.id.0, fields }
     }
 
     fn actor(&self) -> Actor {
-        let [x, z, turn, pose, since, span, hp, variant, shielded, kind, species, radius, max_hp, gear] = self.fields;
-        let [weapon, armour] =
-            (gear as u16).to_le_bytes().map(|number| Item::from_number(number).filter(|_| number > 0));
+        let [x, z, turn, pose, since, span, hp, variant, shielded, kind, species, radius, max_hp, gear, effects] =
+            self.fields;
+        let [statuses, power] = (effects as u16).to_le_bytes();
+        let [weapon, armour] = (gear as u16).to_le_bytes().map(|number| (number > 0).then_some(Item(number)));
         let tiles = |steps: i32| f32::from(steps as i16) / PER_TILE;
         Actor {
             id: ActorId(self.id),
@@ -163,6 +172,13 @@ impl Row {
                 5 => ActorKind::Citadel(species as u8),
                 6 => ActorKind::Missile,
                 7 => ActorKind::Beacon,
+                8 => ActorKind::Zone,
+                9 => ActorKind::Sentry,
+                10 => ActorKind::Trap,
+                11 => ActorKind::Shrine,
+                12 => ActorKind::Plate,
+                13 => ActorKind::CrackedWall,
+
                 _ => ActorKind::Unknown,
             },
             position: Vec2::new(tiles(x), tiles(z)),
@@ -177,6 +193,8 @@ impl Row {
             shielded: shielded != 0,
             weapon,
             armour,
+            statuses: Statuses(statuses),
+            power: power.checked_sub(1),
         }
     }
 

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Charted, Companion, DeepRun, ExitPreview, PartyRequest, PartyWait, Reason, RunSummary, Scope, Status, growable,
+    trailing,
 };
 use crate::{
     Name, Seed, Tick,
     citadel::{Entry, News},
     combat::{ActorId, Arena, Body, Hero, Motion},
-    progress::{Card, Deal, Item, Refusal, Shards},
-    world::{Cell, Direction, Room},
+    content::Content,
+    progress::{Card, Choice, Deal, Find, Item, Refusal, Shards},
+    world::{Cell, Direction, Placement, Room},
 };
 
 /// Counts a connection's room entries, so that a late packet about the previous room can be recognised and dropped.
@@ -75,6 +77,9 @@ pub enum Request {
     Ping(Vec2),
     /// Run the saga this many times faster. Only a solo world obeys, and only while its player watches.
     SagaSpeed(u8),
+    /// Answer the draft that is on offer, then take an exit as [`Request::Pick`] does. It is refused in a fight.
+    #[doc(hidden)]
+    Draft { choice: Choice, serial: u32, exit: Option<Direction>, visit: Visit },
 }
 
 /// Why a request was refused. It is sent only when the reason is not obvious to the player.
@@ -192,6 +197,27 @@ pub enum Notice {
     SagaSpeed(u8),
     /// The hero's invitation has reached this player.
     InvitationSent(Name),
+    /// A part of the world's compressed pack, if it has one. The parts follow the welcome.
+    #[doc(hidden)]
+    Content { part: Vec<u8>, is_last: bool },
+    /// The hero's answer to a draft has been applied.
+    #[doc(hidden)]
+    Drafted(Choice),
+    /// The hero used a shrine, which gave this.
+    #[doc(hidden)]
+    Found(Find),
+}
+
+impl Notice {
+    /// The notices that give a client a world's content.
+    #[doc(hidden)]
+    pub fn of_content(content: Content) -> impl Iterator<Item = Notice> {
+        /// The rest of a message is for its header.
+        const PART_BYTES: usize = super::MAX_MESSAGE_BYTES - 16;
+        let parts = content.tables().compressed_pack.chunks(PART_BYTES);
+        let count = parts.len();
+        (1..).zip(parts).map(move |(number, part)| Notice::Content { part: part.into(), is_last: number == count })
+    }
 }
 
 /// What a client must know of a server before it plays.
@@ -243,11 +269,14 @@ pub struct Entered {
     pub room: Room,
     /// Whether the room is a floor of the Citadel, which has no cell.
     pub citadel: bool,
+    /// The template of `room`.
+    #[serde(with = "trailing", skip_serializing_if = "trailing::is_default")]
+    pub(crate) template: Option<Placement>,
 }
 
 impl Entered {
     /// The arrival of `hero`, who already stands in `arena`. The caller fills in the rest.
-    pub fn new(visit: Visit, hero: &Hero, arena: &Arena, room: Room) -> Entered {
+    pub fn new(visit: Visit, hero: &Hero, arena: &Arena, mut room: Room) -> Entered {
         let body = *hero.body();
         let status = Status::of(hero, arena);
         Entered {
@@ -258,6 +287,7 @@ impl Entered {
             last_input: 0,
             body,
             status,
+            template: room.template.take(),
             room,
             citadel: false,
         }

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     Frame, MAX_MESSAGE_BYTES, Visit, decode,
     frame::{PER_POINT, PER_TILE},
-    growable,
+    growable, trailing,
 };
 use crate::{
     Tick,
     codec::{put, put_prefixed, take},
-    combat::{ActorId, Arena, Body, Cue, CueKind, Hero},
+    combat::{ActorId, Arena, Body, BodyExtras, Cue, CueKind, Hero},
 };
 
 /// The capacity that a snapshot's buffer starts with. Only a crowded room needs more.
@@ -25,12 +25,15 @@ pub struct Own {
     pub(crate) unopened_chests: u16,
     #[serde(with = "growable")]
     pub(crate) body: Body,
+    #[serde(with = "trailing", skip_serializing_if = "trailing::is_default")]
+    pub(crate) extras: BodyExtras,
 }
 
 impl Own {
     /// A hero's exact state after the input numbered `last_input`.
     pub fn of(hero: &Hero, arena: &Arena, visit: Visit, last_input: u64) -> Own {
-        Own { visit, last_input, unopened_chests: arena.unopened_chests(hero.id()), body: *hero.body() }
+        let body = *hero.body();
+        Own { visit, last_input, unopened_chests: arena.unopened_chests(hero.id()), body, extras: body.extras }
     }
 
     /// Encodes a whole snapshot: this part, `frame` as a delta against the acknowledged `baseline`, and as many `cues`
@@ -86,7 +89,8 @@ impl Snapshot {
     /// Reads a snapshot of `visit`. `find` gives the frame held for a tick.
     pub fn read<'a>(mut bytes: &[u8], visit: Visit, find: impl FnOnce(Tick) -> Option<&'a Frame>) -> Option<Snapshot> {
         let (tick, own): (Tick, &[u8]) = take(&mut bytes)?;
-        let own = decode::<Own>(own).filter(|own| own.visit == visit && own.body.position.is_finite())?;
+        let mut own = decode::<Own>(own).filter(|own| own.visit == visit && own.body.position.is_finite())?;
+        own.body.extras = own.extras;
         let (frame, cues) = read_view(tick, bytes, find)?;
         Some(Snapshot { own, frame, cues })
     }

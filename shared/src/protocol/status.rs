@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::growable;
+use super::{Loadout, growable, trailing};
 use crate::{
     combat::{Arena, Hero, Objective},
     progress::{Kit, Offer, Pile, Shards, Stats},
@@ -50,7 +50,7 @@ pub struct Status {
     /// Hunger, keys, bank, gear and lit checkpoints.
     #[serde(with = "growable")]
     pub kit: Kit,
-    /// Whether the shop, the bank and travel are open to this hero here.
+    /// Whether the shop and the bank are open to this hero here. At a checkpoint, so is travel.
     pub trading: bool,
     /// What the fight asks, and how far that has come.
     #[serde(with = "growable")]
@@ -61,6 +61,10 @@ pub struct Status {
     pub pressure: u8,
     /// Damage from upgrades alone, without gear or hunger.
     pub base_damage: f32,
+    /// Their boons, their skill and the draft on offer.
+    #[doc(hidden)]
+    #[serde(with = "trailing", skip_serializing_if = "trailing::is_default")]
+    pub loadout: Loadout,
 }
 
 impl Status {
@@ -68,7 +72,8 @@ impl Status {
     pub fn of(hero: &Hero, arena: &Arena) -> Status {
         let sheet = hero.sheet();
         Status {
-            base_damage: sheet.progress.stats().damage,
+            base_damage: sheet.progress.stats_with(hero.rules()).damage,
+            loadout: Loadout::of(sheet),
             run: sheet.run,
             hp: sheet.hp,
             stats: sheet.stats(),
@@ -85,7 +90,7 @@ impl Status {
             explored: Sockets::default(),
             dangerous: Sockets::default(),
             kit: sheet.kit.clone(),
-            trading: sheet.is_at_checkpoint() && !hero.is_held() && !sheet.is_fallen(),
+            trading: sheet.can_trade(arena.room_kind()) && !hero.is_held() && !sheet.is_fallen(),
             objective: arena.objective(),
             breath: hero.breath(),
             pressure: arena.pressure(),

@@ -1,4 +1,5 @@
 //! A recording as a file: a signature, the format's number, and then gzip of its head and its events in postcard.
+//! From format 2, the room's template and the world's pack come between the two.
 
 use std::{
     io::{Read, Write},
@@ -8,10 +9,10 @@ use std::{
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
 
 use super::{Header, MAX_EVENT_BYTES, MAX_TICKS, Recording, checksum};
-use crate::{codec::take, combat::RulesVersion, protocol::encode, world::Room};
+use crate::{codec::take, combat::RulesVersion, content::Pack, protocol::encode, world::Room};
 
 const SIGNATURE: &[u8] = b"Hollow Spiral recording\n";
-/// The formats differ only in the rules that they name, and in events that were appended.
+/// A format is the version of the rules that it names.
 const FORMAT: u8 = RulesVersion::CURRENT as u8;
 /// The limit on events, plus room for the header and for the last tick, which may pass that limit.
 const MAX_UNPACKED_BYTES: usize = 2 * MAX_EVENT_BYTES;
@@ -19,15 +20,10 @@ const MAX_VERSION_BYTES: usize = 40;
 
 /// A checksum of the tuning tables. It ignores the style of line endings.
 pub(super) static TUNING_CHECKSUM: LazyLock<u32> = LazyLock::new(|| {
-    let tables = [
-        include_str!("../../data/rules.toml"),
-        include_str!("../../data/enemies.toml"),
-        include_str!("../../data/biomes.toml"),
-        include_str!("../../data/items.toml"),
-        include_str!("../../data/citadel-enemies.toml"),
-        include_str!("../../data/citadel/saga.toml"),
-    ];
-    checksum(tables.concat().replace('\r', "").as_bytes())
+    let citadel = [include_str!("../../data/citadel-enemies.toml"), include_str!("../../data/citadel/saga.toml")];
+    let built_in = Pack::built_in();
+    let text: String = built_in.files().map(|(_, text)| text).chain(citadel).collect();
+    checksum(text.replace('\r', "").as_bytes())
 });
 
 /// Why some bytes are not a [`Recording`].
@@ -58,15 +54,21 @@ impl Recording {
 
     /// Encodes its file. This compresses, so do not call it on the tick's thread.
     pub fn to_bytes(&self) -> Vec<u8> {
-        pack(self.rules, &[encode(&self.header), self.events.clone()].concat())
+        let content =
+            if self.rules == RulesVersion::V1 { Vec::new() } else { encode(&(self.header.room.template, &self.pack)) };
+        pack(self.rules, &[encode(&self.header), content, self.events.clone()].concat())
     }
 
     /// Reads a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Recording, Unreadable> {
         let (rules, unpacked) = unpack(bytes)?;
         let mut events = unpacked.as_slice();
-        let header = take(&mut events).filter(Header::is_valid).ok_or(Unreadable::Damaged)?;
-        Ok(Recording { rules, header, events: events.into() })
+        let mut header = take(&mut events).filter(Header::is_valid).ok_or(Unreadable::Damaged)?;
+        let mut pack = Vec::new();
+        if rules != RulesVersion::V1 {
+            (header.room.template, pack) = take(&mut events).ok_or(Unreadable::Damaged)?;
+        }
+        Ok(Recording { rules, header, pack, events: events.into() })
     }
 }
 

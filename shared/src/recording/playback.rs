@@ -46,7 +46,8 @@ impl Playback {
         let replay = Replay::new(recording.clone())?;
         let seed = recording.seed();
         let first = replay.arena.heroes().last().ok_or(Divergence::Impossible(Ticks::ZERO))?;
-        let welcome = Welcome::new(first.sheet().name.clone(), seed, 1.0);
+        let content = replay.arena.content();
+        let welcome = Welcome { motion: content.rules.motion, ..Welcome::new(first.sheet().name.clone(), seed, 1.0) };
         let mut server = FakeServer {
             revision: replay.room.revision,
             replay,
@@ -60,7 +61,7 @@ impl Playback {
             messages: vec![Message::Notice(Box::new(Notice::Welcome(welcome)))],
         };
         server.show();
-        Ok(Playback { replica: Replica::default(), server })
+        Ok(Playback { replica: Replica::with_content(content), server })
     }
 
     /// The game as the followed hero sees it. It has a view from the first [`Playback::advance`] on.
@@ -127,6 +128,7 @@ impl FakeServer {
         let mut status = Status::of(hero, arena);
         // A viewer is not offered the player's cards.
         status.offer = None;
+        status.loadout.offer = None;
         if self.hero.replace(hero.id()) != Some(hero.id()) {
             self.visit = self.visit.next();
             self.met.clear();

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Seed, TICKS_PER_SECOND, Ticks,
-    combat::{ActorId, Arena, ArenaState, Encounter, Hero, HeroState, Input, RulesVersion},
+    combat::{ActorId, Arena, ArenaState, Encounter, Hero, HeroExtras, HeroState, Input, RulesVersion},
     progress::RichChest,
     protocol::encode,
     saga::Overlord,
@@ -40,7 +40,8 @@ impl Recorder {
             ticks: Ticks::ZERO,
             ending: Ending::Unfinished,
         };
-        let recording = Recording { rules: RulesVersion::CURRENT, header, events: Vec::new() };
+        let pack = arena.content().compressed_pack.clone();
+        let recording = Recording { rules: RulesVersion::CURRENT, header, pack, events: Vec::new() };
         Recorder { recording, overlord: None, heroes: Vec::new() }
     }
 
@@ -145,6 +146,7 @@ impl Recorder {
                 }
             }
             self.record(&Event::Place(Box::new(HeroState::of(hero))));
+            self.record(&Event::PlaceExtras(hero.id(), Box::new(HeroExtras::of(hero))));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Applies a recording's events to a new arena, and verifies its checksums.
 
-use super::{Ending, Event, Recording, checksum, file::has_room_size, hero_checksum};
+use super::{Ending, Event, Recording, checksum, file::has_room_size, hero_checksum_in};
 use crate::{
     Tick, Ticks,
     codec::take,
@@ -44,7 +44,8 @@ impl Replay {
     pub fn new(recording: Recording) -> Result<Replay, Divergence> {
         let room = recording.header.room.clone();
         let arena =
-            recording.header.arena_state.arena(&room, recording.rules).ok_or(Divergence::Impossible(Ticks::ZERO))?;
+            recording.content().and_then(|content| recording.header.arena_state.arena(&room, content, recording.rules));
+        let arena = arena.ok_or(Divergence::Impossible(Ticks::ZERO))?;
         let mut replay = Replay {
             recording,
             room,
@@ -113,6 +114,9 @@ impl Replay {
             Event::Place(state) if arena.heroes().len() <= MAX_HEROES => {
                 arena.restore_hero(*state).ok_or(impossible)?
             }
+            Event::PlaceExtras(hero, extras) => {
+                arena.hero_mut(hero).and_then(|hero| extras.apply_to(hero)).ok_or(impossible)?
+            }
             Event::Engage(hero) => arena.engage(hero, Encounter::of(&self.room).ok_or(impossible)?),
             Event::RestoreChest(hero, chest) => {
                 arena.restore_chest(hero, Encounter::of(&self.room).ok_or(impossible)?, chest);
@@ -124,7 +128,9 @@ impl Replay {
             }
             Event::SetOverlord(overlord) => self.overlord = overlord,
             Event::Check(sum) => confirm(checksum(&arena.fingerprint()) == sum)?,
-            Event::CheckHero(hero, sum) => confirm(arena.hero(hero).map(hero_checksum) == Some(sum))?,
+            Event::CheckHero(hero, sum) => {
+                confirm(arena.hero(hero).map(|hero| hero_checksum_in(self.recording.rules, hero)) == Some(sum))?
+            }
             Event::Step | Event::Place(_) | Event::Repair(_) => return Err(impossible),
         }
         Ok(())

@@ -9,8 +9,10 @@ use super::{Accuracy, View};
 use crate::{
     Tick,
     combat::{
-        Actor, ActorId, ActorKind, Cue, CueKind, combo_damage, guard_covers, in_sweep, knockback_end, knockback_share,
+        Actor, ActorId, ActorKind, Cue, CueKind, FINISHER, combo_damage, guard_covers, in_sweep, knockback_end,
+        knockback_share,
     },
+    content::{Facts, StatusEffect, Trigger},
     progress::Slot,
 };
 
@@ -97,15 +99,21 @@ impl View {
     pub(super) fn predict_hits(&mut self, input: u64, combo_step: u8) {
         let from = self.body().position();
         let facing = self.body().facing();
-        let weapon = self.status().kit.gear(Slot::Weapon);
-        let damage = combo_damage(&self.status().stats, combo_step);
+        let content = self.content();
+        let rules = &content.rules;
+        let weapon = self.status().kit.gear(Slot::Weapon, content);
+        let damage = combo_damage(rules, &self.status().stats, combo_step);
+        let is_kick = combo_step == FINISHER;
+        let is_push = is_kick && self.room().cell.depth().0 > rules.fight.unscaled_depth;
         for index in 0..self.others().len() {
             let enemy = self.others()[index];
             let ActorKind::Enemy(kind) = enemy.kind else { continue };
+            let row = content.enemy(kind);
             let away = (enemy.position - from).normalize_or(facing);
             let is_blocked =
-                enemy.shielded && (kind.is_boss() || (!weapon.crushes && guard_covers(enemy.facing, away)));
-            if is_blocked || !in_sweep(weapon, from, facing, enemy.position, kind) {
+                enemy.shielded && (row.is_boss() || (!weapon.crushes && guard_covers(rules, enemy.facing, away)));
+            if is_blocked || enemy.statuses.has_shield() || !in_sweep(rules, weapon, from, facing, enemy.position, row)
+            {
                 continue;
             }
             let Some(latest) =
@@ -114,9 +122,14 @@ impl View {
                 self.accuracy.hits_missed += 1;
                 continue;
             };
+            let has = |status| latest.statuses.contains(status);
+            let damage = if has(StatusEffect::Brittle) { damage * rules.statuses.brittle_damage } else { damage };
+            let unreported = self.predicted_hits.unreported(enemy.id);
             // A boss's death is never predicted, because undoing it would be too visible.
-            let lethal = !kind.is_boss() && latest.hp - self.predicted_hits.unreported(enemy.id) <= damage;
-            let push = knockback_end(&self.room().tiles, enemy.position, away, kind) - enemy.position;
+            let lethal = !row.is_boss() && latest.hp - unreported <= damage;
+            let end =
+                knockback_end(rules, &self.room().tiles, (row, enemy.position), away, is_push, has(StatusEffect::Soak));
+            let push = end - enemy.position;
             self.predicted_hits.0.push(PredictedHit {
                 enemy: enemy.id,
                 input,
@@ -128,6 +141,17 @@ impl View {
             });
             let shown = if lethal { CueKind::Kill } else { CueKind::Hit };
             self.push_cue(Cue::new(Tick(0), shown, enemy.id, enemy.position, damage).by(self.hero().id));
+            let facts = Facts {
+                target_statuses: latest.statuses,
+                is_target_unhurt: latest.hp >= latest.max_hp && unreported == 0.0,
+                is_third: is_kick,
+                ..Facts::default()
+            };
+            for (trigger, happens) in [(Trigger::Hit, true), (Trigger::Kick, is_kick), (Trigger::Kill, lethal)] {
+                if happens {
+                    self.predict_powers(input, trigger, facts, Some(enemy.position));
+                }
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use crate::{
     combat::{Actions, Body, Input, Motion},
+    content::Content,
     protocol::{Inputs, Status},
     world::Tiles,
 };
@@ -19,6 +20,7 @@ const SNAP_DISTANCE: f32 = 2.5;
 pub(super) struct Prediction {
     pub body: Body,
     pub motion: Motion,
+    pub content: Content,
     /// The inputs that the server has not applied. The last is numbered `issued`.
     pending: VecDeque<Input>,
     pub issued: u64,
@@ -76,7 +78,8 @@ impl Prediction {
         if status.is_fallen() {
             Actions::default()
         } else {
-            self.body.step(input, tiles, status.held, &status.stats, &self.motion)
+            let skill = status.loadout.skill.filter(|_| input.uses_skill()).and_then(|id| self.content.power(id));
+            self.body.step(input, tiles, status.held, &status.stats, &self.motion, skill)
         }
     }
 }

@@ -2,11 +2,15 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Accuracy, hit_prediction::PredictedHits, prediction::Prediction, timeline::Timeline};
+use super::{
+    Accuracy, hit_prediction::PredictedHits, power_prediction::PredictedPowers, prediction::Prediction,
+    timeline::Timeline,
+};
 use crate::{
     Name, Tick,
-    combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, Input, Motion, Pose},
-    progress::{Card, Slot},
+    combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, FINISHER, Input, Motion, Pose},
+    content::{Content, Facts},
+    progress::{Card, Choice, Slot},
     protocol::{Entered, ExitPreview, Inputs, Notice, PartyWait, Request, RunSummary, Snapshot, Status, Visit},
     world::{Direction, Room},
 };
@@ -32,18 +36,20 @@ pub struct View {
     others: Vec<Actor>,
     cues: VecDeque<Cue>,
     pub(super) predicted_hits: PredictedHits,
+    pub(super) predicted_powers: PredictedPowers,
     pub(super) accuracy: Accuracy,
 }
 
 impl View {
-    pub(super) fn new(entered: &Entered, motion: Motion, last: Option<View>) -> View {
+    pub(super) fn new(entered: &Entered, motion: Motion, content: Content, last: Option<View>) -> View {
         let (mut prediction, accuracy, run) =
             last.map(|view| (view.prediction, view.accuracy, view.run)).unwrap_or_default();
         prediction.motion = motion;
+        prediction.content = content;
         prediction.arrive(entered.body, entered.last_input, &entered.room.tiles, &entered.status);
         let mut view = View {
             visit: entered.visit,
-            room: entered.room.clone(),
+            room: Room { template: entered.template, ..entered.room.clone() },
             status: entered.status.clone(),
             exits: Vec::new(),
             run,
@@ -56,6 +62,7 @@ impl View {
             others: Vec::new(),
             cues: VecDeque::new(),
             predicted_hits: PredictedHits::default(),
+            predicted_powers: PredictedPowers::default(),
             accuracy,
         };
         view.draw_hero(1.0);
@@ -70,6 +77,12 @@ impl View {
     /// The room.
     pub fn room(&self) -> &Room {
         &self.room
+    }
+
+    /// The world's content.
+    #[doc(hidden)]
+    pub fn content(&self) -> Content {
+        self.prediction.content
     }
 
     /// The hero's numbers.
@@ -138,6 +151,13 @@ impl View {
         Request::Pick { card, exit, visit: self.visit }
     }
 
+    /// The request that answers the draft on offer and then, if one is given, takes an exit of this room.
+    #[doc(hidden)]
+    pub fn draft(&self, choice: Choice, exit: Option<Direction>) -> Option<Request> {
+        let serial = self.status.loadout.offer.as_ref()?.serial;
+        Some(Request::Draft { choice, serial, exit, visit: self.visit })
+    }
+
     pub(super) fn receive(&mut self, notice: &Notice) {
         match notice {
             Notice::Status(status) => self.status = status.clone(),
@@ -147,7 +167,9 @@ impl View {
             Notice::Met(id, name) if self.names.len() < MAX_NAMES => drop(self.names.insert(*id, name.clone())),
             Notice::Parted(id) => drop(self.names.remove(id)),
             Notice::Cleared(cell, first) if *cell == self.room.cell => self.room.cleared_by.clone_from(first),
-            Notice::Mended(room) if room.cell == self.room.cell => self.room.clone_from(room),
+            Notice::Mended(room) if room.cell == self.room.cell => {
+                self.room = Room { template: self.room.template, ..(**room).clone() }
+            }
             _ => {}
         }
     }
@@ -165,8 +187,18 @@ impl View {
         for cue in cues.into_iter().filter(|cue| cue.tick > newest) {
             let predicted = match cue.kind {
                 CueKind::Hit | CueKind::Kill => {
-                    self.predicted_hits.confirm(&cue, cue.by == self.hero.id, own.last_input, &mut self.accuracy)
+                    // A kill with no amount is an effect's, and not the weapon's.
+                    let is_own_attack = cue.by == self.hero.id && (cue.kind == CueKind::Hit || cue.amount > 0.0);
+                    self.predicted_hits.confirm(&cue, is_own_attack, own.last_input, &mut self.accuracy)
                 }
+                CueKind::Power(id) if cue.actor == self.hero.id => {
+                    let was_shown = self.predicted_powers.confirm(cue.kind, own.last_input);
+                    if !was_shown {
+                        self.note_power(id, own.last_input);
+                    }
+                    was_shown
+                }
+                CueKind::Burst(_) => cue.by == self.hero.id && self.predicted_powers.confirm(cue.kind, own.last_input),
                 CueKind::Swing | CueKind::Dash => cue.actor == self.hero.id,
                 _ => false,
             };
@@ -174,6 +206,7 @@ impl View {
                 self.push_cue(cue);
             }
         }
+        self.predicted_powers.expire(own.last_input);
         self.predicted_hits.expire(own.last_input, self.timeline.shown(), &mut self.accuracy);
     }
 
@@ -193,12 +226,19 @@ impl View {
         self.accuracy.starved_ticks += u64::from(self.is_live() && self.timeline.is_starved());
         let id = self.hero.id;
         let at = self.body().position();
-        let cues = [actions.dashed.then_some((CueKind::Dash, 0)), actions.struck.map(|step| (CueKind::Swing, step))];
+        let cues = [
+            (actions.dashed || actions.leapt).then_some((CueKind::Dash, 0)),
+            actions.struck.map(|step| (CueKind::Swing, step)),
+        ];
         for (kind, amount) in cues.into_iter().flatten() {
             self.push_cue(Cue::new(Tick(0), kind, id, at, amount.into()));
         }
         if let Some(step) = actions.struck {
             self.predict_hits(self.prediction.issued, step);
+        }
+        let facts = Facts { is_third: actions.struck == Some(FINISHER), ..Facts::default() };
+        for trigger in actions.triggers() {
+            self.predict_powers(self.prediction.issued, trigger, facts, None);
         }
     }
 

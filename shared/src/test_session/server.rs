@@ -95,6 +95,11 @@ impl TestServer {
                     exit.into_iter().for_each(|way| self.travel(way));
                 }
             }
+            Request::Draft { choice, serial, exit, visit } => {
+                if self.sheet_mut().choose(choice, serial) && visit == self.visit {
+                    exit.into_iter().for_each(|way| self.travel(way));
+                }
+            }
             Request::Restart => {
                 if self.sheet_mut().restart() {
                     let hero = self.arena.leave(self.id).unwrap();

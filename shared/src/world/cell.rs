@@ -39,6 +39,11 @@ impl Cell {
         self.0[1]
     }
 
+    /// How many levels below the Hearth it is. Zero above it.
+    pub(crate) fn levels_down(self) -> u32 {
+        self.y().min(0).unsigned_abs()
+    }
+
     /// How many steps apart two cells are, through walls and floors.
     pub fn distance(self, other: Cell) -> u64 {
         <[i32; 3]>::from(self).into_iter().zip(<[i32; 3]>::from(other)).map(|(a, b)| u64::from(a.abs_diff(b))).sum()

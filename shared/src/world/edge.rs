@@ -1,9 +1,10 @@
 //! The passage between two cells, as a function of the world seed and the edge alone.
 //!
 //! Both cells compute the same answer, so they agree in any order of discovery. Random doors alone could enclose a
-//! region, so each cell also picks one inward and one outward edge that are always open.
+//! region, so each cell also picks one inward and one outward edge that are always open. Past the ember
+//! halls it picks a second outward one, so that every room offers a choice.
 
-use super::{Cell, Direction, Spot};
+use super::{Cell, Direction, Spot, region::VAULT_DEPTH};
 use crate::Seed;
 
 const SIDE_CHANCE: f64 = 0.25;
@@ -23,6 +24,7 @@ enum Salt {
     Inward,
     Outward,
     Stair,
+    SecondOutward,
 }
 
 /// An edge, named from its shallower end.
@@ -45,11 +47,13 @@ impl Edge {
 
     pub(super) fn is_open(&self, seed: Seed) -> bool {
         // A cell on an axis has one way inward, so this also keeps all six axes open.
-        let inward = guaranteed_way(seed.mix(Salt::Inward as u64), self.outer, false);
-        let outward = guaranteed_way(seed.mix(Salt::Outward as u64), self.inner, true);
+        let inward = guaranteed_way(seed.mix(Salt::Inward as u64), self.outer, false, None);
+        let outward = guaranteed_way(seed.mix(Salt::Outward as u64), self.inner, true, None);
+        let second = || guaranteed_way(seed.mix(Salt::SecondOutward as u64), self.inner, true, outward);
         let chance = if self.outward.is_vertical() { STAIR_CHANCE } else { SIDE_CHANCE };
         inward == Some(self.outward.opposite())
             || outward == Some(self.outward)
+            || (self.inner.depth().0 > VAULT_DEPTH && second() == Some(self.outward))
             || self.draw(seed, Salt::Open).fraction() < chance
     }
 
@@ -64,8 +68,9 @@ impl Edge {
     }
 }
 
-fn guaranteed_way(seed: Seed, cell: Cell, outward: bool) -> Option<Direction> {
-    let weight = |way: &Direction| match (cell.is_outward(*way) == outward, way.is_vertical()) {
+fn guaranteed_way(seed: Seed, cell: Cell, outward: bool, besides: Option<Direction>) -> Option<Direction> {
+    let weight = |way: &Direction| match (cell.is_outward(*way) == outward && Some(*way) != besides, way.is_vertical())
+    {
         (false, _) => 0,
         (true, true) => 1,
         (true, false) => SIDE_WEIGHT,

@@ -3,11 +3,12 @@
 use noise::{NoiseFn, Perlin};
 
 use super::{
-    Cell, Direction, Room, Spot, Tile,
+    Biome, Cell, Direction, Room, RoomKind, Spot, Tile,
     edge::{Edge, STAIR_SPOTS},
+    layout::Layout,
     region,
 };
-use crate::Seed;
+use crate::{Seed, content::Content};
 
 /// Places in the west half for a side pillar and two corner pillars. None touches a wall or the cross between the
 /// doors, and pillars keep a tile apart, so they can never cut a walk.
@@ -27,12 +28,26 @@ const NOISE_PERIOD: f64 = 256.0;
 pub struct Generator {
     seed: Seed,
     noise: Perlin,
+    /// None if it uses no templates.
+    content: Option<Content>,
 }
 
 impl Generator {
     /// The generator for a world seed.
     pub fn new(seed: Seed) -> Generator {
-        Generator { seed, noise: Perlin::new(seed.mix(0).0 as u32) }
+        Generator::with_content(seed, Content::default())
+    }
+
+    /// The generator of a world with its own content.
+    #[doc(hidden)]
+    pub fn with_content(seed: Seed, content: Content) -> Generator {
+        Generator { seed, noise: Perlin::new(seed.mix(0).0 as u32), content: Some(content) }
+    }
+
+    /// A generator whose rooms a world of format 3 can store: plain fights among six pillars.
+    #[doc(hidden)]
+    pub fn without_templates(seed: Seed) -> Generator {
+        Generator { content: None, ..Generator::new(seed) }
     }
 
     /// Whether a new world would have a passage from `cell` that way.
@@ -44,13 +59,34 @@ impl Generator {
     /// sockets and stairs, so it fits even if an older generator made them.
     pub fn room(&self, cell: Cell, neighbours: &[Option<Room>; 6]) -> Room {
         let mut room = Room { biome: region::biome(self.seed, &self.noise, cell), ..Room::bare(cell) };
-        self.place_pillars_and_torches(&mut room);
+        let layout = self.draw_kind_and_layout(&mut room);
+        if layout.is_none() {
+            self.place_pillars_and_torches(&mut room);
+        }
+        self.carve_exits(&mut room, neighbours);
+        if let Some((layout, content)) = layout.zip(self.content) {
+            layout.fit(&mut room, self.seed, content);
+        }
+        room
+    }
+
+    /// The ember halls have no templates. Elsewhere, a kind that has none gives way to a plain fight.
+    fn draw_kind_and_layout(&self, room: &mut Room) -> Option<Layout> {
+        let content = self.content.filter(|_| room.biome != Biome::Ember)?;
+        room.kind = region::kind(self.seed, room.cell, &content.rules);
+        Layout::draw(room, self.seed, content).or_else(|| {
+            room.kind = RoomKind::at(room.cell.depth());
+            Layout::draw(room, self.seed, content)
+        })
+    }
+
+    fn carve_exits(&self, room: &mut Room, neighbours: &[Option<Room>; 6]) {
         // A stored neighbour's stair cannot move, so it has the first choice of tile.
         let mut ways = Direction::ALL;
         ways.sort_by_key(|&way| neighbours[way as usize].is_none());
         for direction in ways {
             let neighbour = &neighbours[direction as usize];
-            let Some(edge) = Edge::new(cell, direction) else { continue };
+            let Some(edge) = Edge::new(room.cell, direction) else { continue };
             let back = direction.opposite();
             if !neighbour.as_ref().map_or_else(|| edge.is_open(self.seed), |stored| stored.sockets.contains(back)) {
                 continue;
@@ -65,8 +101,6 @@ impl Generator {
                 room.carve(direction, spot);
             }
         }
-        region::add_objective_and_hazard(&mut room, self.seed, &self.noise);
-        room
     }
 
     /// Sets six pillars and four torches where the noise is highest: the west half, then its mirror image or half turn.

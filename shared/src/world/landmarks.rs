@@ -36,9 +36,11 @@ impl Room {
         self.portal().is_some_and(|first| first.distance(position) <= PORTAL_REACH) || self.is_at_portal_arch(position)
     }
 
-    /// Where the merchant stands, in a room that has a brazier.
+    /// Where the merchant stands, in a room that has a brazier or is a merchant's own.
     pub fn merchant(&self) -> Option<Vec2> {
-        self.brazier().map(|_| self.free_tile_near(IDEAL_MERCHANT).unwrap_or(Vec2::new(2.0, 0.0)))
+        let beside_brazier =
+            |_| self.free_tile_near(IDEAL_MERCHANT).unwrap_or_else(|| self.footing(Vec2::new(2.0, 0.0)));
+        if self.kind == RoomKind::Merchant { Some(Vec2::ZERO) } else { self.brazier().map(beside_brazier) }
     }
 
     /// The middle of the floor tile nearest to `ideal`, on its side of the room, that nothing else needs or hides.

@@ -81,6 +81,13 @@ impl Room {
         faults
     }
 
+    /// Digs the fewest tiles that join a new room's stairs to the floor at `hub`.
+    pub(super) fn dig_walks(&mut self, hub: Spot) {
+        let mut repair =
+            Repair { room: self, seed: Seed(0), neighbours: [None; 6], changed: Vec::new(), faults: Vec::new() };
+        repair.dig_to(hub);
+    }
+
     /// The name of [`Room::repair`] in 0.1.0.
     pub fn mend(&mut self, seed: Seed, neighbours: [Option<&Room>; 6]) -> Vec<Fault> {
         self.repair(seed, neighbours)

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Biome, Cell, Depth, Direction, Hazard, Sockets, Spot, Tile, Tiles};
+use super::{Biome, Cell, Depth, Direction, Hazard, Placement, Sockets, Spot, Tile, Tiles};
 use crate::Name;
 
 /// How far inside the middle of a door tile a hero arrives. From the south door this is z = 3.1.
@@ -30,19 +30,48 @@ pub enum RoomKind {
     Beacons,
     /// A fight beside a locked chest.
     Treasury,
+    /// A fight among many traps.
+    Gauntlet,
+    /// No fight: a shop that sells what deeper checkpoints do.
+    Merchant,
+    /// No fight: a spring that heals and feeds.
+    Spring,
+    /// No fight: an altar that takes health, and may give a prize.
+    Gamble,
+    /// No fight: floor plates that open a chest.
+    Puzzle,
+    /// No fight: a chest behind a cracked wall.
+    Secret,
     /// A kind that only a later version knows.
     #[serde(other)]
     Unknown,
 }
 
 impl RoomKind {
-    /// Every kind that this version knows. The list only grows at its end.
+    /// The kinds of 0.1.0. [`RoomKind::all`] has the later ones too.
     pub const ALL: [RoomKind; 7] =
         [Self::Start, Self::Combat, Self::Boss, Self::Siege, Self::Nests, Self::Beacons, Self::Treasury];
 
+    const ADDED: [RoomKind; 6] =
+        [Self::Gauntlet, Self::Merchant, Self::Spring, Self::Gamble, Self::Puzzle, Self::Secret];
+
+    /// Every kind that this version knows. The list only grows at its end.
+    pub fn all() -> impl Iterator<Item = RoomKind> + Clone {
+        RoomKind::ALL.into_iter().chain(RoomKind::ADDED)
+    }
+
+    /// Whether a room of this kind has enemies.
+    pub fn is_fight(self) -> bool {
+        !matches!(self, Self::Start | Self::Merchant | Self::Spring | Self::Gamble | Self::Puzzle | Self::Secret)
+    }
+
     /// Its name in exports and text files, such as `siege`.
     pub fn key(self) -> &'static str {
-        ["start", "combat", "boss", "siege", "nests", "beacons", "treasury", "unknown"][self as usize]
+        const KEYS: [&str; 14] = [
+            "start", "combat", "boss", "siege", "nests", "beacons", "treasury", "gauntlet", "merchant", "spring",
+            "gamble", "puzzle", "secret", "unknown",
+        ];
+        KEYS[self as usize]
     }
 
     /// The plain kind at that depth. A room that would be [`RoomKind::Combat`] may have another objective instead.
@@ -75,6 +104,10 @@ pub struct Room {
     pub torches: Vec<Spot>,
     /// Who cleared it first, if anyone has.
     pub cleared_by: Vec<Name>,
+    /// The template that it was made from. Messages and recordings carry this apart, since the layout above is released.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub template: Option<Placement>,
 }
 
 impl Room {
@@ -96,12 +129,13 @@ impl Room {
             tiles: Tiles::walled(Room::WIDTH, Room::HEIGHT),
             torches: Vec::new(),
             cleared_by: Vec::new(),
+            template: None,
         }
     }
 
-    /// Whether someone has cleared it. The Hearth always counts as cleared.
+    /// Whether someone has cleared it. A room with no fight always counts as cleared.
     pub fn is_cleared(&self) -> bool {
-        self.kind == RoomKind::Start || !self.cleared_by.is_empty()
+        !self.kind.is_fight() || !self.cleared_by.is_empty()
     }
 
     /// The middle of the room's floor, in a space that all rooms share.

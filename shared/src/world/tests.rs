@@ -4,4 +4,5 @@ mod discovery;
 mod landmarks;
 mod pinned;
 mod regions;
+mod templates;
 mod values;

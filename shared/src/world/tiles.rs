@@ -71,6 +71,7 @@ impl Hazard {
 }
 
 impl Ground {
+    /// Whether a tile is of this ground.
     pub fn covers(self, tile: Tile) -> bool {
         matches!(
             (self, tile),

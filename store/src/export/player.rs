@@ -3,8 +3,8 @@
 use glam::Vec2;
 use hollow_shared::{
     Name,
-    progress::{Pile, Progress, RichChest, RunLog, Shards, Sheet, Standing, Stats},
-    world::{Cell, Depth},
+    progress::{Build, Pile, Progress, RichChest, RunLog, Shards, Sheet, Standing, Stats},
+    world::{Biome, Cell, Depth},
 };
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,11 @@ pub struct PlayerLine {
     log: Option<LogFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waiting_chests: Option<Vec<ChestFields>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<Build>,
+    /// Their health, if a content pack has raised it above `max_hp`, which is that of the built-in rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content_hp: Option<f32>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -82,16 +87,20 @@ struct ProgressFields {
 impl PlayerLine {
     /// The line as a build of `format` writes it.
     pub(crate) fn of(format: u32, sheet: Sheet) -> PlayerLine {
+        let kit = (format >= 3).then(|| KitFields::of(&sheet));
         let Standing { party, deepest, deepest_run, .. } = sheet.standing;
         let RunLog { kills, ticks, killer, abandoned, .. } = sheet.log;
         let chests = sheet.waiting_chests.into_iter().map(|(cell, kind)| ChestFields { cell, kind });
         let stats = sheet.progress.stats();
+        let content_hp = Some(sheet.hp).filter(|&hp| format >= 4 && hp > stats.max_hp);
         PlayerLine {
             name: sheet.name,
             cell: sheet.cell,
             position: Some(sheet.position),
             run: sheet.run,
-            hp: sheet.hp,
+            hp: content_hp.map_or(sheet.hp, |_| stats.max_hp),
+            content_hp,
+            build: (format >= 4).then_some(sheet.build),
             max_hp: stats.max_hp,
             damage: stats.damage,
             shards: sheet.shards,
@@ -100,7 +109,7 @@ impl PlayerLine {
             checkpoint: sheet.checkpoint.cell,
             checkpoint_progress: sheet.checkpoint.progress.into(),
             pile: sheet.pile,
-            kit: (format >= 3).then(|| sheet.kit.into()),
+            kit,
             standing: (format >= 3).then_some(StandingFields { party, deepest, deepest_run }),
             log: (format >= 4).then_some(LogFields { kills, ticks, killer, abandoned }),
             waiting_chests: (format >= 4).then(|| chests.collect()),
@@ -131,7 +140,8 @@ impl TryFrom<PlayerLine> for Sheet {
         sheet.checkpoint.cell = line.checkpoint;
         sheet.checkpoint.progress = line.checkpoint_progress.try_into()?;
         sheet.pile = line.pile;
-        sheet.kit = line.kit.unwrap_or_default().try_into()?;
+        line.kit.unwrap_or_default().apply_to(&mut sheet)?;
+        sheet.build = line.build.unwrap_or_default();
         let so_far = StandingFields { party: 0, deepest: sheet.progress.best_clear, deepest_run: sheet.run };
         let StandingFields { party, deepest, deepest_run } = line.standing.unwrap_or(so_far);
         sheet.standing.party = party;
@@ -163,7 +173,19 @@ impl TryFrom<PlayerLine> for Sheet {
             Err(format!("`killer` has over {} bytes", RunLog::MAX_KILLER_BYTES))
         } else if sheet.waiting_chests.len() > Sheet::MAX_WAITING_CHESTS {
             Err(format!("there are over {} `waiting_chests`", Sheet::MAX_WAITING_CHESTS))
+        } else if !sheet.build.is_valid() || sheet.build.drafts.iter().any(|draft| draft.school == Some(Biome::Unknown))
+        {
+            Err(format!(
+                "a `build` has known schools, at most {} `drafts`, {} `used_shrines` and {} keys in a list",
+                Build::MAX_DRAFTS,
+                Build::MAX_SHRINES,
+                Build::MAX_KEYS
+            ))
         } else {
+            sheet.hp = line
+                .content_hp
+                .filter(|hp| hp.is_finite() && line.hp == line.max_hp)
+                .map_or(line.hp, |hp| hp.max(line.hp));
             Ok(sheet)
         }
     }

@@ -2,7 +2,8 @@
 
 use hollow_shared::{
     Name,
-    world::{Biome, Cell, Depth, Direction, Room, RoomKind, Spot, Tiles},
+    content::Key,
+    world::{Biome, Cell, Depth, Direction, Placement, Room, RoomKind, Spot, Tiles},
 };
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,11 @@ pub struct RoomLine {
     /// Each as column and row.
     #[serde(default)]
     torches: Vec<[i16; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<Key>,
+    /// Whether the template's west and east are swapped, and whether its north and south are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mirror: Option<[bool; 2]>,
 }
 
 impl From<Room> for RoomLine {
@@ -43,6 +49,8 @@ impl From<Room> for RoomLine {
             tiles: room.tiles.rows(),
             torches: room.torches.iter().map(|spot| [spot.column, spot.row]).collect(),
             cleared_by: room.cleared_by,
+            template: room.template.map(|placement| placement.key),
+            mirror: room.template.map(|placement| placement.mirror),
         }
     }
 }
@@ -78,6 +86,7 @@ impl TryFrom<RoomLine> for Room {
         room.kind = line.kind;
         room.biome = line.biome;
         room.revision = line.revision;
+        room.template = line.template.map(|key| Placement { key, mirror: line.mirror.unwrap_or_default() });
         room.sockets = line.sockets.into_iter().collect();
         room.tiles = Tiles::from_rows(&line.tiles).map_err(|cause| cause.to_string())?;
         room.torches = line.torches.into_iter().map(|[column, row]| Spot::new(column, row)).collect();

@@ -9,7 +9,7 @@ use std::{
 };
 
 use hollow_common::{DEFAULT_PORT, Error, MAX_PASSWORD_BYTES, error::OnFile, files};
-use hollow_shared::protocol::MAX_CHAT_CHARS;
+use hollow_shared::{content::Difficulty, protocol::MAX_CHAT_CHARS};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -30,6 +30,8 @@ pub struct Config {
     pub name: String,
     /// The message for each player who joins.
     pub motd: String,
+    /// How hard the enemies are.
+    pub difficulty: Difficulty,
     /// The address for both TCP and UDP.
     pub listen: SocketAddr,
     /// How many players may be connected at once.
@@ -69,6 +71,7 @@ impl Default for Config {
         Config {
             name: "Hollow Spiral".into(),
             motd: String::new(),
+            difficulty: Difficulty::Normal,
             listen: (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into(),
             max_players: 1024,
             password: String::new(),
@@ -187,6 +190,9 @@ impl Config {
             "password" => {
                 let limit = format!("of at most {MAX_PASSWORD_BYTES} bytes");
                 self.password = text(&|password| password.len() <= MAX_PASSWORD_BYTES, limit)?;
+            }
+            "difficulty" => {
+                self.difficulty = value.clone().try_into().map_err(|_| needs(r#""easy", "normal" or "hard""#))?
             }
             "listen" => self.listen = address(DEFAULT_PORT)?,
             "max_players" => self.max_players = number(1..=MAX_PLAYERS)?,

@@ -9,7 +9,7 @@ use std::{
 
 use hollow_common::{Error, error::OnFile};
 
-use super::config::CONFIG_FILE;
+use super::{config::CONFIG_FILE, content::CONTENT_FOLDER};
 use crate::{journal::POSITION_FILE, paths::list_names, records::SET_ASIDE_FILE};
 
 pub(super) const MANIFEST: &str = "world.toml";
@@ -60,7 +60,7 @@ pub(super) fn folder_contents(folder: &Path) -> Result<FolderContents, Error> {
             DATABASE | COUNTER if is_unfinished => {}
             MANIFEST | COUNTER | SWAP_READY | POSITION_FILE | SET_ASIDE_FILE => return Ok(FolderContents::World),
             name @ (DATABASE | BACKUPS) if is_used(name) => return Ok(FolderContents::World),
-            DATABASE | BACKUPS | "recordings" | CONFIG_FILE | IDENTITY_FILE => {}
+            DATABASE | BACKUPS | "recordings" | CONFIG_FILE | CONTENT_FOLDER | IDENTITY_FILE => {}
             LOCK | SWAP_DRAFT | UNFINISHED_MANIFEST | "admin.json" => {}
             _ if found == FolderContents::Vacant => found = FolderContents::Unrelated(name),
             _ => {}

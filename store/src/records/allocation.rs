@@ -172,9 +172,10 @@ impl<T: Transaction> Allocator<'_, T> {
 
 /// Whether a sheet differs from its stored record only in the hero's position within the room.
 fn has_only_walked(sheet: &Sheet, stored: &[u8]) -> bool {
-    codec::read_hero(&sheet.name, stored).is_ok_and(|mut old| {
-        old.position = sheet.position;
-        old == *sheet
+    codec::read_hero(&sheet.name, stored).is_ok_and(|old| {
+        let mut unmoved = sheet.clone();
+        unmoved.position = old.position;
+        codec::hero_pair(&unmoved).1 == stored
     })
 }
 

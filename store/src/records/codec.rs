@@ -1,15 +1,17 @@
 //! Encodes the game's values as records of the current save format, and decodes them.
 
+mod build;
+
 use std::{fmt::Display, net::IpAddr};
 
 use glam::Vec2;
 pub use hollow_migrations::format4::Account;
-use hollow_migrations::{Pair, Record, RecordError, format1, format3, format4 as layout, upgrade};
+use hollow_migrations::{Pair, Record, RecordError, format1, format4 as layout, upgrade};
 use hollow_shared::{
     Name,
-    progress::{Item, Pile, Progress, RichChest, RunLog, Shards, Sheet},
+    progress::{Pile, Progress, RichChest, RunLog, Shards, Sheet, StoredItem},
     saga::{self, Overlord, Side},
-    world::{Biome, Cell, Depth, Room, RoomKind, Sockets, Spot, Tiles},
+    world::{Biome, Cell, Depth, Placement, Room, RoomKind, Sockets, Spot, Tiles},
 };
 
 use super::{
@@ -18,11 +20,14 @@ use super::{
 };
 
 /// The index in these tables is the stored code. A new kind or biome needs a new format, so the lengths are fixed.
-pub(crate) const KINDS: [RoomKind; 7] = RoomKind::ALL;
+pub(crate) const KINDS: [RoomKind; 13] = {
+    use RoomKind::*;
+    [Start, Combat, Boss, Siege, Nests, Beacons, Treasury, Gauntlet, Merchant, Spring, Gamble, Puzzle, Secret]
+};
 pub(crate) const BIOMES: [Biome; 5] = Biome::ALL;
 const CHESTS: [RichChest; 2] = [RichChest::OnHazard, RichChest::Locked];
 
-/// The oldest format that stores rooms with today's layout and codes.
+/// The oldest format whose rooms can be repaired as they are.
 #[cfg(feature = "sled")]
 pub(crate) const ROOMS_SINCE: u32 = 3;
 
@@ -94,13 +99,24 @@ pub(crate) fn room_pair(room: &Room) -> Pair {
         torches: room.torches.iter().map(|spot| (spot.column, spot.row)).collect(),
         cleared_by: room.cleared_by.iter().map(Name::to_string).collect(),
     };
-    encode(room_key(room.cell), &record)
+    if room.template.is_none() && RoomKind::ALL.contains(&room.kind) {
+        return encode(room_key(room.cell), &record);
+    }
+    let template = room.template.map(|placement| (placement.key.to_string(), placement.mirror));
+    encode(room_key(room.cell), &layout::TemplateRoom { base: record, template })
 }
 
 pub(crate) fn read_room(cell: Cell, value: &[u8]) -> Result<Room, Damage> {
     let read = || -> Result<Room, Cause> {
-        let record = layout::Room::open(&room_key(cell), value)?;
         let mut room = Room::bare(cell);
+        let record = if value.first() == Some(&layout::TemplateRoom::VERSION) {
+            let layout::TemplateRoom { base, template } = layout::TemplateRoom::open(&room_key(cell), value)?;
+            room.template =
+                template.map(|(key, mirror)| key.parse().map(|key| Placement { key, mirror })).transpose()?;
+            base
+        } else {
+            layout::Room::open(&room_key(cell), value)?
+        };
         room.kind = *KINDS.get(usize::from(record.kind)).ok_or("its kind is unknown")?;
         room.biome = *BIOMES.get(usize::from(record.biome)).ok_or("its biome is unknown")?;
         room.revision = record.revision;
@@ -113,7 +129,7 @@ pub(crate) fn read_room(cell: Cell, value: &[u8]) -> Result<Room, Damage> {
     read().map_err(|cause| Damage::new(&room_key(cell), value, cause))
 }
 
-fn hero_pair(sheet: &Sheet) -> Pair {
+pub(crate) fn hero_pair(sheet: &Sheet) -> Pair {
     let pile =
         |pile: Pile| layout::Pile { cell: pile.cell.into(), position: pile.position.into(), shards: pile.shards.0 };
     let base = format1::Hero {
@@ -130,20 +146,17 @@ fn hero_pair(sheet: &Sheet) -> Pair {
     };
     let kit = &sheet.kit;
     let standing = sheet.standing;
-    let base = format3::Hero {
+    let record = layout::Hero {
         base,
         hunger: kit.hunger,
         keys: kit.keys,
         bank: kit.bank.0,
-        worn: kit.worn.map(|item| item.map(Item::number)),
-        pack: kit.pack.iter().map(|item| item.number()).collect(),
+        items: sheet.stored_items().iter().map(|item| (item.key.to_string(), item.is_worn)).collect(),
         lit: kit.lit.iter().map(|&cell| cell.into()).collect(),
         party: standing.party,
         deepest: standing.deepest.0,
         deepest_run: standing.deepest_run,
-    };
-    let record = layout::Hero {
-        base,
+        build: build::stored(&sheet.build),
         kills: sheet.log.kills,
         ticks: sheet.log.ticks,
         killer: sheet.log.killer.clone(),
@@ -155,10 +168,27 @@ fn hero_pair(sheet: &Sheet) -> Pair {
 
 pub(crate) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
     let read = || -> Result<Sheet, Cause> {
-        let layout::Hero { base, kills, ticks, killer, abandoned, waiting_chests } =
-            layout::Hero::open(&hero_key(name), value)?;
-        let format3::Hero { base: record, hunger, keys, bank, worn, pack, lit, party, deepest, deepest_run } = base;
+        let layout::Hero {
+            base: record,
+            hunger,
+            keys,
+            bank,
+            items,
+            lit,
+            party,
+            deepest,
+            deepest_run,
+            build,
+            kills,
+            ticks,
+            killer,
+            abandoned,
+            waiting_chests,
+        } = layout::Hero::open(&hero_key(name), value)?;
         let mut sheet = Sheet::new(name.clone());
+        sheet.build = build::read(build)?;
+        let items = items.into_iter().map(|(key, is_worn)| key.parse().map(|key| StoredItem { key, is_worn }));
+        sheet.set_items(items.collect::<Result<Vec<_>, _>>()?);
         sheet.log.kills = kills;
         sheet.log.ticks = ticks;
         sheet.log.killer = killer.filter(|killer| killer.len() <= RunLog::MAX_KILLER_BYTES);
@@ -167,14 +197,11 @@ pub(crate) fn read_hero(name: &Name, value: &[u8]) -> Result<Sheet, Damage> {
             sheet.waiting_chests.push((cell.try_into()?, *CHESTS.get(usize::from(kind)).ok_or("a chest is unknown")?));
         }
         let kit = &mut sheet.kit;
-        let item = |number| Item::from_number(number).ok_or("an item is unknown");
+
         kit.hunger = hunger;
         kit.keys = keys;
         kit.bank = Shards(bank);
-        for (slot, number) in kit.worn.iter_mut().zip(worn) {
-            *slot = number.map(item).transpose()?;
-        }
-        kit.pack = pack.into_iter().map(item).collect::<Result<_, _>>()?;
+
         kit.lit = lit.into_iter().map(Cell::try_from).collect::<Result<_, _>>()?;
         sheet.standing.party = party;
         sheet.standing.deepest = Depth(deepest);

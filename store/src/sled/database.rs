@@ -107,6 +107,11 @@ impl Database {
         }
     }
 
+    /// Makes new rooms with this generator, in place of the built-in content's.
+    pub fn with_generator(self, generator: Generator) -> Database {
+        Database { generator, ..self }
+    }
+
     /// Returns the error of the first commit that failed, if any has.
     pub fn ensure_usable(&self) -> Result<(), Error> {
         self.failure.get().cloned().map_or(Ok(()), Err)

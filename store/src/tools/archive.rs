@@ -21,13 +21,13 @@ pub use verified::VerifiedArchive;
 pub use write::write;
 
 use crate::{
-    folder::{IDENTITY_FILE, Manifest, config::CONFIG_FILE},
+    folder::{IDENTITY_FILE, Manifest, config::CONFIG_FILE, content::ARCHIVED_PACK},
     records::SET_ASIDE_FILE,
 };
 
 const MANIFEST: &str = "world.toml";
 /// The optional files that are archived with a world, in order.
-const FILES: [&str; 3] = [CONFIG_FILE, IDENTITY_FILE, SET_ASIDE_FILE];
+const FILES: [&str; 4] = [CONFIG_FILE, IDENTITY_FILE, SET_ASIDE_FILE, ARCHIVED_PACK];
 const CHECKSUM: &str = "checksum";
 /// The largest entry.
 const MAX_ENTRY_BYTES: u64 = 64 << 20;

@@ -4,7 +4,8 @@
 use std::{fs, path::PathBuf};
 
 use hollow_common::{Error, error::OnFile};
-use hollow_shared::world::Cell;
+use hollow_migrations::CURRENT;
+use hollow_shared::world::{Cell, Generator};
 
 use super::{
     archive, backups,
@@ -79,7 +80,10 @@ pub fn repair(
         staging.put_file(SET_ASIDE_FILE, &fs::read(&set_aside_file).cannot("read", &set_aside_file)?)?;
     }
 
-    let new = builder.finish()?;
+    let mut new = builder.finish()?;
+    if manifest.format < CURRENT {
+        new = new.with_generator(Generator::without_templates(manifest.seed));
+    }
     for change in repair_commits(manifest, faults) {
         let committed = new.commit(&change)?;
         let rooms =

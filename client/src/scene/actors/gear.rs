@@ -14,6 +14,7 @@ use crate::{
         material::GameMaterial,
         procedural::{DrawModel, ModelColours, ProceduralModel},
     },
+    scene::state::SceneState,
     state::Step,
 };
 
@@ -27,7 +28,7 @@ struct Pieces(Vec<(&'static str, &'static str, ProceduralModel)>);
 #[derive(Component)]
 struct EquippedItems([Option<Item>; 2]);
 
-/// A piece of gear on its joint, named with its item's key.
+/// A piece of gear on its joint, named with its item's look.
 #[derive(Component)]
 #[require(Transform, Visibility)]
 pub struct GearPiece;
@@ -47,7 +48,7 @@ fn equip(
     views: Query<(Entity, &ActorView, Option<&EquippedItems>)>,
     (hierarchy, names, worn): (Query<&Children>, Query<&Name>, Query<&GearPiece>),
     mut painted: Query<&mut Visibility, (With<MeshMaterial3d<GameMaterial>>, With<Name>)>,
-    pieces: Res<Pieces>,
+    (pieces, scene): (Res<Pieces>, Res<SceneState>),
     mut commands: Commands,
 ) {
     for (entity, view, outfit) in &views {
@@ -61,12 +62,11 @@ fn equip(
         let joint = |wanted: &str| parts().find(|&part| names.get(part).is_ok_and(|name| name.as_str() == wanted));
         let mut has_sword = true;
         for item in wanted.into_iter().flatten() {
-            for (_, name, model) in pieces.0.iter().filter(|piece| piece.0 == item.key()) {
+            let look = scene.content.tables().item(item).look.as_str();
+            for (_, name, model) in pieces.0.iter().filter(|piece| piece.0 == look) {
                 let Some(joint) = joint(name) else { continue };
                 has_sword &= *name != HAND;
-                commands
-                    .spawn((GearPiece, Name::new(item.key()), ChildOf(joint)))
-                    .with_children(|piece| model.spawn(piece));
+                commands.spawn((GearPiece, Name::new(look), ChildOf(joint))).with_children(|piece| model.spawn(piece));
             }
         }
         let mut sword =

@@ -1,10 +1,10 @@
-//! The look of each kind of enemy: its body, its moving part, and how it warns of an attack.
+//! The look of each kind of enemy: its body, its moving part, and a boss's entrance and death.
 
-use hollow_shared::combat::EnemyKind;
+use hollow_shared::content::Key;
 
 use super::{
+    boss_animations::BossStyle,
     models::{beasts, capsules, citadel_bosses, citadel_monsters, outer_bosses, soldiers},
-    telegraphs::Telegraph,
 };
 use crate::scene::render::procedural::DrawModel;
 
@@ -23,7 +23,7 @@ pub enum Limb {
 pub struct Look {
     pub body: DrawModel,
     pub limb: Option<Limb>,
-    pub telegraph: Telegraph,
+    pub boss_style: Option<BossStyle>,
     /// Whether wisps in its aura's colour turn at its feet.
     pub has_aura: bool,
     /// Whether it swells like a heartbeat.
@@ -32,50 +32,54 @@ pub struct Look {
 
 impl Look {
     const fn new(body: DrawModel) -> Look {
-        Look { body, limb: None, telegraph: Telegraph::Claws, has_aura: false, throbs: false }
+        Look { body, limb: None, boss_style: None, has_aura: false, throbs: false }
     }
 
     const fn with(self, limb: Limb) -> Look {
         Look { limb: Some(limb), ..self }
     }
 
-    const fn warning(self, telegraph: Telegraph) -> Look {
-        Look { telegraph, ..self }
+    const fn boss(self, style: BossStyle) -> Look {
+        Look { boss_style: Some(style), ..self }
     }
 }
 
 /// Looks by the bestiary's key. A kind that is not here has a grunt's body in its own colours.
-const LOOKS: [(&str, Look); 36] = [
+const LOOKS: [(&str, Look); 37] = [
     ("grunt", Look { has_aura: true, ..Look::new(capsules::grunt) }),
     ("elite", Look { has_aura: true, ..Look::new(capsules::elite) }),
-    ("ash-keeper", Look::new(capsules::ash_keeper).with(Limb::Orbit(capsules::crown_and_ring))),
-    ("archer", Look::new(soldiers::archer).warning(Telegraph::Lane(6.0, 0.3))),
+    ("ash-keeper", Look::new(capsules::ash_keeper).with(Limb::Orbit(capsules::crown_and_ring)).boss(BossStyle::Ash)),
+    ("archer", Look::new(soldiers::archer)),
     ("shield-bearer", Look::new(soldiers::shield_bearer).with(Limb::Guard(soldiers::tower_shield))),
-    ("healer", Look::new(soldiers::healer).warning(Telegraph::Glow)),
-    ("bomber", Look::new(soldiers::bomber).warning(Telegraph::Glow)),
-    ("charger", Look::new(beasts::charger).warning(Telegraph::Lane(4.5, 0.8))),
+    ("healer", Look::new(soldiers::healer)),
+    ("bomber", Look::new(soldiers::bomber)),
+    ("charger", Look::new(beasts::charger)),
     ("splitter", Look::new(beasts::splitter)),
     ("splitling", Look::new(beasts::splitling)),
     ("swimmer", Look::new(beasts::swimmer)),
     ("salamander", Look::new(beasts::salamander)),
-    ("web-spinner", Look::new(beasts::web_spinner).warning(Telegraph::Lane(5.5, 0.4))),
+    ("web-spinner", Look::new(beasts::web_spinner)),
     ("spiderling", Look::new(beasts::spiderling)),
-    ("nest", Look { throbs: true, ..Look::new(beasts::nest).warning(Telegraph::Glow) }),
-    ("bone-king", Look::new(outer_bosses::bone_king)),
-    ("tide-mother", Look::new(outer_bosses::tide_mother).with(Limb::Orbit(outer_bosses::tentacles))),
-    ("magma-tyrant", Look::new(outer_bosses::magma_tyrant)),
-    ("brood-queen", Look::new(outer_bosses::brood_queen)),
+    ("nest", Look { throbs: true, ..Look::new(beasts::nest) }),
+    ("bone-king", Look::new(outer_bosses::bone_king).boss(BossStyle::Bone)),
+    (
+        "tide-mother",
+        Look::new(outer_bosses::tide_mother).with(Limb::Orbit(outer_bosses::tentacles)).boss(BossStyle::Tide),
+    ),
+    ("magma-tyrant", Look::new(outer_bosses::magma_tyrant).boss(BossStyle::Magma)),
+    ("brood-queen", Look::new(outer_bosses::brood_queen).boss(BossStyle::Silk)),
+    ("egg-sac", Look { throbs: true, ..Look::new(outer_bosses::egg_sac) }),
     ("goblin", Look::new(citadel_monsters::goblin)),
     ("imp", Look::new(citadel_monsters::imp).with(Limb::Wings(0.6))),
-    ("orc", Look::new(citadel_monsters::orc).warning(Telegraph::Lane(3.5, 0.8))),
+    ("orc", Look::new(citadel_monsters::orc)),
     ("skeleton", Look::new(citadel_monsters::skeleton)),
     ("ghoul", Look::new(citadel_monsters::ghoul)),
     ("shade", Look::new(citadel_monsters::shade)),
-    ("cultist", Look::new(citadel_monsters::cultist).warning(Telegraph::Glow)),
+    ("cultist", Look::new(citadel_monsters::cultist)),
     ("lair-spider", Look::new(citadel_monsters::spider)),
     ("bat", Look::new(citadel_monsters::bat).with(Limb::Wings(0.9))),
     ("revenant", Look::new(citadel_monsters::revenant)),
-    ("dragon", Look::new(citadel_monsters::dragon).with(Limb::Wings(1.0)).warning(Telegraph::Glow)),
+    ("dragon", Look::new(citadel_monsters::dragon).with(Limb::Wings(1.0))),
     ("pulsing-heart", Look { throbs: true, ..Look::new(citadel_monsters::heart) }),
     ("gorrak", Look::new(citadel_bosses::gorrak)),
     ("pale-sister", Look::new(citadel_bosses::pale_sister)),
@@ -84,6 +88,6 @@ const LOOKS: [(&str, Look); 36] = [
     ("demon-king", Look::new(citadel_bosses::demon_king).with(Limb::Wings(0.9))),
 ];
 
-pub fn of(kind: EnemyKind) -> Look {
-    LOOKS.iter().find(|look| look.0 == kind.key()).map_or(Look::new(capsules::grunt), |look| look.1)
+pub fn of(key: Key) -> Look {
+    LOOKS.iter().find(|look| look.0 == key.as_str()).map_or(Look::new(capsules::grunt), |look| look.1)
 }

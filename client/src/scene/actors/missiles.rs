@@ -1,16 +1,22 @@
-//! Draws missiles. An enemy's is white inside an outline of the danger colour, and trails teeth. A hero's is pale blue.
+//! Draws missiles. An enemy's is white inside an outline of the danger colour, and trails teeth. A hero's is pale blue,
+//! or has its boon's colour. One that waits to fly shows its lane.
 
 use bevy::prelude::*;
-use hollow_shared::combat::{Actor, ActorKind};
+use hollow_shared::{
+    combat::{Actor, ActorKind},
+    protocol::SNAPSHOT_EVERY,
+};
 
-use super::{ActorAssets, ActorView};
+use super::{ActorAssets, ActorView, telegraphs::lane_along};
 use crate::{
     assets::Palette,
     scene::{
         render::{
+            material,
             procedural::{DrawModel, ModelColours, ProceduralModel, SIDES},
             shape_builder::{ShapeBuilder, around},
         },
+        set_visible,
         state::SceneState,
     },
     state::Step,
@@ -22,6 +28,9 @@ const BOLT: u8 = 5;
 /// The models by look. A look that only a later version knows is drawn as the last.
 const MODELS: [DrawModel; 6] = [arrow, bomb, web, bone, fireball, arrow];
 const FLIGHT_HEIGHT: f32 = 0.45;
+const WAITING_LANE_LENGTH: f32 = 3.0;
+/// The radius that the models are drawn for. An enemy's missile that is wider is drawn larger.
+const USUAL_RADIUS: f32 = 0.15;
 
 /// The model of each look, as a hero's and as an enemy's.
 #[derive(Resource)]
@@ -30,6 +39,9 @@ pub struct MissileModels([[ProceduralModel; 2]; MODELS.len()]);
 #[derive(Component)]
 #[require(Transform, Visibility)]
 struct Missile;
+
+#[derive(Component)]
+struct WaitingLane;
 
 pub fn plugin(app: &mut App) {
     let models = app.world_mut().resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
@@ -47,7 +59,7 @@ pub fn plugin(app: &mut App) {
             ]
         }))
     });
-    app.insert_resource(models).add_systems(Update, fly.in_set(Step::Animate));
+    app.insert_resource(models).add_systems(Update, (fly, hide_lanes).in_set(Step::Animate));
 }
 
 /// Whether a missile hurts heroes. The server does not say, but only the Citadel's party shares a look with enemies.
@@ -64,8 +76,46 @@ pub fn is_hostile(missile: &Actor, scene: &SceneState) -> bool {
 
 pub fn spawn(view: &mut ChildSpawnerCommands, missile: &Actor, scene: &SceneState, assets: &ActorAssets) {
     let models = &assets.missiles.0[usize::from(missile.variant).min(MODELS.len() - 1)];
-    view.spawn(Missile).with_children(|body| models[usize::from(is_hostile(missile, scene))].spawn(body));
+    let is_hostile = is_hostile(missile, scene);
+    let size = if is_hostile { (missile.radius / USUAL_RADIUS).clamp(1.0, 1.8) } else { 1.0 };
+    view.spawn((Missile, Transform::from_scale(Vec3::splat(size)))).with_children(|body| {
+        match missile.statuses.iter().next() {
+            element @ Some(_) if !is_hostile => {
+                let colour = assets.palette.element(element);
+                body.spawn((
+                    material::glow(&assets.shared.spark, colour),
+                    Transform::from_scale(Vec3::new(0.14, 0.1, 0.4)),
+                ));
+                body.spawn((
+                    material::light(&assets.shared.halo, colour, 0.7),
+                    Transform::from_scale(Vec3::splat(0.35)),
+                ));
+            }
+            _ => models[usize::from(is_hostile)].spawn(body),
+        }
+    });
+    if is_hostile && is_waiting(missile, scene) {
+        let lane = lane_along(&scene.room.tiles, missile.position, missile.facing, WAITING_LANE_LENGTH);
+        view.spawn((WaitingLane, material::warning(&assets.danger.lane, 0.9), lane));
+    }
     view.spawn(assets.shadow(0.22));
+}
+
+fn is_waiting(missile: &Actor, scene: &SceneState) -> bool {
+    missile.since.0 as f64 > scene.time + SNAPSHOT_EVERY as f64
+}
+
+fn hide_lanes(
+    mut lanes: Query<(&ChildOf, &mut Visibility), With<WaitingLane>>,
+    views: Query<&ActorView>,
+    scene: Res<SceneState>,
+) {
+    for (parent, mut visibility) in &mut lanes {
+        set_visible(
+            &mut visibility,
+            views.get(parent.parent()).is_ok_and(|view| is_waiting(&view.shown.actor, &scene)),
+        );
+    }
 }
 
 fn fly(
@@ -79,7 +129,11 @@ fn fly(
         let arcs = view.shown.actor.shielded;
         let (height, climb) = if arcs { (progress * (1.0 - progress) * 7.0, 0.9 - progress * 1.8) } else { (0.0, 0.0) };
         let turn = view.turn * Quat::from_rotation_x(climb);
-        transform.set_if_neq(Transform::from_xyz(0.0, FLIGHT_HEIGHT + height, 0.0).with_rotation(turn));
+        transform.set_if_neq(Transform {
+            translation: Vec3::Y * (FLIGHT_HEIGHT + height),
+            rotation: turn,
+            ..*transform
+        });
     }
 }
 

@@ -24,7 +24,7 @@ const RAISE_SECONDS: f32 = 0.18;
 /// The meshes of a shield of radius 1.
 #[derive(Resource)]
 pub struct ShieldMeshes {
-    dome: Handle<Mesh>,
+    pub dome: Handle<Mesh>,
     plates: Handle<Mesh>,
 }
 

@@ -2,14 +2,16 @@
 
 use bevy::{mesh::MeshTag, prelude::*};
 use hollow_shared::{
-    combat::{Actor, Pose},
+    combat::Pose,
+    content::{Behaviour, EnemyRow, Shape},
     world::Tiles,
 };
 
 use super::{ActorView, on_floor};
 use crate::{
     scene::{
-        render::{camera::PITCH, material, shared_meshes::upright},
+        heading,
+        render::{camera::PITCH, danger::LANE_LENGTH, material, shared_meshes::upright},
         set_visible,
         state::SceneState,
     },
@@ -30,15 +32,34 @@ pub enum Telegraph {
     Glow,
 }
 
+impl Telegraph {
+    pub fn of(row: &EnemyRow) -> Telegraph {
+        match row.behaviour {
+            Behaviour::Chase | Behaviour::Boss => Telegraph::Claws,
+            Behaviour::Charge => Telegraph::Lane(row.reach.max(1.0), row.radius * 2.0),
+            Behaviour::Shoot if row.missile.is_some_and(|missile| missile.burst.is_none()) => {
+                Telegraph::Lane(row.reach.max(1.0), 0.35)
+            }
+            Behaviour::Shoot | Behaviour::Heal | Behaviour::Hatch | Behaviour::Stand => Telegraph::Glow,
+        }
+    }
+}
+
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, animate.in_set(Step::Animate));
 }
 
 /// How much of a lane lies before the first wall or pillar.
-fn clear_length(tiles: &Tiles, enemy: &Actor, length: f32) -> f32 {
+fn clear_length(tiles: &Tiles, from: Vec2, way: Vec2, length: f32) -> f32 {
     let steps = (1..).map(|step| step as f32 * LANE_STEP).take_while(|&along| along < length);
-    let mut blocked = steps.filter(|&along| tiles.under(enemy.position + enemy.facing * along).is_solid());
+    let mut blocked = steps.filter(|&along| tiles.under(from + way * along).is_solid());
     blocked.next().unwrap_or(length)
+}
+
+/// The transform of a shared lane that starts at `from`, and ends after `length` or at a wall.
+pub fn lane_along(tiles: &Tiles, from: Vec2, way: Vec2, length: f32) -> Transform {
+    let stretch = clear_length(tiles, from, way, length) / LANE_LENGTH;
+    on_floor(1.0).with_rotation(heading(way)).with_scale(Vec3::new(1.0, 1.0, stretch))
 }
 
 fn animate(
@@ -49,7 +70,10 @@ fn animate(
     for (telegraph, parent, mut transform, mut tag, mut visibility) in &mut telegraphs {
         let Ok(view) = views.get(parent.parent()) else { continue };
         let enemy = &view.shown.actor;
-        let is_winding_up = enemy.pose == Pose::WindUp && view.slain.is_none();
+        // A move has warnings of its own, but a boss whose tether holds goes on striking as usual.
+        let is_casting =
+            scene.move_of(enemy).is_some_and(|row| !(enemy.shielded && matches!(row.shape, Shape::Tether { .. })));
+        let is_winding_up = enemy.pose == Pose::WindUp && view.slain.is_none() && !is_casting;
         set_visible(&mut visibility, is_winding_up);
         if !is_winding_up {
             continue;
@@ -57,7 +81,9 @@ fn animate(
         let progress = scene.progress(enemy);
         let size = match *telegraph {
             Telegraph::Claws => Vec3::splat((enemy.radius + 0.75) * (0.8 + progress * 0.2)),
-            Telegraph::Lane(length, _) => Vec3::new(1.0, 1.0, clear_length(&scene.room.tiles, enemy, length) / length),
+            Telegraph::Lane(length, _) => {
+                Vec3::new(1.0, 1.0, clear_length(&scene.room.tiles, enemy.position, enemy.facing, length) / length)
+            }
             Telegraph::Glow => {
                 let place = Transform::from_xyz(0.0, enemy.radius * 2.5, 0.0).with_rotation(upright(PITCH));
                 transform.set_if_neq(place.with_scale(Vec3::splat(enemy.radius * (2.0 + progress * 1.6))));

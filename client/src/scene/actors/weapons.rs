@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use hollow_shared::progress::Item;
+use hollow_shared::content::ItemRow;
 
 use super::gear::Piece;
 use crate::scene::{
@@ -35,9 +35,9 @@ pub struct SweepMeshes {
 }
 
 impl SweepMeshes {
-    /// A weapon that only a later version knows uses the sword's mesh.
-    pub fn of(&self, weapon: Option<Item>) -> &SweepMesh {
-        let found = self.others.iter().find(|other| Some(other.0) == weapon.map(Item::key));
+    /// A weapon with no look of its own uses the sword's mesh.
+    pub fn of(&self, weapon: &ItemRow) -> &SweepMesh {
+        let found = self.others.iter().find(|other| other.0 == weapon.look.as_str());
         found.map_or(&self.sword, |found| &found.1)
     }
 }

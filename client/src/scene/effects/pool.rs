@@ -13,7 +13,7 @@ use crate::{
 
 /// The sizes of the two pools. An effect that finds no free entity is skipped.
 const MAX_SPARKS: usize = 128;
-const MAX_BLENDED: usize = 32;
+const MAX_BLENDED: usize = 48;
 
 /// How an effect moves and fades. A pooled entity is free when its effect is over.
 #[derive(Component, Clone, Copy, Default)]

@@ -14,13 +14,20 @@ const LAYER: Vec3 = Vec3::new(0.0, 0.004, 0.0);
 const WIDE_CIRCLE: f32 = 1.8;
 const LANE_TOOTH_SPACING: f32 = 0.6;
 
-/// The warnings on the floor, each with a radius of 1.
+/// The length of the shared lanes, and the width of the wide one.
+pub const LANE_LENGTH: f32 = 6.0;
+pub const WIDE_LANE: f32 = 1.3;
+
+/// The warnings on the floor. The round ones have a radius of 1.
 #[derive(Resource)]
 pub struct DangerMeshes {
     circle: Handle<Mesh>,
     wide_circle: Handle<Mesh>,
     /// The floor that an enemy is about to strike.
     pub claws: Handle<Mesh>,
+    /// A missile's path, and a charging boss's.
+    pub lane: Handle<Mesh>,
+    pub wide_lane: Handle<Mesh>,
 }
 
 impl DangerMeshes {
@@ -35,6 +42,8 @@ pub fn plugin(app: &mut App) {
     let warnings = DangerMeshes {
         circle: meshes.add(ShapeBuilder::mesh(|shape| circle(shape, 14, 1.0, danger))),
         wide_circle: meshes.add(ShapeBuilder::mesh(|shape| circle(shape, 32, 0.42, danger))),
+        lane: meshes.add(ShapeBuilder::mesh(|shape| lane(shape, LANE_LENGTH, 0.3, danger))),
+        wide_lane: meshes.add(ShapeBuilder::mesh(|shape| lane(shape, LANE_LENGTH, WIDE_LANE, danger))),
         claws: meshes.add(ShapeBuilder::mesh(|shape| {
             for angle in [-0.62, 0.0, 0.62] {
                 tooth(shape, around(angle) * 0.45, around(angle) * 0.6, 0.13, 0.035, danger);

@@ -37,6 +37,8 @@ pub struct SharedMeshes {
     pub shaft: Handle<Mesh>,
     /// A slim column of light, 1 high.
     pub beam: Handle<Mesh>,
+    /// A thin cord along y, 1 long.
+    pub thread: Handle<Mesh>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -74,6 +76,7 @@ pub fn plugin(app: &mut App) {
             shape.face(&[Vec3::new(-1.0, 0.0, 0.0), Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 0.0, -1.1)], Color::WHITE);
             shape.face(&rectangle(Vec3::Z * 0.45, Vec2::new(0.38, 0.45)), dim(Color::WHITE, 0.7));
         }),
+        thread: add(|shape| shape.lathe(4, &[(0.035, 0.0), (0.035, 1.0)], Color::WHITE)),
         bars: add(bars),
         doorlight: add(doorlight),
         beam: add(|shape| {

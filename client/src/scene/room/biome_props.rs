@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use hollow_shared::world::{Biome, Direction, Tile};
 
-use super::masonry::{PILLAR_HEIGHT, StoneBuilder, wall_height};
+use super::masonry::{INNER_WALL_HEIGHT, PILLAR_HEIGHT, StoneBuilder, wall_height};
 use crate::scene::{
     above,
     render::shape_builder::{ShapeBuilder, around, dim},
@@ -35,6 +35,7 @@ pub fn add_props(builder: &mut StoneBuilder) {
         let by_door = centre.abs().min_element() < 1.5 || centre.abs().cmpgt(half).all();
         let (prop, at, chance, size) = match tile {
             Tile::Pillar => (lying, above(centre, PILLAR_HEIGHT), 0.7, 0.65),
+            Tile::Wall if centre.abs().cmplt(half).all() => (lying, above(centre, INNER_WALL_HEIGHT), 0.3, 0.8),
             Tile::Wall if !by_door && side != Some(Direction::South) => (
                 standing,
                 above(centre.clamp(-half - 0.28, half + 0.28), wall_height(side.unwrap_or(Direction::West)) + 0.1),

@@ -18,6 +18,8 @@ use crate::{
 pub const BRICK_HEIGHT: f32 = 0.27;
 /// Pillars are low, so that they hide no more than an enemy's feet.
 pub const PILLAR_HEIGHT: f32 = 0.86;
+/// The top of a wall that stands inside a room.
+pub const INNER_WALL_HEIGHT: f32 = 0.75;
 const WALL_DEPTH: f32 = 0.55;
 const STAIR_STEPS: usize = 5;
 const STEP_HEIGHT: f32 = 0.13;
@@ -117,7 +119,7 @@ impl StoneBuilder<'_> {
             Tile::Wall if centre.abs().cmpgt(self.half()).any() => {}
             Tile::Wall => {
                 let colour = self.weathered("wall");
-                self.shape.block(above(centre, -0.05), Vec3::new(1.0, 0.8, 1.0), 0.05, colour);
+                self.shape.block(above(centre, -0.05), Vec3::new(1.0, INNER_WALL_HEIGHT + 0.05, 1.0), 0.05, colour);
             }
             Tile::Pillar => self.pillar(centre),
             Tile::StairUp => self.stair_up(centre),

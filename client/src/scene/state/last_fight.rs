@@ -22,7 +22,7 @@ fn is_enemy(shown: &SceneActor) -> bool {
 }
 
 fn is_object(shown: &SceneActor) -> bool {
-    matches!(shown.actor.kind, ActorKind::Chest | ActorKind::Beacon)
+    matches!(shown.actor.kind, ActorKind::Chest | ActorKind::Beacon | ActorKind::Trap)
 }
 
 impl LastFight {
@@ -48,6 +48,7 @@ impl LastFight {
             for enemy in &mut self.enemies {
                 enemy.actor.pose = Pose::Idle;
                 enemy.actor.shielded = false;
+                enemy.actor.statuses = Default::default();
             }
             let own = scene.hero().id;
             scene.actors.retain(|shown| shown.actor.id == own || shown.actor.kind == ActorKind::Hero);

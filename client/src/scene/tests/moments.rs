@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use hollow_shared::{
     brain::Pilot,
     combat::{ActorKind, EnemyKind, Pose},
+    content::StatusEffect,
     world::Direction,
 };
 
@@ -16,6 +17,7 @@ use crate::{
             chests::{Chest, ChestStage},
             merchant::Stall,
             shield::BossShield,
+            status_marks::StatusMark,
         },
         room::exits::ExitPart,
     },
@@ -99,4 +101,16 @@ fn the_merchant_stands_in_the_hearth_only_while_the_hero_can_trade() {
     app.edit::<SceneState>().status.trading = false;
     app.settle();
     assert!(!is_shown::<Stall>(&mut app));
+}
+
+#[test]
+fn an_enemy_has_a_mark_for_each_status_until_it_wears_off() {
+    let mut app = TestApp::new(default());
+    let mut marks = |statuses: &[StatusEffect]| {
+        app.edit::<SceneState>().actors[2].actor.statuses = statuses.iter().copied().collect();
+        app.settle();
+        app.world_mut().query::<&StatusMark>().iter(app.world()).count()
+    };
+
+    assert_eq!([marks(&StatusEffect::ALL), marks(&[StatusEffect::Web]), marks(&[])], [4, 1, 0]);
 }

@@ -6,14 +6,15 @@ use bevy::{camera::primitives::MeshAabb, mesh::VertexAttributeValues, prelude::*
 use hollow_shared::{
     Seed,
     combat::EnemyKind,
+    content::{Content, SOUNDS},
     world::{Biome, Cell, Generator, Room, RoomKind, Spot, Tile},
 };
 
 use crate::{
-    assets::{PLAYER_COLOURS, Palette},
+    assets::{PLAYER_COLOURS, Palette, pack},
     scene::{
         SceneState,
-        actors::enemies::EnemyModels,
+        actors::{enemies::EnemyModels, traps},
         citadel::floor_mesh,
         render::camera::{BOSS_HEIGHT, PITCH},
         room::{masonry, terrain},
@@ -26,7 +27,7 @@ const BOSS_RADIUS: f32 = 0.62;
 const SPIRAL_BOSSES: [&str; 5] = ["ash-keeper", "bone-king", "tide-mother", "magma-tyrant", "brood-queen"];
 
 fn meshes_of(app: &TestApp, kind: EnemyKind) -> Vec<&Mesh> {
-    let model = &app.world().resource::<EnemyModels>().0[&kind];
+    let model = app.world().resource::<EnemyModels>().of(kind);
     let meshes = app.world().resource::<Assets<Mesh>>();
     [&model.body].into_iter().chain(&model.limb).map(|mesh| meshes.get(mesh).unwrap()).collect()
 }
@@ -85,7 +86,8 @@ fn every_enemy_but_the_ash_keeper_is_twice_as_bright_as_every_floor() {
     let sections = Biome::ALL.iter().map(|biome| biome.key()).chain(["flesh"]);
     let brightest = sections.map(|section| palette.colour(section, "floor").luminance()).fold(0.0, f32::max);
 
-    let dim = EnemyKind::all().filter(|&kind| palette.enemy(kind).0.luminance() < brightest * 2.0);
+    let dim =
+        EnemyKind::all().filter(|&kind| palette.enemy(app.scene().content.enemy(kind)).0.luminance() < brightest * 2.0);
 
     // The Keeper is dark purple, and is outlined in magenta instead.
     assert_eq!(dim.map(EnemyKind::key).collect::<Vec<_>>(), ["ash-keeper"]);
@@ -152,4 +154,15 @@ fn on_a_phone_the_floor_fills_the_window_and_a_boss_at_the_north_wall_is_below_t
     let south_edge = share_from_top(0.0, 4.5);
     assert!((strip..strip + 0.04).contains(&crown), "{crown}");
     assert!((0.9..1.0).contains(&south_edge), "{south_edge}");
+}
+
+#[test]
+fn every_power_has_its_own_icon_and_every_row_its_sound_and_model() {
+    let content = Content::default();
+    let has = |folder: &str, name: &str, extension: &str| pack::built_in(&format!("{folder}/{name}.{extension}"));
+    let icons: HashSet<_> = content.powers.iter().filter_map(|power| has("icons", power.key.as_str(), "png")).collect();
+
+    assert_eq!(icons.len(), content.powers.len());
+    assert!(SOUNDS.iter().all(|sound| has("sounds", sound, "wav").is_some()));
+    assert!(content.traps.iter().map(|trap| trap.key.as_str()).eq(traps::LOOKS.map(|look| look.0)));
 }

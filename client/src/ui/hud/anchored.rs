@@ -1,5 +1,6 @@
 //! The parts of the HUD that follow points in the scene: name plates, numbers, signs and pings.
 
+mod elites;
 mod guide;
 mod numbers;
 mod pings;
@@ -93,7 +94,7 @@ fn backed(text: Element) -> Element {
 
 /// What is shown over any scene, a replay's and a spectator's too.
 pub fn labels(ui: &UiContext) -> Element {
-    cover().children([numbers::all(ui), plates::all()])
+    cover().children([elites::all(), numbers::all(ui), plates::all()])
 }
 
 /// What is shown to a player who has a hero in the scene.

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use hollow_shared::protocol::PartyRequest;
 
-use super::{low_health, panels, toasts};
+use super::{boss, low_health, toasts};
 use crate::{
     config::Action,
     input::{ActionButton, Device, Joystick},
     session::{GameSetup, WorldMap},
     ui::{
-        labels::potion,
+        labels::{icon_of, potion},
         toolkit::{
             context::UiContext,
             element::{Element, column, row},
@@ -34,9 +34,10 @@ pub fn buttons(ui: &UiContext) -> Element {
         (ui.scene.body.attack_wait().seconds(), ui.scene.motion.attack_cooldown * ui.scene.status.stats.attack_time)
     };
     end(column(ui.by_size(8.0, 5.0))).children([
-        cards.when(|ui| ui.scene.status.offer.is_some() && !ui.scene.status.held),
+        cards.when(|ui| ui.scene.has_offer() && !ui.scene.status.held),
         healing(drink).when(move |ui| potions(ui) > 0 && ui.scene.citadel.is_none()),
         healing(eat).when(|ui| ui.scene.status.rations > 0 && ui.scene.citadel.is_none()),
+        skill_button(),
         end(row(10.0)).animated().children([
             round(
                 ui,
@@ -49,6 +50,21 @@ pub fn buttons(ui: &UiContext) -> Element {
             round(ui, Action::Attack, ("sword", "hud-attack"), ui.by_size(112.0, 104.0), ui.palette.blood, attack),
         ]),
     ])
+}
+
+/// The third round button, once the hero has a skill.
+fn skill_button() -> Element {
+    let skill = |ui: &UiContext| ui.scene.status.loadout.skill;
+    let wait =
+        |ui: &UiContext| (ui.scene.body.skill_wait().seconds(), ui.held_skill().map_or(1.0, |skill| skill.cooldown));
+    let slot = row(0.0)
+        .when(move |ui| skill(ui).is_some())
+        .style(|node| node.margin = UiRect::new(px(0), px(14), px(0), px(8)));
+    slot.rebuild_on(skill, move |ui, _| {
+        let Some(skill) = ui.held_skill() else { return Element::default() };
+        round(ui, Action::Skill, (icon_of(&skill.look), "hud-skill"), ui.by_size(86.0, 76.0), ui.palette.arcane, wait)
+            .animated()
+    })
 }
 
 /// A round button. `wait` returns the seconds left of its cooldown, and the cooldown's full length.
@@ -156,7 +172,9 @@ pub fn hint(ui: &UiContext) -> Element {
     let is_about_boss = |ui: &UiContext| ui.canvas.is_compact() && ui.scene.boss().is_some();
     let hint = ui.muted("", 12.0).bind_text(move |ui| {
         if is_about_boss(ui) {
-            panels::boss_hint(ui)
+            boss::hint(ui)
+        } else if ui.device() != Device::Touch && ui.held_skill().is_some() && ui.get::<WorldMap>().party().is_empty() {
+            ui.tr_with("hint-skill", &[("controls", &controls), ("skill", &ui.control(Action::Skill))])
         } else if ui.device() == Device::Keyboard && !ui.get::<WorldMap>().party().is_empty() {
             ui.tr_with("hint-ping", &[("controls", &controls), ("ping", &ui.control(Action::Ping))])
         } else {

@@ -1,12 +1,13 @@
-//! The HUD's permanent panels: the run, the hero's stats, the objective and the boss.
+//! The HUD's permanent panels: the run, the hero's stats and the objective.
 
 use bevy::prelude::*;
 use hollow_shared::{
-    combat::{ActorKind, Goal, Pose},
+    combat::{Goal, Pose},
     progress::Appetite,
     world::RoomKind,
 };
 
+use super::boss::about_boss;
 use crate::ui::toolkit::{
     context::UiContext,
     element::{Element, row, spacer},
@@ -16,6 +17,14 @@ impl UiContext<'_> {
     /// The hero's health, such as `3.5 / 5`.
     pub fn health(&self) -> String {
         format!("{} / {}", self.i18n.amount(self.scene.status.hp), self.i18n.amount(self.scene.status.stats.max_hp))
+    }
+
+    pub fn room_name(&self) -> String {
+        self.i18n.room(&self.scene.room, self.scene.content)
+    }
+
+    pub fn appetite(&self) -> Appetite {
+        self.scene.status.kit.appetite_with(&self.scene.content.rules)
     }
 
     /// Where the shards of the hero's last fall lie, if that is in this room.
@@ -33,7 +42,7 @@ pub fn run(ui: &UiContext) -> Element {
         ui.eyebrow(&ui.tr("hud-eyebrow"), ui.palette.ember),
         ui.title(ui.tr("title-vault"), ui.by_size(21.0, 18.0)),
         row(10.0).children([room, spacer(), row(0.0).padding(5.0, 1.0).border(1.0, ui.palette.trim).child(number)]),
-        ui.muted("", 13.0).bind_text(|ui| ui.i18n.room(&ui.scene.room)),
+        ui.muted("", 13.0).bind_text(|ui| ui.room_name()),
     ])
 }
 
@@ -60,10 +69,10 @@ pub fn stats(ui: &UiContext) -> Element {
 
 /// How well fed the hero is, and their keys.
 fn hunger_and_keys(ui: &UiContext) -> Element {
-    let hungry = |ui: &UiContext| ui.scene.status.kit.appetite() != Appetite::Fed;
+    let hungry = |ui: &UiContext| ui.appetite() != Appetite::Fed;
     let word = ui
         .eyebrow("", ui.palette.muted)
-        .bind_text(|ui| ui.tr(&format!("appetite-{}", ui.scene.status.kit.appetite().key())).to_uppercase());
+        .bind_text(|ui| ui.tr(&format!("appetite-{}", ui.appetite().key())).to_uppercase());
     let keys = [ui.icon("key", 16.0), ui.strong("", 13.0).bind_text(|ui| ui.scene.status.kit.keys.to_string())];
     row(7.0).children([
         ui.icon("hunger", 16.0),
@@ -89,12 +98,6 @@ pub fn breath(ui: &UiContext) -> Element {
     ]))
 }
 
-/// A message about the boss in the room, such as its `name`.
-fn about_boss(ui: &UiContext, part: &str) -> Option<String> {
-    let ActorKind::Enemy(kind) = ui.scene.boss()?.kind else { return None };
-    ui.i18n.try_tr(&format!("boss-{part}-{}", kind.key()), &[])
-}
-
 fn goal(ui: &UiContext) -> String {
     let status = &ui.scene.status;
     if status.is_fallen() {
@@ -116,7 +119,16 @@ fn goal(ui: &UiContext) -> String {
         }
         _ if ui.scene.friends().any(|friend| friend.actor.pose == Pose::Fallen) => "goal-revive",
         _ if status.fighting => "goal-help",
-        _ if status.offer.is_some() => "goal-pick",
+        _ if ui.scene.has_offer() => "goal-pick",
+        kind if let Some(shrine) = ui.scene.unused_shrine() => match kind {
+            RoomKind::Spring => "goal-spring",
+            RoomKind::Gamble if ui.can_gamble() => "goal-gamble",
+            RoomKind::Gamble => "goal-gamble-weak",
+            RoomKind::Secret if shrine.shielded => "goal-secret",
+            _ if shrine.shielded => "goal-puzzle",
+            _ => "goal-prize",
+        },
+        RoomKind::Merchant => "goal-merchant",
         RoomKind::Start => "goal-begin",
         RoomKind::Boss if !ui.scene.is_lit() => "hud-light",
         _ if ui.scene.unopened_chests().any(|chest| chest.shielded) => "goal-locked",
@@ -135,29 +147,4 @@ pub fn objective(ui: &UiContext) -> Element {
         ui.eyebrow(&ui.tr("goal-label"), ui.palette.gold),
         ui.strong("", ui.by_size(14.0, 13.0)).bind_text(goal),
     ]))
-}
-
-pub fn boss(ui: &UiContext) -> Element {
-    let name = ui
-        .title("", ui.by_size(14.0, 12.0))
-        .bind_text(|ui| about_boss(ui, "name").unwrap_or_else(|| ui.tr("boss-unknown")));
-    let phase = ui.eyebrow("", ui.palette.arcane.mix(&Color::WHITE, 0.3));
-    let phase =
-        phase.bind_text(|ui| ui.tr_with("boss-phase", &[("phase", &ui.scene.boss().map_or(1, |boss| boss.variant))]));
-    let health = |ui: &UiContext| ui.scene.boss().map_or(0.0, |boss| boss.hp / boss.max_hp);
-    let bar = ui.meter(ui.by_size(9.0, 8.0), [ui.palette.arcane, ui.palette.blood], health).grow().animated();
-    let panel = ui.panel().width(ui.by_size(520.0, 440.0)).padding(10.0, ui.by_size(3.0, 1.0));
-    // A small window has no room for the hint up here, so it takes the place of the controls' hint.
-    let hint = (!ui.canvas.is_compact()).then(|| row(0.0).centred().child(ui.muted("", 12.0).bind_text(boss_hint)));
-    let line = row(8.0).children([ui.icon("crown", 16.0), name, bar, phase]);
-    panel.style(|node| node.row_gap = px(0)).when(|ui| ui.scene.boss().is_some()).child(line).children(hint)
-}
-
-/// How to live through this boss, or why it takes no damage just now.
-pub fn boss_hint(ui: &UiContext) -> String {
-    if ui.scene.boss().is_some_and(|boss| boss.shielded) {
-        ui.tr("boss-shielded")
-    } else {
-        ui.i18n.about_boss(ui.scene.room.biome, "advice", "boss-hint", &[])
-    }
 }

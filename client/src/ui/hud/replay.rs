@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hollow_shared::Ticks;
 
-use super::{anchored, chat, controls, diagnostics, panels, party};
+use super::{anchored, boons, boss, chat, controls, diagnostics, panels, party};
 use crate::{
     config::Action,
     session::Replay,
@@ -28,12 +28,12 @@ pub fn hud(ui: &UiContext) -> Element {
     let corner = row(8.0).pin(-edge, edge).style(|node| node.align_items = AlignItems::Start);
     cover().when(|ui| ui.get::<Pages>().top().is_none()).children([
         anchored::labels(ui),
-        column(8.0).pin(edge, edge).children([panels::run(ui), party::panel()]),
+        column(8.0).pin(edge, edge).children([panels::run(ui), boons::strip(), party::panel()]),
         corner.children([
             controls::square(ui, Action::Pause, "gear"),
             column(8.0).children([panels::stats(ui), playback(ui)]),
         ]),
-        across(ui.by_size(9.0, 3.0)).children([panels::boss(ui), panels::breath(ui), diagnostics::panel(ui)]),
+        across(ui.by_size(9.0, 3.0)).children([boss::panel(ui), panels::breath(ui), diagnostics::panel(ui)]),
         chat::log().pin(edge, -edge),
     ])
 }

@@ -3,17 +3,18 @@
 use bevy::prelude::*;
 use hollow_shared::{
     combat::CueKind,
-    progress::Item,
+    content::Key,
+    progress::{Card, Find, Item},
     protocol::{Denial, Notice},
 };
 
 use crate::{
     assets::{I18n, Pack},
     scene::SceneState,
-    session::{CueReceived, NoticeReceived, WorldMap},
+    session::{Connection, CueReceived, NoticeReceived, WorldMap},
     state::{Screen, Step},
     ui::{
-        labels::{card_labels, refusal_text},
+        labels::{card_effect, card_labels, icon_of, refusal_text},
         toolkit::{
             context::{FontFace, UiContext},
             element::{Element, column, cover, row},
@@ -39,6 +40,11 @@ impl Toasts {
         self.show_for(TOAST_SECONDS, icon, text);
     }
 
+    fn show_found(&mut self, item: Item, scene: &SceneState, i18n: &I18n) {
+        let item = scene.content.tables().item(item);
+        self.show(icon_of(&item.look), i18n.tr_with("toast-found", &[("item", &i18n.item(item))]));
+    }
+
     fn show_for(&mut self, seconds: f32, icon: &'static str, text: String) {
         self.0.retain(|toast| toast.1 != text);
         self.0.push((icon, text, seconds));
@@ -47,7 +53,8 @@ impl Toasts {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Toasts>().add_systems(Update, (toast_cues, toast_notices).chain().in_set(Step::React));
+    app.init_resource::<Toasts>()
+        .add_systems(Update, (toast_cues, toast_notices, introduce_traits).chain().in_set(Step::React));
     app.add_systems(OnExit(Screen::Playing), |mut toasts: ResMut<Toasts>| toasts.0.clear());
     app.add_systems(OnEnter(Screen::Playing), |mut toasts: ResMut<Toasts>, pack: Res<Pack>, i18n: Res<I18n>| {
         for file in pack.broken() {
@@ -84,12 +91,13 @@ fn toast_cues(
             (CueKind::Heal, _) if from_chest => {
                 toasts.show("heart", i18n.tr_with("toast-chest-heal", &[("amount", &amount)]))
             }
-            (CueKind::Phase, _) if scene.citadel.is_none() => {
-                toasts.show("crown", i18n.about_boss(scene.room.biome, "rages", "toast-phase", &[("phase", &amount)]))
-            }
+            (CueKind::Phase, _) if scene.citadel.is_none() => toasts.show(
+                "crown",
+                i18n.about_boss(scene.content, scene.room.biome, "rages", "toast-phase", &[("phase", &amount)]),
+            ),
             (CueKind::Loot, _) if cue.actor == own || cue.by == own => {
-                if let Some(item) = Item::from_number(cue.amount as u8) {
-                    toasts.show(item.key(), i18n.tr_with("toast-found", &[("item", &i18n.item(item))]));
+                if let Some(item) = scene.content.items().nth(cue.amount as usize) {
+                    toasts.show_found(item, &scene, &i18n);
                 }
             }
             (CueKind::Snare, _) if cue.actor == own => toasts.show("threat", i18n.tr("toast-snared")),
@@ -106,18 +114,30 @@ fn toast_notices(
     mut toasts: ResMut<Toasts>,
     mut notices: MessageReader<NoticeReceived>,
     (world_map, pages): (Res<WorldMap>, Res<Pages>),
+    (scene, connection): (Res<SceneState>, Option<Res<Connection>>),
     i18n: Res<I18n>,
 ) {
     for NoticeReceived(notice) in notices.read() {
         match notice {
             Notice::Picked(card) => {
-                let (icon, name, effect) = card_labels(*card);
-                toasts.show(icon, format!("{}: {}", i18n.tr(name), i18n.tr(effect)));
+                let (icon, name, _) = card_labels(*card);
+                // What spoils are worth depends on a depth that the notice does not give.
+                let effect = (!matches!(card, Card::Purse | Card::Ration))
+                    .then(|| card_effect(&i18n, scene.content, *card, default()));
+                toasts.show(icon, [i18n.tr(name)].into_iter().chain(effect).collect::<Vec<_>>().join(": "));
             }
             Notice::Cleared(..) => toasts.show("door", i18n.tr("toast-doors")),
             Notice::Mended(_) => toasts.show("door", i18n.tr("toast-mended")),
-            Notice::Looted(item) => {
-                toasts.show(item.key(), i18n.tr_with("toast-found", &[("item", &i18n.item(*item))]))
+            Notice::Looted(item) => toasts.show_found(*item, &scene, &i18n),
+            Notice::Found(Find::Rest) => toasts.show("spring", i18n.tr("toast-rested")),
+            Notice::Found(Find::Shards(shards)) => {
+                toasts.show("shard", i18n.tr_with("toast-prize", &[("amount", shards)]))
+            }
+            Notice::Found(Find::Nothing) => toasts.show("dice", i18n.tr("toast-no-prize")),
+            Notice::Content { is_last: true, .. }
+                if connection.as_ref().is_some_and(|it| it.session.replica().has_unreadable_content()) =>
+            {
+                toasts.show_for(LONG_TOAST_SECONDS, "gear", i18n.tr("toast-unreadable-content"));
             }
             Notice::InvitationSent(name) => toasts.show("party", i18n.tr_with("party-sent-to", &[("name", name)])),
             Notice::SharedWin(_) => toasts.show("party", i18n.tr("toast-shared-win")),
@@ -132,7 +152,10 @@ fn toast_notices(
             Notice::Entered(entered) => {
                 // No title card covers a fight, so a toast names the room.
                 if entered.status.fighting && !entered.citadel {
-                    toasts.show("door", format!("{} · {}", i18n.biome(entered.room.biome), i18n.room(&entered.room)));
+                    toasts.show(
+                        "door",
+                        format!("{} · {}", i18n.biome(entered.room.biome), i18n.room(&scene.room, scene.content)),
+                    );
                 }
                 if let Some(warning) =
                     entered.room.hazard().and_then(|hazard| i18n.try_tr(&format!("hazard-{}", hazard.key()), &[]))
@@ -146,6 +169,17 @@ fn toast_notices(
             Notice::Recovered(shards) => toasts.show("shard", i18n.tr_with("toast-recovered", &[("amount", shards)])),
             _ => {}
         }
+    }
+}
+
+/// Says what an elite's trait does, the first time that the player meets it.
+fn introduce_traits(mut toasts: ResMut<Toasts>, scene: Res<SceneState>, i18n: Res<I18n>, mut known: Local<Vec<Key>>) {
+    let mut traits = scene.enemies().filter_map(|enemy| scene.trait_of(enemy));
+    if toasts.0.is_empty()
+        && let Some(new) = traits.find(|row| !known.contains(&row.key))
+    {
+        known.push(new.key);
+        toasts.show_for(TOAST_SECONDS * 2.0, "threat", format!("{}: {}", i18n.of(&new.name), i18n.of(&new.text)));
     }
 }
 
@@ -194,7 +228,7 @@ pub fn title_card() -> Element {
             let credit = (!names.is_empty()).then(|| ui.tr_with("room-cleared-by", &[("names", &names.join(", "))]));
             let card = column(0.0).centred().children([
                 ui.text(format!("✦  {number}  ✦"), FontFace::Strong, 13.0, palette.gold).fading(palette.gold, opacity),
-                ui.title(ui.i18n.room(room), ui.by_size(40.0, 30.0)).fading(palette.cream, opacity),
+                ui.title(ui.room_name(), ui.by_size(40.0, 30.0)).fading(palette.cream, opacity),
             ]);
             card.children(credit.map(|credit| ui.plain(credit, 13.0).fading(palette.cream, opacity)))
                 .style(|node| node.top = percent(56))

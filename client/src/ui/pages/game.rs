@@ -1,5 +1,6 @@
 //! The pages that open over a running game.
 
+mod boons;
 pub mod cards;
 pub mod fallen;
 mod hero;

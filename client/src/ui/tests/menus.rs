@@ -105,6 +105,7 @@ fn every_menu_fits() {
         Page::Watch,
         Page::Sagas,
         Page::Trade(Tab::Hero),
+        Page::Trade(Tab::Boons),
         Page::Trade(Tab::Pack),
         Page::Trade(Tab::Shop),
         Page::Trade(Tab::Bank),

@@ -76,6 +76,7 @@ impl Page {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Hero,
+    Boons,
     Pack,
     Shop,
     Bank,

@@ -32,10 +32,11 @@ enum Event {
     Pick,
     Deal,
     Prize,
+    Draft,
 }
 
 /// How many of each [`Event`].
-type EventCounts = [u32; 4];
+type EventCounts = [u32; 5];
 
 /// What a check of one hero needs to know of the world.
 pub(in crate::soak) struct AuditContext<'a> {
@@ -115,6 +116,7 @@ impl HeroAudit {
         match *request {
             Request::Deal(Deal::Travel(cell)) => self.fares.push(cell),
             Request::Pick { .. } if is_granted => self.count(Event::Pick, counters),
+            Request::Draft { .. } if is_granted => self.count(Event::Draft, counters),
             _ if is_granted => self.count(Event::Deal, counters),
             _ => {}
         }
@@ -170,6 +172,13 @@ impl HeroAudit {
                 .check_cards(&probe, &after, has_moved, context)
                 .and_then(|has_won| self.check_revival(&probe, &after, context.counters).map(|()| has_won))
                 .map_err(|fault| format!("{name} {fault}: {before:?} became {after:?}"))?;
+            let is_rewarded = after.cards != before.cards || self.loot.as_ref().is_some_and(|loot| loot.can_use_shrine);
+            let (was, is) = (before.powers, after.powers);
+            let is_only_owed_more = is.drafts >= was.drafts && (is.boons, is.has_skill) == (was.boons, was.has_skill);
+            ensure!(
+                is == was || (is_rewarded && is_only_owed_more),
+                "the powers of {name} went from {was:?} to {is:?}"
+            );
         }
         if self.is_guest && shards != 0 {
             let is_won = |record: &&Record| record.winner == Side::Heroes && record.guests.contains(name);
@@ -250,6 +259,7 @@ impl HeroAudit {
             Notice::Cleared(..) => Event::Clear,
             Notice::Picked(_) => Event::Pick,
             Notice::Dealt(_) => Event::Deal,
+            Notice::Drafted(_) => Event::Draft,
             Notice::Prize(prize) => {
                 ensure!(prize.0 as i64 == self.prize.1, "a prize of {prize}, and paid {}", self.prize.1);
                 Event::Prize
@@ -327,7 +337,7 @@ impl HeroAudit {
         if !self.loot.as_ref().is_some_and(|loot| loot.can_be_revived) {
             return Err("got up with no help");
         }
-        let is_free = probe.room.is_some_and(|room| !room.hero.is_held());
+        let is_free = probe.room.is_some_and(|room| !room.hero.is_held() && room.arena.room_kind().is_fight());
         if is_free && after.cell.depth() > after.best_clear {
             return Err("was revived, and let off the fight that they owe");
         }
@@ -370,7 +380,7 @@ impl HeroAudit {
 
     fn count(&mut self, event: Event, counters: &mut Counters) {
         self.done[event as usize] += 1;
-        counters.add(["clears", "picks", "deals", "prizes"][event as usize], 1);
+        counters.add(["clears", "picks", "deals", "prizes", "drafts"][event as usize], 1);
     }
 
     fn remember(&mut self, after: Holdings, sheet: &Sheet) {

@@ -3,12 +3,15 @@
 //! The arithmetic here is independent of the game's, so that it can catch a mistake there.
 
 use hollow_shared::{
-    progress::{Card, Deal, Item, Pile, Progress, Sheet},
+    progress::{Card, Choice, Deal, DraftKind, Item, Pile, Progress, Sheet},
     protocol::{Request, Status},
     world::{Cell, Depth},
 };
 
+/// A purse holds this many shards, and as many again for each depth.
 const PURSE_SHARDS: i64 = 100;
+const RATION_PRICE: i64 = 150;
+const MAX_RATIONS: i64 = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Holdings {
@@ -27,6 +30,21 @@ pub(super) struct Holdings {
     pub worn: [Option<Item>; 3],
     /// How many rich chests wait for them.
     pub waiting_chests: usize,
+    pub rations: i64,
+    /// The depth of the card on offer.
+    pub card_depth: i64,
+    pub powers: Powers,
+}
+
+/// How many boons and skills a hero has, and what they are still owed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Powers {
+    pub boons: usize,
+    pub has_skill: bool,
+    pub drafts: usize,
+    pub next_draft: Option<DraftKind>,
+    pub serial: u32,
+    pub rerolls: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +83,16 @@ impl Holdings {
             items: gear as i64 + i64::from(sheet.rations) + i64::from(kit.keys),
             worn: kit.worn,
             waiting_chests: sheet.waiting_chests.len(),
+            rations: sheet.rations.into(),
+            card_depth: sheet.progress.owed.last().map_or(0, |depth| depth.0.into()),
+            powers: Powers {
+                boons: sheet.build.boons.len(),
+                has_skill: sheet.build.skill.is_some(),
+                drafts: sheet.build.drafts.len(),
+                next_draft: sheet.build.drafts.first().map(|draft| draft.kind),
+                serial: sheet.build.seed,
+                rerolls: sheet.build.rerolls,
+            },
         }
     }
 
@@ -86,12 +114,15 @@ impl Holdings {
                     self.checkpoint.1.take(card);
                 }
                 self.cards.take(card);
+                let purse = PURSE_SHARDS * (1 + self.card_depth);
                 match card {
-                    Card::Purse => self.shards += PURSE_SHARDS,
-                    // A hero who already carries the most rations gains none.
-                    Card::Ration if after.items > self.items => self.items += 1,
+                    Card::Purse => self.shards += purse,
+                    Card::Ration => self.items += (purse / RATION_PRICE).min(MAX_RATIONS - self.rations),
                     _ => {}
                 }
+            }
+            Request::Draft { choice, serial, .. } if serial == self.powers.serial && self.powers.drafts > 0 => {
+                self.draft(choice, after)
             }
             Request::Deal(Deal::Buy(item)) => {
                 let price = item.price().0 as i64;
@@ -112,7 +143,27 @@ impl Holdings {
             Request::Eat | Request::Deal(Deal::Eat(_) | Deal::Drop(_)) => self.items -= 1,
             _ => return false,
         }
-        self == *after
+        Holdings { rations: after.rations, card_depth: after.card_depth, ..self } == *after
+    }
+
+    fn draft(&mut self, choice: Choice, after: &Holdings) {
+        let powers = &mut self.powers;
+        match (choice, powers.next_draft) {
+            (Choice::Reroll, _) => powers.rerolls = powers.rerolls.wrapping_sub(1),
+            (Choice::Decline, _) | (_, None) => {}
+            (Choice::Take { replace, .. }, Some(DraftKind::Boon)) => powers.boons += usize::from(replace.is_none()),
+            (_, Some(DraftKind::Skill)) => powers.has_skill = true,
+            (_, Some(DraftKind::Weapon)) => {
+                // The old weapon goes into the pack, or is sold if that is full.
+                match std::mem::replace(&mut self.worn[0], after.worn[0]) {
+                    Some(old) if after.items == self.items => self.shards += old.resale().0 as i64,
+                    _ => self.items += 1,
+                }
+            }
+        }
+        powers.drafts -= usize::from(choice != Choice::Reroll);
+        powers.next_draft = after.powers.next_draft;
+        powers.serial = after.powers.serial;
     }
 
     fn trade(&mut self, shards: i64, items: i64) {
@@ -137,6 +188,8 @@ pub(super) struct DurableStatus {
     checkpoint: Cell,
     bank: u64,
     worn: [Option<Item>; 3],
+    /// How many boons they hold, and how many drafts they are owed.
+    powers: (usize, usize),
 }
 
 impl DurableStatus {
@@ -151,6 +204,7 @@ impl DurableStatus {
             checkpoint: sheet.checkpoint.cell,
             bank: sheet.kit.bank.0,
             worn: sheet.kit.worn,
+            powers: (sheet.build.boons.len(), sheet.build.drafts.len()),
         }
     }
 
@@ -164,6 +218,7 @@ impl DurableStatus {
             checkpoint: status.checkpoint,
             bank: status.kit.bank.0,
             worn: status.kit.worn,
+            powers: (status.loadout.boons.len(), status.loadout.drafts.into()),
         }
     }
 }

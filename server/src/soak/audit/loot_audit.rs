@@ -35,6 +35,10 @@ pub(super) struct LootAudit {
     pub fight_gains: Option<FightGains>,
     /// Whether an enemy or a chest here could pay them on the next tick.
     pub can_pay: bool,
+    /// Whether the room is no fight, and they have yet to use its shrine in this run.
+    pub can_use_shrine: bool,
+    /// Whether they have used it, and its cue has not come yet.
+    has_used_shrine: bool,
     /// Whether they take part in a fight.
     pub is_fighter: bool,
     /// Whether they have been a fighter since the room became active.
@@ -60,6 +64,8 @@ impl LootAudit {
             owes,
             fight_gains: None,
             can_pay: false,
+            can_use_shrine: false,
+            has_used_shrine: false,
             is_fighter: false,
             has_fought,
             can_be_revived: false,
@@ -85,7 +91,9 @@ impl LootAudit {
         self.fight_gains =
             hero.is_held().then(|| self.fight_gains.unwrap_or(FightGains { shards: 0, chests_before: opened.len() }));
         self.fight_gains.iter_mut().for_each(|gains| gains.shards += shards);
-        self.can_pay = arena.is_fighting() || arena.unopened_chests(self.actor) != 0;
+        let can_use_shrine = !arena.room_kind().is_fight() && !hero.sheet().build.used_shrines.contains(&cell);
+        self.has_used_shrine |= std::mem::replace(&mut self.can_use_shrine, can_use_shrine) && !can_use_shrine;
+        self.can_pay = can_use_shrine || arena.is_fighting() || arena.unopened_chests(self.actor) != 0;
         self.is_fighter = hero.is_fighter();
         self.has_fought |= self.is_fighter;
         self.can_be_revived = self.is_fighter || arena.heroes().iter().any(|other| !other.sheet().is_fallen());
@@ -105,7 +113,11 @@ impl LootAudit {
                     ensure!(!opened.contains(&(self.instance, actor)), "{name} opened a chest in {cell} twice");
                     opened.push((self.instance, actor));
                     let was_waiting = self.waiting_chests_opened > 0;
-                    ensure!(was_waiting || self.has_fought, "{name} opened a chest in {cell} that was not theirs");
+                    let was_shrine = std::mem::take(&mut self.has_used_shrine);
+                    ensure!(
+                        was_waiting || was_shrine || self.has_fought,
+                        "{name} opened a chest in {cell} that was not theirs"
+                    );
                     self.waiting_chests_opened -= usize::from(was_waiting);
                     source = Some((actor, 1 + u8::from(is_inventory_full(hero.sheet()))));
                 }

@@ -2,14 +2,15 @@
 
 use glam::Vec2;
 
-use super::{Arena, hits::Attacker};
+use super::Arena;
 use crate::{
     Seed, Tick, Ticks,
     combat::{
         ActorId, CueKind, EnemyInfo, EnemyKind, Hero, Sleeper,
         enemies::Occupied,
         fight::Fight,
-        objects::{CircleSpec, Flight, Glow, Shot, Side, look},
+        hit::{Hit, Side},
+        objects::{CircleSpec, Flight, Glow, Shot, look},
     },
     world::{Depth, Tiles},
 };
@@ -62,12 +63,13 @@ impl Arena {
     pub(crate) fn clear_circles_and_missiles(&mut self) {
         self.circles.clear();
         self.missiles.clear();
+        self.sentries.clear();
     }
 
     /// The depth of the fight, while a boss lives in it.
     pub(crate) fn boss_depth(&self) -> Option<Depth> {
         let encounter = self.fight.as_ref().map(Fight::encounter).filter(|encounter| encounter.has_boss())?;
-        self.enemies.all().iter().any(|enemy| enemy.kind().is_boss()).then_some(encounter.depth())
+        self.enemies.all().iter().any(|enemy| enemy.row().is_boss()).then_some(encounter.depth())
     }
 }
 
@@ -89,7 +91,7 @@ impl Arena {
     /// Adds an enemy to a room's own fight, near a point or at any free spot. Returns `None` if too many are alive.
     pub(crate) fn add_intruder(&mut self, kind: EnemyKind, near: Option<Vec2>, cue: CueKind) -> Option<()> {
         let Arena { cx, heroes, chests, enemies, beacons, .. } = self;
-        if enemies.free_slots() == 0 {
+        if enemies.free_slots(cx) == 0 {
             return None;
         }
         let at = match near {
@@ -183,10 +185,8 @@ impl Arena {
 
     /// Hits one enemy on behalf of the hero `by`, with no swing.
     pub(crate) fn strike_directly(&mut self, enemy: ActorId, damage: f32, by: ActorId) {
-        let Arena { cx, heroes, chests, enemies, .. } = self;
-        if let Some((hero, index)) = heroes.get_mut(by).zip(enemies.index_of(enemy)) {
-            let from = hero.position();
-            Attacker { cx, hero, enemies, chests }.hit(index, damage, from);
+        if let Some(from) = self.hero(by).map(Hero::position) {
+            self.targets().hit_enemy(enemy, &Hit::attack(by, Side::Heroes, damage, ""), from);
         }
     }
 
@@ -202,23 +202,15 @@ impl Arena {
         shot.span()
     }
 
-    pub(in crate::combat) fn fire(&mut self, shot: Shot) {
-        self.missiles.fire(&mut self.cx, &mut self.circles, shot);
-    }
-
     fn arrow(&self, by: ActorId, at: Vec2, damage: f32) -> Shot {
-        Shot {
-            by,
-            side: Side::Heroes,
-            look: look::ARROW,
-            from: self.hero(by).map_or(at, Hero::position),
-            at,
-            speed: ARROW_SPEED,
-            radius: ARROW_RADIUS,
-            damage,
-            flight: Flight::Straight { range: ARROW_RANGE },
-            snare: 0.0,
-            cause: "arrow",
-        }
+        let line = [self.hero(by).map_or(at, Hero::position), at];
+        Shot::straight(
+            Hit::attack(by, Side::Heroes, damage, ""),
+            look::ARROW,
+            line,
+            ARROW_SPEED,
+            ARROW_RADIUS,
+            ARROW_RANGE,
+        )
     }
 }

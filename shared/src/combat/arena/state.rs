@@ -9,6 +9,7 @@ use crate::{
     Seed, Tick,
     codec::encode,
     combat::{ActorId, HeroState, Outcome, RulesVersion, objects::Chests},
+    content::Content,
     world::Room,
 };
 
@@ -29,9 +30,8 @@ impl ArenaState {
     }
 
     /// Rebuilds the arena, with no heroes. Returns `None` if the state is one that no arena can reach.
-    pub fn arena(&self, room: &Room, version: RulesVersion) -> Option<Arena> {
-        let mut arena = Arena::of(room, Seed::default());
-        arena.cx.version = version;
+    pub fn arena(&self, room: &Room, content: Content, version: RulesVersion) -> Option<Arena> {
+        let mut arena = Arena::with_rules(room, Seed::default(), content, version);
         arena.cx.now = self.now;
         arena.cx.rng = ChaCha8Rng::from_seed(self.rng.0);
         arena.cx.rng.set_word_pos(self.rng.1);
@@ -44,7 +44,7 @@ impl ArenaState {
 impl Arena {
     /// Adds a recorded hero, or replaces the one with the same id. Returns `None` if the state is invalid.
     pub(crate) fn restore_hero(&mut self, state: HeroState) -> Option<()> {
-        let hero = state.into_hero()?;
+        let hero = state.into_hero(self.cx.content)?;
         self.cx.ids.reserve_through(hero.id());
         self.heroes.restore(hero);
         Some(())

@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
-use super::{Arena, hits::Attacker};
+use super::Arena;
 use crate::{
     combat::{
         ActorId, EnemyKind,
         enemies::Enemy,
+        hit::{Hit, Side},
         objects::{Chests, CircleSpec, Circles},
     },
     world::Tiles,
@@ -38,6 +39,7 @@ impl Arena {
         self.enemies.clear();
         self.fight.as_mut().unwrap().cancel_waves();
         self.chests = Chests::default();
+        self.traps.clear();
     }
 
     pub(crate) fn spawn(&mut self, kind: EnemyKind, at: Vec2) -> ActorId {
@@ -49,19 +51,35 @@ impl Arena {
     }
 
     pub(crate) fn hurt_hero(&mut self, id: ActorId, damage: f32, source: Vec2) {
-        self.heroes.get_mut(id).unwrap().hurt(&mut self.cx, "test", damage, source);
+        self.heroes.get_mut(id).unwrap().take_hit(
+            &mut self.cx,
+            &Hit::attack(id, Side::Enemies, damage, "test"),
+            source,
+        );
     }
 
     pub(crate) fn hit_enemy(&mut self, by: ActorId, index: usize, damage: f32, from: Vec2) {
-        self.attacker(by).hit(index, damage, from);
+        let id = self.enemies.all()[index].id();
+        self.targets().hit_enemy(id, &Hit::attack(by, Side::Heroes, damage, ""), from);
+        self.run_triggers();
     }
 
     pub(crate) fn hit_enemies(&mut self, by: ActorId, damage: f32, from: Vec2, is_struck: impl Fn(&Enemy) -> bool) {
-        self.attacker(by).hit_all(damage, from, is_struck);
+        self.targets().hit_enemies(&Hit::attack(by, Side::Heroes, damage, ""), from, is_struck);
     }
 
-    fn attacker(&mut self, id: ActorId) -> Attacker<'_> {
-        let Arena { cx, heroes, chests, enemies, .. } = self;
-        Attacker { cx, hero: heroes.get_mut(id).unwrap(), enemies, chests }
+    pub(crate) fn give_trait(&mut self, enemy: ActorId, number: u8) {
+        self.enemies.get_mut(enemy).unwrap().give_trait(&self.cx, number);
+    }
+
+    pub(in crate::combat) fn apply_hit(&mut self, enemy: ActorId, hit: &Hit, from: Vec2) {
+        self.targets().hit_enemy(enemy, hit, from);
+    }
+
+    /// Replaces the fight's traps with one.
+    pub(crate) fn set_trap(&mut self, at: Vec2, number: u8) {
+        self.cx.terrain.marks_mut().traps = vec![(at, number)];
+        self.traps.clear();
+        self.traps.place(&mut self.cx);
     }
 }

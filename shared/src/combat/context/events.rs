@@ -3,7 +3,7 @@
 use crate::{
     Tick,
     combat::{ActorId, Cue},
-    progress::Item,
+    progress::{Find, Item},
     world::Direction,
 };
 
@@ -25,6 +25,8 @@ pub enum Outcome {
     Looted(ActorId, Item),
     /// The death of a boss made this room a fighter's checkpoint. It follows the [`Outcome::Cleared`].
     Lit(ActorId),
+    /// A hero used the spring, the altar or the chest of a room that is no fight.
+    Found(ActorId, Find),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -6,7 +6,7 @@ pub(crate) enum RulesVersion {
     /// The rules of 0.1.0.
     V1 = 1,
     /// A win opens the plain chests and lights a boss's brazier. Anyone can revive, in a fight or out of one. A deep
-    /// boss plays each of its phases.
+    /// boss plays each of its phases. There are boons, skills, statuses, traps, elite traits and boss moves.
     V2 = 2,
 }
 

@@ -1,33 +1,60 @@
-//! The part of a room that matters to a fight: its tiles, biome, kind and level.
+//! The part of a room that matters to an arena: its tiles, biome, kind and place, and the marks of its template.
 
 use glam::Vec2;
 use rand::{Rng, seq::SliceRandom};
 
+use super::RulesVersion;
 use crate::{
-    content::RULES,
-    world::{Biome, Room, RoomKind, Tile, Tiles},
+    content::{Content, Rules},
+    world::{Biome, Cell, Marks, Room, RoomKind, Tile, Tiles},
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terrain {
     tiles: Tiles,
-    /// Where the torches and the brazier stand. They block nobody, but nothing spawns on them.
+    /// Where the torches, the brazier and the traps stand. They block nobody, but nothing spawns on them.
     fixtures: Vec<Vec2>,
+    marks: Marks,
     biome: Biome,
     kind: RoomKind,
-    /// The room's y coordinate.
-    level: i32,
+    cell: Cell,
+    is_deep: bool,
 }
 
 impl Terrain {
-    pub fn of(room: &Room) -> Terrain {
-        let fixtures = room.torches.iter().map(|&torch| room.tiles.centre(torch)).chain(room.brazier()).collect();
-        Terrain { tiles: room.tiles.clone(), fixtures, biome: room.biome, kind: room.kind, level: room.cell.y() }
+    pub fn of(room: &Room, content: Content, version: RulesVersion) -> Terrain {
+        let is_deep = version >= RulesVersion::V2 && room.cell.depth().0 > content.rules.fight.unscaled_depth;
+        let mut marks = Marks::of(room, content);
+        marks.traps.retain(|_| is_deep);
+        let torches = room.torches.iter().map(|&torch| room.tiles.centre(torch));
+        let fixtures = torches.chain(room.brazier()).chain(marks.traps.iter().map(|trap| trap.0)).collect();
+        let Room { biome, kind, cell, .. } = *room;
+        Terrain { tiles: room.tiles.clone(), fixtures, marks, biome, kind, cell, is_deep }
     }
 
     /// An ordinary room of the ember halls, with these tiles and no fixtures.
     pub fn plain(tiles: Tiles) -> Terrain {
-        Terrain { tiles, fixtures: Vec::new(), biome: Biome::Ember, kind: RoomKind::Combat, level: 0 }
+        Terrain {
+            tiles,
+            fixtures: Vec::new(),
+            marks: Marks::default(),
+            biome: Biome::Ember,
+            kind: RoomKind::Combat,
+            cell: Cell::ORIGIN,
+            is_deep: false,
+        }
+    }
+
+    pub fn marks(&self) -> &Marks {
+        &self.marks
+    }
+
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    pub fn is_deep(&self) -> bool {
+        self.is_deep
     }
 
     pub fn tiles(&self) -> &Tiles {
@@ -47,9 +74,9 @@ impl Terrain {
     }
 
     /// How fast deep water takes breath here, in percent. It grows with each level below the Hearth.
-    pub fn pressure(&self) -> u8 {
-        let rules = &RULES.hazards;
-        let below = self.level.min(0).unsigned_abs() as f32;
+    pub fn pressure(&self, rules: &Rules) -> u8 {
+        let rules = &rules.hazards;
+        let below = self.cell.levels_down() as f32;
         ((1.0 + rules.pressure_per_level * below).min(rules.most_pressure) * 100.0).round() as u8
     }
 
@@ -63,7 +90,12 @@ impl Terrain {
     }
 
     #[cfg(test)]
+    pub fn marks_mut(&mut self) -> &mut Marks {
+        &mut self.marks
+    }
+
+    #[cfg(test)]
     pub fn set_level(&mut self, level: i32) {
-        self.level = level;
+        self.cell = [0, level, 0].try_into().unwrap();
     }
 }

@@ -5,27 +5,27 @@ use glam::Vec2;
 use super::{Enemies, Enemy, Surroundings};
 use crate::{
     combat::{
-        CueKind,
+        ActorId, CueKind,
         context::Context,
-        objects::{Flight, Shot, Side},
+        hit::{Hit, Side},
+        objects::{Flight, Shot},
     },
-    content::{Behaviour, RULES},
+    content::{Behaviour, Trigger},
 };
 
-pub(super) const MISSILE_RADIUS: f32 = 0.15;
 /// Farther than any room is wide.
-pub(super) const MISSILE_RANGE: f32 = 14.0;
+pub(crate) const MISSILE_RANGE: f32 = 14.0;
 
 impl Enemies {
     /// Carries out the attack of the enemy at `index`, whose nearest hero is at `target`.
     pub(super) fn attack(&mut self, index: usize, target: Vec2, around: &mut Surroundings) {
-        let enemy = &self.list[index];
-        match enemy.kind.row().behaviour {
+        let enemy = &mut self.list[index];
+        match enemy.row.behaviour {
             Behaviour::Chase | Behaviour::Boss => enemy.slam(around),
             Behaviour::Shoot => enemy.shoot(target, around),
             Behaviour::Heal => self.heal_nearby(index, around.cx),
             Behaviour::Hatch => self.hatch(index, around.cx),
-            Behaviour::Charge => {}
+            Behaviour::Charge | Behaviour::Stand => {}
         }
     }
 
@@ -33,7 +33,7 @@ impl Enemies {
     /// the weakest hero can win in the end.
     pub(super) fn can_heal(&self, index: usize) -> bool {
         let healer = &self.list[index];
-        healer.kind.row().behaviour == Behaviour::Heal
+        healer.row.behaviour == Behaviour::Heal
             && healer.casts_left > 0
             && self.list.iter().any(|other| needs_healing(other, healer))
     }
@@ -42,63 +42,63 @@ impl Enemies {
         self.list[index].casts_left = self.list[index].casts_left.saturating_sub(1);
         let healer = self.list[index].clone();
         for patient in self.list.iter_mut().filter(|other| needs_healing(other, &healer)) {
-            let healed = (patient.max_hp * RULES.fight.mend_share).min(patient.max_hp - patient.hp);
-            patient.hp = (patient.hp + healed).min(patient.max_hp);
-            // Hits on a healed enemy pay nothing, or a healer would let heroes farm shards.
-            patient.hit_shards = 0;
-            cx.cue_by(healer.id, CueKind::Mend, patient.id, patient.position, healed);
+            patient.heal(cx, cx.rules().fight.mend_share, healer.id);
         }
     }
 
     fn hatch(&mut self, index: usize, cx: &mut Context) {
-        if self.free_slots() == 0 {
+        if self.free_slots(cx) == 0 {
             return;
         }
         let nest = &mut self.list[index];
         let at = cx.tiles().nearest_floor(nest.position + nest.facing);
         cx.cue(CueKind::Split, nest.id, nest.position, 0.0);
         nest.casts_left -= 1;
-        self.spawn(cx, cx.terrain.biome().row().brood.0, at).remove_reward();
+        self.spawn(cx, cx.biome().brood, at).remove_reward();
     }
 }
 
 impl Enemy {
-    pub(super) fn hurt_heroes_within(&self, reach: f32, around: &mut Surroundings) {
-        around.heroes.hurt_within(around.cx, self.position, reach, self.kind.key(), self.damage());
+    /// Restores a share of its full health.
+    pub fn heal(&mut self, cx: &mut Context, share: f32, by: ActorId) {
+        let healed = (self.max_hp * share).min(self.max_hp - self.hp);
+        self.hp = (self.hp + healed).min(self.max_hp);
+        // Hits on a healed enemy pay nothing, or healing would let heroes farm shards.
+        self.hit_shards = 0;
+        cx.cue_by(by, CueKind::Mend, self.id, self.position, healed);
     }
 
-    fn slam(&self, around: &mut Surroundings) {
-        let reach = self.kind.row().reach;
+    pub(super) fn hurt_heroes_within(&mut self, reach: f32, around: &mut Surroundings) {
+        if let Some(hurt) = around.heroes.hurt_within(around.cx, self.position, reach, &self.hit(self.damage())) {
+            self.trigger(around.cx, Trigger::Hit, Some(hurt));
+        }
+    }
+
+    /// An ordinary attack of this enemy's.
+    pub(super) fn hit(&self, damage: f32) -> Hit {
+        Hit::attack(self.id, Side::Enemies, damage, self.row.key.as_str())
+    }
+
+    fn slam(&mut self, around: &mut Surroundings) {
+        let reach = self.row.reach;
         around.cx.cue(CueKind::Slam, self.id, self.position, reach);
         self.hurt_heroes_within(reach, around);
     }
 
     /// A straight missile goes the way that the wind-up showed. An arcing one goes to where the hero is now.
     fn shoot(&self, target: Vec2, around: &mut Surroundings) {
-        let Some(missile) = self.kind.row().missile else { return };
-        let (flight, at) = match missile.burst {
-            Some(burst) => (Flight::Arc { burst }, target),
-            None => (Flight::Straight { range: MISSILE_RANGE }, self.position + self.facing),
-        };
-        around.fire(Shot {
-            by: self.id,
-            side: Side::Enemies,
-            look: missile.look,
-            from: self.position,
-            at,
-            speed: missile.speed * self.haste,
-            radius: MISSILE_RADIUS,
-            damage: self.damage(),
-            flight,
-            snare: missile.snare,
-            cause: self.kind.key(),
-        });
+        let Some(missile) = self.row.missile else { return };
+        let hit = self.hit(self.damage()).snaring(missile.snare);
+        let line = [self.position, self.position + self.facing];
+        let radius = self.rules.enemies.missile_radius;
+        let shot = Shot::straight(hit, missile.look, line, missile.speed * self.haste, radius, MISSILE_RANGE);
+        around.fire(missile.burst.map_or(shot, |burst| Shot { flight: Flight::Arc { burst }, at: target, ..shot }));
     }
 }
 
 /// Healers heal neither one another nor a boss, so that every fight can be won.
 fn needs_healing(enemy: &Enemy, healer: &Enemy) -> bool {
-    !matches!(enemy.kind.row().behaviour, Behaviour::Heal | Behaviour::Boss)
+    !matches!(enemy.row.behaviour, Behaviour::Heal | Behaviour::Boss)
         && enemy.hp < enemy.max_hp
-        && enemy.position.distance(healer.position) <= healer.kind.row().reach
+        && enemy.position.distance(healer.position) <= healer.row.reach
 }

@@ -23,7 +23,7 @@ pub(crate) struct EnemyInfo {
 impl EnemyInfo {
     pub fn of(enemy: &Enemy) -> EnemyInfo {
         let &Enemy { id, kind, position, facing, hp, max_hp, .. } = enemy;
-        EnemyInfo { id, kind, at: position, facing, radius: kind.row().radius, hp, max_hp }
+        EnemyInfo { id, kind, at: position, facing, radius: enemy.radius(), hp, max_hp }
     }
 }
 

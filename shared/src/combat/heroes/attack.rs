@@ -1,29 +1,33 @@
-//! A hero's attack: the area that a swing covers, its damage, and the range of a crossbow.
+//! A hero's attack: the area that a swing covers, and its damage.
 
 use glam::Vec2;
 
 use crate::{
-    combat::EnemyKind,
-    content::{ItemRow, RULES},
+    content::{EnemyRow, ItemRow, Rules},
     progress::Stats,
 };
 
-/// The last step of the combo, which deals extra damage.
-const FINISHER: u8 = 2;
-pub(crate) const BOLT_RANGE: f32 = 7.0;
+/// The last step of the combo: the kick, which deals extra damage.
+pub(crate) const FINISHER: u8 = 2;
 
 /// Whether a swing from `from` along `facing` hits an enemy at `target`. A swing always hits an enemy that overlaps the
 /// hero. A weapon that shoots has no swing.
-pub(crate) fn in_sweep(weapon: &ItemRow, from: Vec2, facing: Vec2, target: Vec2, kind: EnemyKind) -> bool {
-    let row = kind.row();
+pub(crate) fn in_sweep(
+    rules: &Rules,
+    weapon: &ItemRow,
+    from: Vec2,
+    facing: Vec2,
+    target: Vec2,
+    row: &EnemyRow,
+) -> bool {
     let distance = from.distance(target);
-    let cosine = weapon.cone_cosine.unwrap_or(RULES.hero.cone_cosine);
+    let cosine = weapon.cone_cosine.unwrap_or(rules.hero.cone_cosine);
     weapon.bolt_speed.is_none()
         && distance <= row.struck_within + weapon.reach
         && (distance < row.radius || cosine <= -1.0 || (target - from).dot(facing) >= cosine * distance)
 }
 
 /// The damage of that step of the combo.
-pub(crate) fn combo_damage(stats: &Stats, step: u8) -> f32 {
-    stats.damage + if step == FINISHER { RULES.hero.finisher_bonus } else { 0.0 }
+pub(crate) fn combo_damage(rules: &Rules, stats: &Stats, step: u8) -> f32 {
+    stats.damage + if step == FINISHER { rules.hero.finisher_bonus } else { 0.0 }
 }

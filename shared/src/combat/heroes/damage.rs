@@ -1,12 +1,13 @@
-//! How a hero loses and regains health, and the shield that protects them.
+//! How a hero loses and regains health, their statuses, and the shields that protect them.
 
 use glam::Vec2;
 
 use super::Hero;
 use crate::{
     Tick, Ticks,
-    combat::{CueKind, Outcome, context::Context},
-    content::RULES,
+    combat::{CueKind, Outcome, context::Context, hit::Hit},
+    content::{StatusEffect, Trigger},
+    world::Tile,
 };
 
 const HURT_POSE: Ticks = Ticks::from_seconds(0.25);
@@ -24,20 +25,72 @@ impl Hero {
         self.shielded_until = self.shielded_until.max(now + Ticks::from_seconds(seconds));
     }
 
-    /// Applies an attack that comes from the point `source`, if they are vulnerable. Armour reduces it.
-    pub(crate) fn hurt(&mut self, cx: &mut Context, cause: &'static str, damage: f32, source: Vec2) {
+    /// Applies a hit that comes from the point `source`, if they are vulnerable. Returns true if it took health.
+    pub(crate) fn take_hit(&mut self, cx: &mut Context, hit: &Hit, source: Vec2) -> bool {
         if !self.is_vulnerable(cx.now) {
-            return;
+            self.note_miss(cx);
+            return false;
         }
-        self.shield(cx.now, RULES.hero.hurt_shield);
-        self.body.recoil = Some((self.position() - source).normalize_or(-self.body.facing()) * RULES.hero.recoil);
-        self.lose_health(cx, cause, damage * (1.0 - self.stats().armour));
+        let rules = self.rules();
+        let hurts = hit.impact.damage > 0.0;
+        if hurts {
+            self.shield(cx.now, rules.hero.hurt_shield);
+        }
+        if hurts && self.statuses.spend_shield() {
+            cx.cue(CueKind::Shield, self.id, self.position(), 0.0);
+            return false;
+        }
+        let factor = |status, factor| if self.statuses.has(status) { factor } else { 1.0 };
+        let damage = hit.damage() * factor(StatusEffect::Brittle, rules.statuses.brittle_damage);
+        let push = (rules.hero.recoil + hit.impact.push) * factor(StatusEffect::Soak, rules.statuses.soak_push);
+        if let Some((status, seconds)) = hit.impact.status {
+            self.add_status(cx, status, seconds);
+        }
+        if hurts {
+            self.body.recoil = Some((self.position() - source).normalize_or(-self.body.facing()) * push);
+            self.lose_health(cx, hit.cause, damage * (1.0 - self.stats().armour));
+            self.trigger(cx, Trigger::Hurt);
+        }
+        hurts
     }
 
-    /// Slows them for that long, as a web does.
-    pub(crate) fn snare(&mut self, cx: &mut Context, seconds: f32) {
-        self.body.snared = Ticks::from_seconds(seconds);
-        cx.cue(CueKind::Snare, self.id, self.position(), seconds);
+    /// Notes that an attack has passed through them. The first one in each dash is a dodge.
+    pub(crate) fn note_miss(&mut self, cx: &mut Context) {
+        if cx.now < std::mem::take(&mut self.dodging_until) {
+            self.trigger(cx, Trigger::Dodge);
+        }
+    }
+
+    /// Gives them a shield that stops one hit.
+    pub(crate) fn raise_shield(&mut self, seconds: f32) {
+        self.statuses.raise_shield(seconds);
+    }
+
+    /// A web is kept in the body, since the client predicts its slowness. The soaked do not catch fire.
+    fn add_status(&mut self, cx: &mut Context, status: StatusEffect, seconds: f32) {
+        match status {
+            StatusEffect::Web => {
+                self.body.snared = Ticks::from_seconds(seconds);
+                cx.cue(CueKind::Snare, self.id, self.position(), seconds);
+            }
+            StatusEffect::Burn if self.statuses.has(StatusEffect::Soak) => {}
+            _ => self.statuses.add(status, seconds),
+        }
+    }
+
+    /// Water soaks them. A soak or a dash puts out a burn, which otherwise wounds them but never fells them.
+    pub(super) fn step_statuses(&mut self, cx: &mut Context) {
+        let rules = &self.rules().statuses;
+        self.statuses.count_down();
+        if cx.is_deep() && matches!(cx.tiles().under(self.position()), Tile::Water | Tile::DeepWater) {
+            self.statuses.add(StatusEffect::Soak, rules.ground_seconds);
+        }
+        if self.statuses.has(StatusEffect::Soak) || cx.now < self.dodging_until || !self.is_target() {
+            self.statuses.remove(StatusEffect::Burn);
+        }
+        if self.statuses.has(StatusEffect::Burn) && cx.is_status_tick() {
+            self.drain(cx, self.stats().max_hp * rules.hero_burn, CueKind::Burn);
+        }
     }
 
     /// Restores up to `amount` of health, with a cue if any was restored.

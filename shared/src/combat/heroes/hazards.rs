@@ -6,7 +6,6 @@ use super::Hero;
 use crate::{
     TICKS_PER_SECOND, Ticks,
     combat::{CueKind, Pose, context::Context},
-    content::RULES,
     world::Tile,
 };
 
@@ -29,13 +28,13 @@ impl Hero {
     }
 
     pub(crate) fn take_chasm_damage(&mut self, cx: &mut Context) {
-        self.take_hazard_damage(cx, CueKind::Plunge, "chasm", RULES.hazards.plunge);
+        self.take_hazard_damage(cx, CueKind::Plunge, "chasm", self.rules().hazards.plunge);
     }
 
     pub(super) fn step_hazards(&mut self, cx: &mut Context) {
-        let rules = &RULES.hazards;
+        let rules = &self.rules().hazards;
         let tile = cx.tiles().under(self.position());
-        let pressure = if tile == Tile::DeepWater { f32::from(cx.terrain.pressure()) / 100.0 } else { 0.0 };
+        let pressure = if tile == Tile::DeepWater { f32::from(cx.terrain.pressure(cx.rules())) / 100.0 } else { 0.0 };
         let is_immune = tile.is_safe() || self.body.pose() == Pose::Dash || self.stats().is_protected_from(tile);
         let tile = if is_immune { Tile::Floor } else { tile };
         let exposure = &mut self.exposure;
@@ -49,7 +48,7 @@ impl Hero {
         exposure.ticks_in_harm.0 += 1;
         let grace = Ticks::from_seconds(rules.grace);
         let period = Ticks::from_seconds(rules.hurts_every);
-        if exposure.ticks_in_harm.0 % period.0 == grace.0 {
+        if exposure.ticks_in_harm.0 % period.0 == grace.0 % period.0 {
             self.take_hazard_damage(cx, cue, cause, share);
         }
     }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Actions, Body, Input, hazards::Exposure};
 use crate::{
     Tick, Ticks,
-    combat::{Actor, ActorId, ActorKind, CueKind, Pose, context::Context},
-    content::RULES,
-    progress::{Deal, Refusal, Shards, Sheet, Slot, Stats},
+    combat::{Actor, ActorId, ActorKind, CueKind, Pose, context::Context, status_timers::StatusTimers},
+    content::{Effect, PowerId, Rules, StatusEffect},
+    progress::{Deal, Item, Refusal, Shards, Sheet, Slot, Stats},
     world::{Direction, Room, Tile, Tiles},
 };
 
@@ -40,6 +40,11 @@ pub struct Hero {
     /// How long a friend has stood by this fallen hero.
     pub(super) revival: Ticks,
     pub(super) exposure: Exposure,
+    pub(super) statuses: StatusTimers,
+    /// Until when an attack that misses them counts as dodged.
+    pub(super) dodging_until: Tick,
+    /// When each boon that has lately gone off is ready again.
+    pub(super) cooldowns: Vec<(PowerId, Tick)>,
 }
 
 impl Hero {
@@ -55,6 +60,9 @@ impl Hero {
             last_input: Tick::default(),
             revival: Ticks::ZERO,
             exposure: Exposure::default(),
+            statuses: StatusTimers::default(),
+            dodging_until: Tick::default(),
+            cooldowns: Vec::new(),
         }
     }
 
@@ -108,22 +116,34 @@ impl Hero {
         self.body.position
     }
 
+    /// The rules of their world, which they keep in the Citadel too.
+    pub(crate) fn rules(&self) -> &'static Rules {
+        &self.sheet.content().tables().rules
+    }
+
+    pub(crate) fn apply_to_body(&mut self, effect: &Effect) {
+        self.body.apply(effect, &self.rules().motion);
+    }
+
     pub(crate) fn stats(&self) -> Stats {
         self.sheet.stats()
     }
 
     /// Whether enemies chase them and circles hurt them.
-    pub(super) fn is_target(&self) -> bool {
+    pub(crate) fn is_target(&self) -> bool {
         self.is_fighter() && !self.sheet.is_fallen()
     }
 
     /// Moves them by one input, and queues the cues of a dash or a swing. The caller resolves the attack or the fall.
     pub(crate) fn apply_input(&mut self, cx: &mut Context, input: Input) -> Actions {
-        let actions = self.body.step(input, cx.tiles(), self.is_held(), &self.stats(), &RULES.motion);
+        let skill =
+            input.uses_skill().then(|| self.sheet.build.held_skill(self.sheet.content())).flatten().map(|held| held.1);
+        let actions = self.body.step(input, cx.tiles(), self.is_held(), &self.stats(), &self.rules().motion, skill);
         self.sheet.position = self.position();
         self.last_input = cx.now;
-        if actions.dashed {
-            self.shield(cx.now, RULES.hero.dash_shield);
+        if actions.dashed || actions.leapt {
+            self.shield(cx.now, self.rules().hero.dash_shield);
+            self.dodging_until = cx.now + Ticks::from_seconds(self.rules().hero.dash_shield);
             cx.cue(CueKind::Dash, self.id, self.position(), 0.0);
         }
         if let Some(combo_step) = actions.struck {
@@ -152,13 +172,13 @@ impl Hero {
     /// Locks them into a fight that they owe, with the shield of a new arrival.
     pub(crate) fn join_as_owing(&mut self, cx: &Context) {
         self.lock_in(cx.tiles(), Role::Owing);
-        self.shield(cx.now, RULES.hero.arrival_shield);
+        self.shield(cx.now, self.rules().hero.arrival_shield);
     }
 
     /// Locks them into a fight that earns them no card, with the shield of a new arrival.
     pub(crate) fn join_as_helper(&mut self, cx: &Context) {
         self.lock_in(cx.tiles(), Role::Helping);
-        self.shield(cx.now, RULES.hero.arrival_shield);
+        self.shield(cx.now, self.rules().hero.arrival_shield);
     }
 
     /// Makes them a fighter because they attacked. Returns true if this has locked them in.
@@ -172,11 +192,20 @@ impl Hero {
         was == Role::Free
     }
 
-    /// Gives them shards, times their charm's bonus, from the enemy or chest `source`.
-    pub(crate) fn pay(&mut self, cx: &mut Context, shards: Shards, source: ActorId, at: Vec2) {
-        let shards = Shards((shards.0 as f64 * f64::from(self.sheet.kit.gear(Slot::Charm).shards)).round() as u64);
+    /// Gives them shards, times their charm's bonus, from the enemy or chest `source`. Returns how many.
+    pub(crate) fn pay(&mut self, cx: &mut Context, shards: Shards, source: ActorId, at: Vec2) -> Shards {
+        let shards = Shards((shards.0 as f64 * f64::from(self.sheet.gear(Slot::Charm).shards)).round() as u64);
         self.sheet.shards += shards;
         cx.cue_by(source, CueKind::Shards, self.id, at, shards.0 as f32);
+        shards
+    }
+
+    /// Gives them an item from the chest `source`. One that does not fit is paid out at its resale price.
+    pub(crate) fn give(&mut self, cx: &mut Context, item: Item, source: ActorId, at: Vec2) {
+        match self.sheet.add_item(item) {
+            Ok(()) => cx.cue_by(source, CueKind::Loot, self.id, at, item.number().into()),
+            Err(_) => _ = self.pay(cx, self.sheet.content().item(item).resale(self.rules()), source, at),
+        }
     }
 
     /// Restores an earlier position and health, even if they have fallen since.
@@ -211,16 +240,21 @@ impl Hero {
             Pose::Idle | Pose::Run if now < self.hurt_until => Pose::Hurt,
             pose => pose,
         };
+        let mut statuses = self.statuses;
+        if self.body.is_snared() && !self.sheet.is_fallen() {
+            statuses.add(StatusEffect::Web, 1.0);
+        }
         Actor {
             id: self.id,
+            statuses: statuses.shown(),
             kind: ActorKind::Hero,
             position: self.body.position,
             facing: self.body.facing(),
-            radius: RULES.motion.radius,
+            radius: self.rules().motion.radius,
             hp: self.sheet.hp,
             max_hp: self.stats().max_hp,
             pose,
-            variant: (self.revival.seconds() / RULES.hero.revive_time * 100.0) as u8,
+            variant: (self.revival.seconds() / self.rules().hero.revive_time * 100.0) as u8,
             shielded: now < self.shielded_until,
             weapon: self.sheet.kit.worn[Slot::Weapon as usize],
             armour: self.sheet.kit.worn[Slot::Armour as usize],

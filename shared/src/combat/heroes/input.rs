@@ -8,6 +8,7 @@ use crate::Tick;
 const ATTACK: u8 = 1;
 const DASH: u8 = 2;
 const INTERACT: u8 = 4;
+const SKILL: u8 = 8;
 const STICK_MAX: f32 = i8::MAX as f32;
 
 /// One tick of input. Every bit pattern is valid: none means NaN, or more than full speed.
@@ -41,6 +42,11 @@ impl Input {
         self.with(INTERACT, pressed)
     }
 
+    /// Sets whether the skill is pressed.
+    pub fn skill(self, pressed: bool) -> Input {
+        self.with(SKILL, pressed)
+    }
+
     /// Sets the tick that was on the player's screen. A swing is tested against the enemies' positions at that tick.
     pub fn seeing(self, tick: Tick) -> Input {
         Input { seen: tick.0 as u8, ..self }
@@ -56,6 +62,10 @@ impl Input {
 
     pub(crate) fn dashes(self) -> bool {
         self.buttons & DASH != 0
+    }
+
+    pub(crate) fn uses_skill(self) -> bool {
+        self.buttons & SKILL != 0
     }
 
     pub(crate) fn interacts(self) -> bool {

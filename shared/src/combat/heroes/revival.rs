@@ -4,7 +4,7 @@ use super::{Hero, Heroes};
 use crate::{
     Ticks,
     combat::{CueKind, Outcome, RulesVersion, context::Context},
-    content::RULES,
+    content::Trigger,
 };
 
 impl Heroes {
@@ -14,17 +14,19 @@ impl Heroes {
             if !fallen.sheet.is_fallen() || (cx.version == RulesVersion::V1 && !fallen.is_fighter()) {
                 continue;
             }
-            let is_helped = self.list.iter().any(|friend| {
-                !friend.sheet.is_fallen() && friend.position().distance(fallen.position()) <= RULES.hero.revive_reach
+            let rules = &fallen.rules().hero;
+            let helper = self.list.iter().position(|friend| {
+                !friend.sheet.is_fallen() && friend.position().distance(fallen.position()) <= rules.revive_reach
             });
             let fallen = &mut self.list[index];
-            if is_helped {
+            if helper.is_some() {
                 fallen.revival.0 += 1;
             } else {
                 fallen.revival.count_down();
             }
-            if fallen.revival >= Ticks::from_seconds(RULES.hero.revive_time) {
+            if fallen.revival >= Ticks::from_seconds(rules.revive_time) {
                 fallen.revive(cx);
+                helper.into_iter().chain([index]).for_each(|index| self.list[index].trigger(cx, Trigger::Revive));
             }
         }
     }
@@ -38,10 +40,10 @@ impl Heroes {
 
 impl Hero {
     pub(super) fn revive(&mut self, cx: &mut Context) {
-        self.sheet.hp = self.stats().max_hp * RULES.hero.revive_share;
+        self.sheet.hp = self.stats().max_hp * self.rules().hero.revive_share;
         self.sheet.log.killer = None;
         self.revival = Ticks::ZERO;
-        self.shield(cx.now, RULES.hero.arrival_shield);
+        self.shield(cx.now, self.rules().hero.arrival_shield);
         cx.cue(CueKind::Revive, self.id, self.position(), self.sheet.hp);
         cx.events.push_outcome(Outcome::Revived(self.id));
     }

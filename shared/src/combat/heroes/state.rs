@@ -3,11 +3,12 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Hero, Role, hazards::Exposure};
+use super::{Body, BodyExtras, Hero, Role, hazards::Exposure};
 use crate::{
     Name, Tick, Ticks,
-    combat::{ActorId, collide::is_in_bounds},
-    progress::{Checkpoint, Kit, Pile, Progress, RichChest, RunLog, Shards, Sheet, Standing},
+    combat::{ActorId, collide::is_in_bounds, status_timers::StatusTimers},
+    content::{Content, Key, PowerId},
+    progress::{Build, Checkpoint, Kit, Pile, Progress, RichChest, RunLog, Shards, Sheet, Standing, StoredItem},
     world::{Cell, Depth},
 };
 
@@ -34,14 +35,52 @@ impl HeroState {
     }
 
     /// Rebuilds the hero. Returns `None` if the state is one that no hero can reach.
-    pub fn into_hero(self) -> Option<Hero> {
-        let HeroState { id, sheet, body, role, shielded_until, hurt_until, last_input, revival, exposure } = self;
+    pub fn into_hero(self, content: Content) -> Option<Hero> {
+        let HeroState { id, mut sheet, body, role, shielded_until, hurt_until, last_input, revival, exposure } = self;
+        sheet.content = content;
         let is_in_room = [body.position, sheet.position, body.recoil.unwrap_or_default()].into_iter().all(is_in_bounds);
         let is_valid = sheet.hp.is_finite() && sheet.kit.pack.len() <= Kit::PACK && revival.0 < u32::MAX / 2;
         if !is_in_room || !is_valid {
             return None;
         }
         Some(Hero { id, body, role, shielded_until, hurt_until, last_input, revival, exposure, ..Hero::new(sheet) })
+    }
+}
+
+/// What a hero has in the second version of the rules, besides their [`HeroState`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct HeroExtras {
+    /// Their boons and their skill.
+    powers: (Vec<Key>, Option<Key>),
+    body: BodyExtras,
+    statuses: StatusTimers,
+    dodging_until: Tick,
+    cooldowns: Vec<(PowerId, Tick)>,
+}
+
+impl HeroExtras {
+    pub fn of(hero: &Hero) -> HeroExtras {
+        let build = &hero.sheet.build;
+        HeroExtras {
+            powers: (build.boons.iter().copied().chain(build.granted).collect(), build.skill),
+            body: hero.body.extras,
+            statuses: hero.statuses,
+            dodging_until: hero.dodging_until,
+            cooldowns: hero.cooldowns.clone(),
+        }
+    }
+
+    /// Returns `None` if the state is one that no hero can reach.
+    pub fn apply_to(self, hero: &mut Hero) -> Option<()> {
+        if self.powers.0.len().max(self.cooldowns.len()) > Build::MAX_KEYS + 1 {
+            return None;
+        }
+        (hero.sheet.build.boons, hero.sheet.build.skill) = self.powers;
+        hero.body.extras = self.body;
+        hero.statuses = self.statuses;
+        hero.dodging_until = self.dodging_until;
+        hero.cooldowns = self.cooldowns;
+        Some(())
     }
 }
 
@@ -63,7 +102,14 @@ struct SheetDef {
     kit: Kit,
     #[serde(with = "StandingDef")]
     standing: Standing,
-    // No fight depends on these two, so a recording leaves them out.
+    // A recording has these two elsewhere.
+    #[serde(skip)]
+    content: Content,
+    #[serde(skip)]
+    build: Build,
+    // No fight depends on the rest.
+    #[serde(skip)]
+    unknown_items: Vec<StoredItem>,
     #[serde(skip)]
     log: RunLog,
     #[serde(skip)]

@@ -5,7 +5,6 @@ use glam::Vec2;
 use crate::{
     Ticks,
     combat::{Actor, ActorId, ActorKind, CueKind, context::Context, heroes::Heroes},
-    content::RULES,
 };
 
 #[derive(Clone, Debug)]
@@ -14,11 +13,13 @@ struct Beacon {
     position: Vec2,
     /// How long heroes have stood by it.
     progress: Ticks,
+    needed: Ticks,
+    reach: f32,
 }
 
 impl Beacon {
     fn percent(&self) -> u8 {
-        (self.progress.0 * 100 / Ticks::from_seconds(RULES.objectives.beacon_time).0).min(100) as u8
+        (self.progress.0 * 100 / self.needed.0).min(100) as u8
     }
 
     fn is_lit(&self) -> bool {
@@ -34,15 +35,18 @@ pub(crate) struct Beacons {
 impl Beacons {
     /// Places a room's beacons. `free_spot` is given those placed so far.
     pub fn place(&mut self, cx: &mut Context, free_spot: impl Fn(&mut Context, &Beacons) -> Vec2) {
-        for _ in 0..RULES.objectives.count {
-            let beacon = Beacon { id: cx.ids.allocate(), position: free_spot(cx, self), progress: Ticks::ZERO };
+        let rules = &cx.rules().objectives;
+        let (needed, reach) = (Ticks::from_seconds(rules.beacon_time), rules.beacon_reach);
+        for _ in 0..rules.count {
+            let beacon =
+                Beacon { id: cx.ids.allocate(), position: free_spot(cx, self), progress: Ticks::ZERO, needed, reach };
             self.list.push(beacon);
         }
     }
 
     pub fn step(&mut self, cx: &mut Context, heroes: &Heroes) {
         for beacon in self.list.iter_mut().filter(|beacon| !beacon.is_lit()) {
-            if heroes.targets().any(|hero| hero.position().distance(beacon.position) <= RULES.objectives.beacon_reach) {
+            if heroes.targets().any(|hero| hero.position().distance(beacon.position) <= beacon.reach) {
                 beacon.progress.0 += 1;
             }
             if beacon.is_lit() {
@@ -68,7 +72,7 @@ impl Beacons {
             id: beacon.id,
             kind: ActorKind::Beacon,
             position: beacon.position,
-            radius: RULES.objectives.beacon_reach,
+            radius: beacon.reach,
             variant: beacon.percent(),
             ..Actor::default()
         })

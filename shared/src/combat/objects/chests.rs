@@ -9,7 +9,6 @@ use crate::{
     combat::{
         Actor, ActorId, ActorKind, CueKind, Encounter, Hero, Outcome, Pose, collide::is_in_bounds, context::Context,
     },
-    content::RULES,
     progress::{Item, RichChest, Shards, Sheet},
     world::{RoomKind, Tile, Tiles},
 };
@@ -86,8 +85,8 @@ impl Chest {
     /// Gives the hero its contents. `shards` is what a plain chest pays.
     fn open(&self, cx: &mut Context, hero: &mut Hero, shards: Shards) {
         let Chest { id, position: at, kind } = *self;
-        let rules = &RULES.chests;
-        let biome = cx.terrain.biome().row();
+        let rules = &cx.rules().chests;
+        let biome = cx.biome();
         cx.cue_by(hero.id(), CueKind::Chest, id, at, 0.0);
         if let Some(rich) = kind.rich() {
             hero.sheet_mut().forget_chest(rich);
@@ -107,17 +106,13 @@ impl Chest {
             hero.pay(cx, Shards(shards.0.saturating_mul(times)), id, at);
         }
 
-        let found = items.choose(&mut cx.rng).map(|item| item.0);
+        let found = items.choose(&mut cx.rng).copied();
         let is_locked = kind == ChestKind::Locked;
         if is_locked {
             hero.sheet_mut().kit.keys -= 1;
         }
         let Some(item) = found.or(is_locked.then_some(Item::RATION)) else { return };
-        // An item that does not fit in the pack is paid out at its resale price.
-        match hero.sheet_mut().add_item(item) {
-            Ok(()) => cx.cue_by(id, CueKind::Loot, hero.id(), at, item.number().into()),
-            Err(_) => hero.pay(cx, item.resale(), id, at),
-        }
+        hero.give(cx, item, id, at);
         if is_locked {
             cx.events.push_outcome(Outcome::Looted(hero.id(), item));
         }
@@ -148,7 +143,7 @@ impl Share {
 impl Chests {
     /// Places a fight's chests, unless those of an earlier fight still stand. `free_spot` is given those placed so far.
     pub fn place(&mut self, cx: &mut Context, encounter: Encounter, free_spot: impl Fn(&mut Context, &Chests) -> Vec2) {
-        let count = encounter.depth().0.saturating_add(RULES.chests.extra).min(RULES.chests.most);
+        let count = encounter.depth().0.saturating_add(cx.rules().chests.extra).min(cx.rules().chests.most);
         self.set_pay(cx, encounter);
         if self.chests.iter().any(|chest| chest.kind == ChestKind::Plain) {
             return;
@@ -179,8 +174,8 @@ impl Chests {
     }
 
     fn set_pay(&mut self, cx: &Context, encounter: Encounter) {
-        let shards = RULES.chests.shards as f32 * cx.terrain.biome().row().shards;
-        self.shards = encounter.reward(shards.round() as u64);
+        let shards = cx.rules().chests.shards as f32 * cx.biome().shards;
+        self.shards = encounter.reward(cx.rules(), shards.round() as u64);
     }
 
     /// Places a rich chest, unless it stands already. Returns its number, or None if this room has no such chest.
@@ -227,7 +222,7 @@ impl Chests {
         let Some(share) = self.shares.iter_mut().find(|share| share.is_for(hero.sheet())) else { return };
         for (bit, chest) in self.chests.iter().enumerate() {
             if share.unopened & 1 << bit == 0
-                || chest.position.distance(hero.position()) > RULES.chests.reach
+                || chest.position.distance(hero.position()) > cx.rules().chests.reach
                 || !chest.opens_for(hero, cx.tiles())
             {
                 continue;

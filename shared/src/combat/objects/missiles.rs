@@ -5,11 +5,17 @@ use glam::Vec2;
 use super::{CircleSpec, Circles, Glow};
 use crate::{
     TICKS_PER_SECOND, Tick, Ticks,
-    combat::{Actor, ActorId, ActorKind, CueKind, context::Context},
+    combat::{
+        Actor, ActorId, ActorKind, CueKind,
+        context::Context,
+        hit::{Hit, Side},
+    },
 };
 
 /// The limit for each side. More would push other actors out of a snapshot, so further shots are not fired.
 const MAX_MISSILES: usize = 16;
+/// Boons stop firing sooner, which leaves room for a crossbow's bolts.
+const MAX_BOON_MISSILES: usize = 12;
 /// An arc takes at least this long, so that heroes have time to leave its circle.
 const MIN_ARC_SECONDS: f32 = 0.9;
 
@@ -20,13 +26,6 @@ pub(crate) mod look {
     pub const BONE: u8 = 3;
     pub const FIREBALL: u8 = 4;
     pub const BOLT: u8 = 5;
-}
-
-/// Who fired a missile. It hurts only the other side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
-    Heroes,
-    Enemies,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +39,7 @@ pub(crate) enum Flight {
 /// Describes a missile to fire.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shot {
-    pub by: ActorId,
-    pub side: Side,
+    pub hit: Hit,
     /// Sent as its actor's `variant`.
     pub look: u8,
     pub from: Vec2,
@@ -49,15 +47,22 @@ pub(crate) struct Shot {
     /// Tiles a second.
     pub speed: f32,
     pub radius: f32,
-    pub damage: f32,
     pub flight: Flight,
-    /// Seconds for which a straight one slows the hero that it hurts.
-    pub snare: f32,
-    /// The cause of death that is reported for a hero whom it fells.
-    pub cause: &'static str,
+    /// How long it hangs in the air, harmless, before it flies.
+    pub delay: Ticks,
+    /// Whether a straight one flies on through those whom it hits.
+    pub pierces: bool,
+    /// An actor that it passes through, such as the one that it starts from.
+    pub spares: Option<ActorId>,
 }
 
 impl Shot {
+    /// A missile that flies at once from `from` through `at`, and stops at the first opponent.
+    pub fn straight(hit: Hit, look: u8, [from, at]: [Vec2; 2], speed: f32, radius: f32, range: f32) -> Shot {
+        let flight = Flight::Straight { range };
+        Shot { hit, look, from, at, speed, radius, flight, delay: Ticks::ZERO, pierces: false, spares: None }
+    }
+
     /// How long it flies if it hits nothing.
     pub fn span(&self) -> Ticks {
         let seconds = match self.flight {
@@ -83,10 +88,10 @@ impl Shot {
 }
 
 /// Where a missile can hurt someone during one tick.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Contact {
-    /// A straight missile has reached this point.
-    Passing { at: Vec2 },
+#[derive(Debug)]
+pub(crate) enum Contact<'a> {
+    /// A straight missile has reached this point. It hits none of `struck` again.
+    Passing { at: Vec2, struck: &'a mut Vec<ActorId> },
     /// An arcing missile has landed on the point that it was aimed at.
     Burst { radius: f32 },
 }
@@ -96,7 +101,9 @@ struct Missile {
     id: ActorId,
     shot: Shot,
     position: Vec2,
+    /// When it starts to fly.
     since: Tick,
+    struck: Vec<ActorId>,
 }
 
 impl Missile {
@@ -106,10 +113,12 @@ impl Missile {
         let age = cx.now.since(self.since);
         let is_expired = age >= shot.span();
         match shot.flight {
+            _ if cx.now < self.since => false,
             Flight::Straight { .. } => {
                 self.position += shot.heading() * shot.speed / TICKS_PER_SECOND as f32;
                 let at = self.position;
-                cx.tiles().under(at).is_solid() || hit(cx, shot, Contact::Passing { at }) || is_expired
+                let contact = Contact::Passing { at, struck: &mut self.struck };
+                cx.tiles().under(at).is_solid() || (hit(cx, shot, contact) && !shot.pierces) || is_expired
             }
             Flight::Arc { burst } => {
                 self.position = shot.from.lerp(shot.at, age.0 as f32 / shot.span().0 as f32);
@@ -131,6 +140,7 @@ impl Missile {
             since: self.since,
             span: self.shot.span(),
             variant: self.shot.look,
+            statuses: self.shot.hit.element.into_iter().collect(),
             shielded: matches!(self.shot.flight, Flight::Arc { .. }),
             ..Actor::default()
         }
@@ -145,25 +155,31 @@ pub(crate) struct Missiles {
 impl Missiles {
     /// Fires a shot, unless its side has too many in flight. An enemy's arcing shot also casts a circle where it lands.
     pub fn fire(&mut self, cx: &mut Context, circles: &mut Circles, shot: Shot) {
-        if self.list.iter().filter(|missile| missile.shot.side == shot.side).count() >= MAX_MISSILES {
+        let is_friendly = |shot: &Shot| shot.hit.side == Side::Heroes;
+        let limit = if is_friendly(&shot) && !shot.hit.is_attack() { MAX_BOON_MISSILES } else { MAX_MISSILES };
+        if self.list.iter().filter(|missile| is_friendly(&missile.shot) == is_friendly(&shot)).count() >= limit {
             return;
         }
-        if let (Side::Enemies, Flight::Arc { burst }) = (shot.side, shot.flight) {
-            let circle = CircleSpec::new(Glow::Orange, shot.at, burst, shot.span().seconds(), shot.damage);
-            circles.cast(cx, circle.caused_by(shot.cause));
+        if let (Side::Enemies, Flight::Arc { burst }) = (shot.hit.side, shot.flight) {
+            let circle = CircleSpec::new(Glow::Orange, shot.at, burst, shot.span().seconds(), shot.hit.damage());
+            circles.cast(cx, circle.caused_by(shot.hit.cause));
         }
         let id = cx.ids.allocate();
-        cx.cue_by(shot.by, CueKind::Shoot, id, shot.from, shot.look.into());
-        self.list.push(Missile { id, shot, position: shot.from, since: cx.now });
+        // An effect has one cue of its own, however many missiles it fires.
+        if shot.hit.is_attack() {
+            cx.cue_by(shot.hit.by, CueKind::Shoot, id, shot.from, shot.look.into());
+        }
+        let struck = shot.spares.into_iter().collect();
+        self.list.push(Missile { id, shot, position: shot.from, since: cx.now + shot.delay, struck });
     }
 
-    /// Moves every missile by one tick. `hit` deals the damage of a contact, and returns true to stop a straight
-    /// missile.
+    /// Moves every missile by one tick. `hit` deals the damage of a contact, and returns true if a straight
+    /// missile has hit.
     pub fn step(&mut self, cx: &mut Context, mut hit: impl FnMut(&mut Context, &Shot, Contact) -> bool) {
         self.list.retain_mut(|missile| {
             let has_ended = missile.fly(cx, &mut hit);
-            if has_ended {
-                cx.cue_by(missile.shot.by, CueKind::Impact, missile.id, missile.position, missile.shot.look.into());
+            if has_ended && missile.shot.hit.is_attack() {
+                cx.cue_by(missile.shot.hit.by, CueKind::Impact, missile.id, missile.position, missile.shot.look.into());
             }
             !has_ended
         });

@@ -84,7 +84,7 @@ fn boss_takes_one_of_the_twelve_places_in_each_wave() {
 #[test]
 fn health_damage_and_rewards_scale_only_past_the_third_room() {
     for (depth, grunt, boss, damage, kill) in
-        [(3, 2.0, 30.0, 0.5, 25), (4, 2.44, 42.0, 0.525, 26), (23, 10.8, 270.0, 1.0, 50)]
+        [(3, 2.0, 30.0, 0.5, 25), (4, 2.44, 66.0, 0.525, 26), (23, 10.8, 750.0, 1.0, 50)]
     {
         assert_near(Fixture::duel_at_depth(depth, EnemyKind::ASH_KEEPER, FAR).enemy().hp, boss);
         let mut duel = Fixture::duel_at_depth(depth, EnemyKind::GRUNT, NORTH * 0.7);

@@ -96,15 +96,18 @@ fn hit_interrupts_only_a_grunt() {
 
 #[test]
 fn enemies_find_their_way_out_of_a_pocket_of_pillars() {
-    let strikes = |kind: &EnemyKind| matches!(kind.row().behaviour, Behaviour::Chase | Behaviour::Boss);
-    for kind in EnemyKind::all().filter(|kind| strikes(kind) && kind.row().speed > 0.0) {
+    // A boss with moves attacks from wherever it stands.
+    let strikes = |kind: &EnemyKind| {
+        matches!(kind.built_in().behaviour, Behaviour::Chase | Behaviour::Boss) && kind.built_in().moves.is_empty()
+    };
+    for kind in EnemyKind::all().filter(|kind| strikes(kind) && kind.built_in().speed > 0.0) {
         let mut duel = Fixture::duel(kind, Vec2::new(0.0, -3.0)).unpinned();
         for (column, row) in [(5, 2), (5, 3), (6, 3), (7, 3), (7, 2)] {
             duel.arena.tiles_mut().set(Spot::new(column, row), Tile::Pillar);
         }
         duel.sheet_mut().hp = 1000.0;
         duel.next(CueKind::Slam);
-        assert!(duel.enemy().position.distance(duel.position()) < kind.row().reach.max(1.5), "{}", kind.key());
+        assert!(duel.enemy().position.distance(duel.position()) < kind.built_in().reach.max(1.5), "{}", kind.key());
     }
 }
 
@@ -114,8 +117,10 @@ fn every_enemy_reaches_a_hero_who_hugs_the_far_side_of_any_pillar() {
         let tiles = Fixture::fight(1, seed).room.tiles;
         let pillars = tiles.iter().filter(|&(_, tile)| tile == Tile::Pillar).map(|(spot, _)| tiles.centre(spot));
         for (pillar, side) in pillars.flat_map(|at| [Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].map(|side| (at, side))) {
-            // A healer attacks nobody.
-            for kind in EnemyKind::all().filter(|kind| kind.row().behaviour != Behaviour::Heal) {
+            // These attack nobody.
+            for kind in
+                EnemyKind::all().filter(|kind| !matches!(kind.built_in().behaviour, Behaviour::Heal | Behaviour::Stand))
+            {
                 let mut duel = Fixture::duel(kind, pillar - side).unpinned();
                 *duel.arena.tiles_mut() = tiles.clone();
                 duel.sheet_mut().hp = 1000.0;

@@ -8,8 +8,9 @@ use crate::{
         Actor, ActorId, ActorKind, Arena, Cue, CueKind, Encounter, EnemyKind, Hero, Input, Outcome,
         objects::{CircleSpec, Glow},
     },
+    content::Content,
     progress::{Item, Sheet},
-    world::{Biome, Cell, Direction, Generator, Room, RoomKind, Spot, Tile},
+    world::{Biome, Cell, Direction, Generator, Room, RoomKind, Spot},
 };
 
 pub const NORTH: Vec2 = Vec2::NEG_Y;
@@ -41,12 +42,9 @@ impl Fixture {
 
     /// A hero who has just come by the south door into the fight of a generated room, made one of the ember halls.
     pub fn fight(depth: i32, seed: u64) -> Fixture {
-        let mut room = Generator::new(Seed(seed)).room(cell_at(depth), &Default::default());
+        let mut room = Generator::without_templates(Seed(seed)).room(cell_at(depth), &Default::default());
         room.biome = Biome::Ember;
-        room.kind = RoomKind::at(room.cell.depth());
-        for (spot, _) in room.tiles.clone().iter().filter(|(_, tile)| !tile.is_safe() && !tile.is_solid()) {
-            room.tiles.set(spot, Tile::Floor);
-        }
+
         let arrival = room.arrival(Direction::South);
         let mut fixture = Fixture::new(room, Seed(seed), arrival);
         fixture.engage(fixture.hero);
@@ -56,6 +54,14 @@ impl Fixture {
     /// A hero in the middle of a bare room of any biome and kind, whose fight has just begun.
     pub fn wild(biome: Biome, kind: RoomKind, depth: i32, seed: u64) -> Fixture {
         let mut fixture = Fixture::new(Room { biome, kind, ..Room::bare(cell_at(depth)) }, Seed(seed), Vec2::ZERO);
+        fixture.engage(fixture.hero);
+        fixture
+    }
+
+    /// Like [`Fixture::wild`], with other content.
+    pub fn with_content(content: Content, biome: Biome, kind: RoomKind, depth: i32) -> Fixture {
+        let mut fixture =
+            Fixture::in_room(Room { biome, kind, ..Room::bare(cell_at(depth)) }, Seed(0), Vec2::ZERO, content);
         fixture.engage(fixture.hero);
         fixture
     }
@@ -81,8 +87,12 @@ impl Fixture {
     }
 
     fn new(room: Room, seed: Seed, at: Vec2) -> Fixture {
-        let mut arena = Arena::of(&room, seed);
-        let hero = arena.enter(Hero::new(Sheet::new("Ada".parse().unwrap())), at, NORTH);
+        Fixture::in_room(room, seed, at, Content::default())
+    }
+
+    pub fn in_room(room: Room, seed: Seed, at: Vec2, content: Content) -> Fixture {
+        let mut arena = Arena::with_content(&room, seed, content);
+        let hero = arena.enter(Hero::new(Sheet::with_content("Ada".parse().unwrap(), content)), at, NORTH);
         Fixture { arena, room, hero, cues: Vec::new(), outcomes: Vec::new(), pinned: false }
     }
 

@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::fixture::*;
 use crate::{
     Seed,
-    combat::{ActorKind, Arena, CueKind, Encounter, Hero, Input, Outcome},
+    combat::{Actor, ActorKind, Arena, CueKind, Encounter, Hero, Input, Outcome, Pose},
     progress::{Shards, Sheet},
     world::{Generator, Spot, Tile},
 };
@@ -115,14 +115,15 @@ fn rich_chest_lies_on_hazardous_ground_and_opens_only_to_one_who_stands_on_it() 
 }
 
 #[test]
-fn in_any_room_nobody_ends_up_in_a_wall_and_no_enemy_on_ground_that_it_cannot_tread() {
+fn in_any_room_nobody_ends_up_in_a_wall_and_only_a_hit_puts_an_enemy_on_ground_that_it_cannot_tread() {
     for seed in 0..60 {
         let room =
             Generator::new(Seed(seed)).room([4 + seed as i32 % 20, -2, 1].try_into().unwrap(), &Default::default());
         let mut arena = Arena::of(&room, Seed(seed));
         let mut rng = Seed(seed).rng();
         let id = arena.enter(Hero::new(Sheet { hp: 1e5, ..Sheet::new("Ada".parse().unwrap()) }), NORTH * 3.1, NORTH);
-        arena.engage(id, Encounter::of(&room).unwrap());
+        Encounter::of(&room).into_iter().for_each(|encounter| arena.engage(id, encounter));
+        let mut struck = Vec::new();
         for _ in 0..80 {
             let input =
                 Input::moving(Vec2::from_angle(rng.random_range(0.0..7.0))).attack(true).dash(rng.random_bool(0.2));
@@ -131,8 +132,15 @@ fn in_any_room_nobody_ends_up_in_a_wall_and_no_enemy_on_ground_that_it_cannot_tr
                 arena.step();
                 assert!(!room.tiles.under(arena.hero(id).unwrap().body().position()).is_solid(), "seed {seed}");
                 assert!(arena.enemies().count() <= 12, "seed {seed}");
-                for enemy in arena.enemies() {
-                    assert!(enemy.kind.can_stand_on(room.tiles.under(enemy.at)), "seed {seed}: {enemy:?}");
+                let hits = arena.drain_cues().filter(|cue| matches!(cue.kind, CueKind::Hit | CueKind::Harm));
+                struck.extend(hits.map(|cue| cue.actor));
+                // A boss jumps over anything at the end of a wind-up.
+                let jumps = |actor: &Actor| actor.pose == Pose::WindUp && actor.variant > 0;
+                for enemy in arena.scene().actors.iter().filter(|actor| !jumps(actor)) {
+                    let ActorKind::Enemy(kind) = enemy.kind else { continue };
+                    let tile = room.tiles.under(enemy.position);
+                    let was_pushed = struck.contains(&enemy.id) && !kind.is_boss() && !tile.is_solid();
+                    assert!(kind.built_in().can_stand_on(tile) || was_pushed, "seed {seed}: {enemy:?}");
                 }
             }
         }

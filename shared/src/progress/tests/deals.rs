@@ -117,7 +117,7 @@ fn gear_swaps_with_what_is_worn_and_changes_the_stats() {
 fn hunger_weakens_from_the_seventh_fight_and_never_wounds() {
     let mut sheet = hero();
     let damage = [(); 30].map(|()| {
-        sheet.kit.add_fight_hunger();
+        sheet.add_fight_hunger();
         sheet.stats().damage
     });
     assert_eq!([5, 6, 10, 11, 29].map(|fight| damage[fight]), [1.0, 0.85, 0.85, 0.65, 0.65]);

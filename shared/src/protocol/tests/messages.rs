@@ -92,7 +92,7 @@ fn fields_that_a_later_version_appends_are_ignored() {
     let welcome = encode(&(ada(), Seed(1), 1.0f32, grown(encode(&Motion::default())), ""));
     assert_eq!(decode(&welcome), Some(Welcome::new(ada(), Seed(1), 1.0)));
 
-    let known = entered(Vec::new());
+    let known = Entered { template: None, ..entered(Vec::new()) };
     let parts = [encode(&known.body), encode(&known.status), encode(&known.room)].map(grown);
     assert_eq!(
         decode(&encode(&(known.visit, known.tick, known.hero, known.via, known.last_input, parts, false))),
@@ -140,7 +140,12 @@ fn six_exits_and_a_party_of_the_longest_names_and_the_longest_run_each_fit_one_p
 #[test]
 fn truncated_message_is_never_read() {
     let cuts = |bytes: Vec<u8>| (0..bytes.len()).map(move |length| bytes[..length].to_vec());
-    assert!(notices().iter().map(encode).flat_map(cuts).all(|cut| decode::<Notice>(&cut).is_none()));
+    // A released server's `Entered` ends before the template, so a cut from there on reads as that.
+    let released = Notice::Entered(Entered { template: None, ..entered(vec![ada()]) }.into());
+    let is_unread = |cut: Vec<u8>| {
+        decode::<Notice>(&cut).is_none_or(|read| read == released && cut.starts_with(&encode(&released)))
+    };
+    assert!(notices().iter().map(encode).flat_map(cuts).all(is_unread));
     assert!(requests().iter().map(encode).flat_map(cuts).all(|cut| decode::<Request>(&cut).is_none()));
     assert!(cuts(encode(&inputs(3))).all(|cut| decode::<Inputs>(&cut).is_none()));
 }

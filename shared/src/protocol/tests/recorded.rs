@@ -11,8 +11,8 @@ use serde::{
 use super::samples;
 use crate::{
     combat::{CueKind, EnemyKind, Goal, Pose},
-    content::Ground,
-    progress::{Card, Deal, Item, Refusal, Slot},
+    content::{Ground, StatusEffect},
+    progress::{Card, Choice, Deal, DraftKind, Find, Item, Refusal, Slot},
     protocol::{Denial, Notice, PartyRequest, Reason, Request, Scope, decode, encode, login::Answer},
     saga::{Class, HallKind, Mark, News, Overlord, PropKind, SagaReplica, Side, Sign, Speaker, Theme},
     world::{Biome, Direction, RoomKind},
@@ -135,6 +135,7 @@ fn what_the_server_sends_still_reads_the_same_to_a_released_client() {
     assert_still_written("Snapshot, whole", &whole);
     assert_still_written("Snapshot, difference", &difference);
     assert_still_written("Snapshot, with gear", &samples::geared_snapshot());
+    assert_still_written("Snapshot, with powers", &samples::powered_snapshot());
 }
 
 /// A saga's own snapshots change with its tuning, so they are not recorded. Other tests show that a replica reads what
@@ -165,7 +166,7 @@ fn everything_that_is_sent_as_a_number_keeps_its_number_and_is_recorded() {
     }
     let mut lists = enums! {
         Answer Request Notice PartyRequest Deal News Speaker CueKind Reason Denial Refusal Scope Card Slot Goal Direction
-        RoomKind Biome Ground Overlord Class Theme HallKind PropKind Mark Sign Side
+        RoomKind Biome Ground Overlord Class Theme HallKind PropKind Mark Sign Side Choice DraftKind Find StatusEffect
     };
     let (dungeon, citadel): (Vec<_>, Vec<_>) = EnemyKind::all().partition(|kind| kind.0 < 128);
     lists.push(("enemies", dungeon.iter().map(|kind| kind.key().into()).collect()));

@@ -7,10 +7,11 @@ use serde::de::DeserializeOwned;
 use crate::{
     Name, Seed, Tick, Ticks,
     combat::{Actor, ActorId, ActorKind, Body, Cue, CueKind, EnemyKind, Input, Pose, Scene},
-    progress::{Card, Deal, Item, Refusal, Shards, Slot},
+    content::{PowerId, Statuses},
+    progress::{Card, Choice, Deal, Find, Item, Refusal, Shards, Slot},
     protocol::{
-        Charted, Companion, DeepRun, Denial, Entered, Frame, Inputs, Notice, Own, PartyRequest, Reason, Request, Scope,
-        Status, Visit, Welcome, encode,
+        Charted, Companion, DeepRun, Denial, Entered, Frame, Inputs, Loadout, Notice, Own, PartyRequest, Reason,
+        Request, Scope, Status, Visit, Welcome, encode,
         login::{Answer, Credentials, Hello, WorldId},
         write_view,
     },
@@ -83,6 +84,12 @@ pub fn requests() -> Vec<Request> {
         Request::StopWaiting { leave: true },
         Request::Ping(Vec2::new(1.5, -2.0)),
         Request::SagaSpeed(4),
+        Request::Draft {
+            choice: Choice::Take { option: 2, replace: Some(5) },
+            serial: 300,
+            exit: Some(Direction::Up),
+            visit: visit(),
+        },
     ]
 }
 
@@ -129,6 +136,7 @@ pub fn notices() -> Vec<Notice> {
         status: other,
         room: room(),
         citadel: true,
+        template: Some(value("key = 'moat'; mirror = [true, false]")),
     };
     let Room { kind, biome, sockets, .. } = room();
     vec![
@@ -172,6 +180,9 @@ pub fn notices() -> Vec<Notice> {
         Notice::SharedWin(cell(4)),
         Notice::SagaSpeed(4),
         Notice::InvitationSent(bram()),
+        Notice::Content { part: vec![7, 8, 9], is_last: true },
+        Notice::Drafted(Choice::Reroll),
+        Notice::Found(Find::Shards(Shards(300))),
     ]
 }
 
@@ -228,6 +239,20 @@ fn status() -> Status {
         breath: 80,
         pressure: 120,
         base_damage: 2.0,
+        loadout: loadout(),
+    }
+}
+
+fn loadout() -> Loadout {
+    let offer = Some(value("kind = 'skill'; school = 'magma'; serial = 300; options = [7, 8, 9]"));
+    Loadout {
+        boons: vec![PowerId(1), PowerId(2)],
+        skill: Some(PowerId(50)),
+        rerolls: 3,
+        drafts: 4,
+        kept_boons: 5,
+        is_shrine_used: true,
+        offer,
     }
 }
 
@@ -245,6 +270,7 @@ fn room() -> Room {
         tiles: Tiles::from_rows(&rows).unwrap(),
         torches: vec![Spot::new(5, 1)],
         cleared_by: vec![bram()],
+        template: None,
     }
 }
 
@@ -252,8 +278,9 @@ fn room() -> Room {
 pub fn scenes() -> [Scene; 2] {
     use ActorKind::*;
     let kinds = [Hero, Enemy(EnemyKind::ASH_KEEPER), Chest, Circle, Citadel(65), Missile, Beacon];
-    // A new kind fails to compile here until it has a place in the list above.
-    let (Unknown | Hero | Enemy(_) | Chest | Circle | Citadel(_) | Missile | Beacon) = kinds[0];
+    // A new kind fails to compile here until it has a place in the list above, or in `powered_snapshot`.
+    let (Unknown | Hero | Enemy(_) | Chest | Circle | Citadel(_) | Missile | Beacon | Zone | Sentry | Trap | Shrine
+    | Plate | CrackedWall) = kinds[0];
     let full = Actor {
         id: ActorId(1),
         kind: Hero,
@@ -288,7 +315,7 @@ pub fn cues() -> [Cue; 2] {
 pub fn snapshots() -> [Vec<u8>; 2] {
     let [earlier, later] = scenes().each_ref().map(Frame::of);
     let cues = cues();
-    let own = Own { visit: visit(), last_input: 9, unopened_chests: 0b101, body: body() };
+    let own = Own { visit: visit(), last_input: 9, unopened_chests: 0b101, body: body(), extras: Default::default() };
     [own.snapshot(&earlier, None, [].iter()), own.snapshot(&later, Some(&earlier), cues.iter())]
 }
 
@@ -296,11 +323,28 @@ pub fn snapshots() -> [Vec<u8>; 2] {
 pub fn geared_snapshot() -> Vec<u8> {
     let [mut scene, _] = scenes();
     scene.actors = vec![Actor { weapon: Item::named("hammer"), armour: Item::named("mail"), ..scene.actors[0] }];
-    Own { visit: visit(), last_input: 9, unopened_chests: 0, body: body() }.snapshot(
+    Own { visit: visit(), last_input: 9, unopened_chests: 0, body: body(), extras: Default::default() }.snapshot(
         &Frame::of(&scene),
         None,
         [].iter(),
     )
+}
+
+/// A snapshot with statuses, a skill's cooldown, and the actors that came with boons.
+pub fn powered_snapshot() -> Vec<u8> {
+    use ActorKind::*;
+    let kinds = (1..).zip([Zone, Sentry, Trap, Shrine, Plate, CrackedWall]);
+    let actors = kinds.map(|(id, kind)| Actor {
+        id: ActorId(id),
+        kind,
+        facing: Vec2::X,
+        statuses: Statuses(5),
+        power: Some(2),
+        ..Actor::default()
+    });
+    let frame = Frame::of(&Scene { tick: Tick(300), actors: actors.collect() });
+    let extras = value("skill_wait = 11; haste = [12, 13]; leap = 14");
+    Own { visit: visit(), last_input: 9, unopened_chests: 0, body: body(), extras }.snapshot(&frame, None, [].iter())
 }
 
 /// A spectator's snapshots: floor 2, the front, whole and then as a difference, and floor 4.

@@ -15,7 +15,7 @@ fn own() -> Own {
     let mut body = Body::default();
     body.position = Vec2::new(1.234_567, -2.0);
     body.recoil = Some(Vec2::ONE);
-    Own { visit: Visit::default(), last_input: u64::MAX, unopened_chests: u16::MAX, body }
+    Own { visit: Visit::default(), last_input: u64::MAX, unopened_chests: u16::MAX, body, extras: body.extras }
 }
 
 fn write(frame: &Frame, baseline: Option<&Frame>) -> Vec<u8> {
@@ -67,6 +67,8 @@ fn wild_scene(tick: u64, seed: u64) -> Scene {
         shielded: true,
         weapon: Item::named("crossbow"),
         armour: Item::named("plate"),
+        statuses: crate::content::Statuses(rng.random()),
+        power: Some(rng.random_range(0..255)),
     };
     Scene { tick: Tick(tick), actors: (0..1000).map(actor).collect() }
 }

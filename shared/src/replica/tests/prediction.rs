@@ -209,3 +209,24 @@ fn on_a_slow_lossy_line_hits_show_at_once_land_as_shown_and_show_only_once() {
     }
     assert!(landed * 100 >= looked_right * 95, "{landed} of {looked_right}");
 }
+
+#[test]
+fn a_skill_and_a_boon_show_on_the_tick_of_their_input_and_only_once() {
+    let mut session = TestSession::new(1, 8);
+    let build = &mut session.server.sheet_mut().build;
+    build.skill = "whirlwind".parse().ok();
+    build.boons.push("riptide".parse().unwrap());
+    session.server.travel(Direction::North);
+    session.hold(Input::default(), 40);
+    let shown = |session: &TestSession| {
+        session.cues.iter().filter(|cue| matches!(cue.kind, CueKind::Power(_) | CueKind::Burst(_))).count()
+    };
+
+    session.hold(Input::default().skill(true).dash(true), 1);
+    session.hold(Input::default(), 1);
+    assert_eq!(shown(&session), 4);
+
+    session.hold(Input::default(), 60);
+    assert_eq!(session.server.cues.iter().filter(|cue| matches!(cue.kind, CueKind::Power(_))).count(), 2);
+    assert_eq!(shown(&session), 4);
+}

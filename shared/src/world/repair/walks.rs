@@ -42,12 +42,26 @@ impl Repair<'_> {
         }
         let Some(hub) = landings.iter().map(|landing| landing.1).max_by_key(|&spot| reached(spot)) else { return };
         for &(way, landing) in landings {
-            let tiles = &self.room.tiles;
-            let cost = |spot: Spot| (spot, if tiles.get(spot).is_safe() { 1 } else { TILE_COST });
-            let walk = dijkstra(&landing, |&spot| beside(spot).map(cost), |&spot| spot == hub);
-            walk.into_iter().flat_map(|(walk, _)| walk).for_each(|spot| self.make_safe(spot));
+            self.dig(landing, hub);
             self.record_fault_if_changed(FaultKind::BlockedLanding, way);
         }
+    }
+
+    /// Joins each stair to `hub`.
+    pub(super) fn dig_to(&mut self, hub: Spot) {
+        for way in [Direction::Up, Direction::Down] {
+            let Some(stair) = self.room.aperture(way) else { continue };
+            if !reach(&self.room.tiles, hub)[stair.row as usize][stair.column as usize] {
+                self.dig(stair, hub);
+            }
+        }
+    }
+
+    fn dig(&mut self, from: Spot, to: Spot) {
+        let tiles = &self.room.tiles;
+        let cost = |spot: Spot| (spot, if tiles.get(spot).is_safe() { 1 } else { TILE_COST });
+        let walk = dijkstra(&from, |&spot| beside(spot).map(cost), |&spot| spot == to);
+        walk.into_iter().flat_map(|(walk, _)| walk).for_each(|spot| self.make_safe(spot));
     }
 
     fn make_safe(&mut self, spot: Spot) {

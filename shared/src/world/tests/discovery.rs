@@ -58,9 +58,13 @@ pub(super) fn assert_sound(room: &Room) {
 
     for (spot, tile) in tiles.iter() {
         let on_ring = spot.column % 12 == 0 || spot.row % 10 == 0;
-        assert_eq!(matches!(tile, Tile::Wall | Tile::Door), on_ring, "{plan}");
+        // Only a template has walls inside the ring.
+        let is_inner_wall = tile == Tile::Wall && !on_ring && room.template.is_some();
+        assert_eq!(matches!(tile, Tile::Wall | Tile::Door) && !is_inner_wall, on_ring, "{plan}");
     }
-    assert_eq!(tiles.iter().filter(|&(_, tile)| tile == Tile::Pillar).count(), 6, "{plan}");
+    if room.template.is_none() {
+        assert_eq!(tiles.iter().filter(|&(_, tile)| tile == Tile::Pillar).count(), 6, "{plan}");
+    }
     let torches: BTreeSet<_> = room.torches.iter().filter(|&&spot| tiles.get(spot) == Tile::Floor).collect();
     assert_eq!((torches.len(), room.torches.len()), (4, 4), "{plan}");
 
@@ -131,8 +135,8 @@ proptest! {
                     3 | 6 | 9 | 12 => RoomKind::Boss,
                     _ => RoomKind::Combat,
                 };
-                let has_objective = depth > 3 && RoomKind::ALL[3..].contains(&room.kind);
-                let plain = if has_objective { RoomKind::Combat } else { room.kind };
+                let is_special = depth > 3 && RoomKind::all().skip(3).any(|kind| kind == room.kind);
+                let plain = if is_special { RoomKind::Combat } else { room.kind };
                 prop_assert_eq!((plain, room.sockets.contains(way)), (kind, true));
                 cell = cell.step(way).unwrap();
             }

@@ -36,13 +36,14 @@ fn every_hearth_has_an_arch_and_a_merchant_off_the_ways_between_its_doors() {
 }
 
 #[test]
-fn every_boss_room_has_a_merchant_whom_a_safe_walk_reaches_and_no_other_room_has_one() {
+fn only_a_boss_room_and_a_merchants_own_have_a_merchant_and_a_safe_walk_reaches_each() {
     for seed in (0..4).map(Seed) {
         let generator = Generator::new(seed);
         for cell in ball([0; 3], 15) {
             let room = generator.room(cell, &Default::default());
 
-            assert_eq!(room.merchant().is_some(), cell.depth().0 % 3 == 0, "{cell}");
+            let has_shop = cell.depth().0 % 3 == 0 || room.kind == crate::world::RoomKind::Merchant;
+            assert_eq!(room.merchant().is_some(), has_shop, "{cell}");
             assert_eq!(room.portal_arch().is_some(), cell == Cell::ORIGIN, "{cell}");
             room.merchant().into_iter().for_each(|merchant| assert_usable(&room, merchant));
         }

@@ -33,6 +33,7 @@ fn a_hundred_thousand_rooms_hold_every_biome_hazard_and_objective_and_strand_nob
     let beyond_the_vault = (Biome::ALL[1..].iter().map(|biome| biome.key()))
         .chain(RoomKind::ALL[1..].iter().map(|kind| kind.key()))
         .chain(Hazard::ALL.map(Hazard::key));
+    RoomKind::all().skip(1).for_each(|kind| assert!(seen[kind.key()] > rooms / 60, "{kind:?}: {seen:?}"));
     assert!(rooms > 100_000 && seen["ember"] == 5 * 63);
     beyond_the_vault.for_each(|key| assert!(seen[key] > rooms / 20, "{key}: {seen:?}"));
 }

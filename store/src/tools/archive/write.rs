@@ -12,7 +12,13 @@ use hollow_common::{Error, error::OnFile, files};
 use hollow_migrations::Pair;
 
 use super::{CHECKSUM, Checksum, Contents, FILES, MANIFEST, read::read_file, records_entry};
-use crate::{folder::Manifest, stream};
+use crate::{
+    folder::{
+        Manifest,
+        content::{self, ARCHIVED_PACK},
+    },
+    stream,
+};
 
 /// An entry of records ends once it is this long.
 const CHUNK_BYTES: usize = 1 << 20;
@@ -48,11 +54,15 @@ pub(super) fn pack(
 ) -> Result<(), Error> {
     let mut packer = Packer::new(file);
     packer.add(MANIFEST, manifest.text().as_bytes()).cannot("write", path)?;
-    for name in FILES {
+    for name in FILES.into_iter().filter(|&name| name != ARCHIVED_PACK) {
         match fs::read(world.join(name)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {}
             bytes => packer.add(name, &bytes.cannot("read", &world.join(name))?).cannot("write", path)?,
         }
+    }
+    // The builds of earlier formats must be able to restore their own worlds, and refuse an entry that they do not know.
+    if let Some(bytes) = content::archived(world).filter(|_| manifest.format >= 4) {
+        packer.add(ARCHIVED_PACK, &bytes).cannot("write", path)?;
     }
     let mut records = records.peekable();
     let mut chunk = Vec::new();

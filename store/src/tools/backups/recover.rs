@@ -14,7 +14,7 @@ use super::{
     unused_name,
 };
 use crate::{
-    folder::{BackupDir, IDENTITY_FILE, Staging, TargetDir, config::Config},
+    folder::{BackupDir, IDENTITY_FILE, Staging, TargetDir, config::Config, content},
     journal::{JOURNAL_DIR, Position},
     paths::shell_quote,
 };
@@ -114,6 +114,10 @@ pub fn recover(world: &Path, options: &RecoverOptions) -> Result<RecoverReport, 
         if options.dry_run {
             staging.ensure_swappable()?;
         } else {
+            // A world that is still there has no pack only if its admin removed it.
+            for (_, pack) in replayed.files.iter().filter(|(name, _)| *name == content::ARCHIVED_PACK && is_vacant) {
+                content::unpack_if_missing(world, pack)?;
+            }
             let set_aside_as = (!is_vacant).then(|| unused_name(world, "replaced", ""));
             report.set_aside = staging.swap_in(set_aside_as.as_deref())?;
         }
@@ -133,7 +137,7 @@ fn stage_missing_files(
         Ok(bytes) => bytes.is_empty() || (name == IDENTITY_FILE && !is_identity(&bytes)),
         Err(cause) => cause.kind() != std::io::ErrorKind::PermissionDenied,
     };
-    let mut lost = replayed.files.iter().filter(|(name, _)| is_lost(name));
+    let mut lost = replayed.files.iter().filter(|(name, _)| *name != content::ARCHIVED_PACK && is_lost(name));
     lost.try_for_each(|(name, bytes)| staging.put_file(name, bytes))
 }
 

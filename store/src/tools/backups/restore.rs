@@ -12,7 +12,10 @@ use super::{
     unused_name,
 };
 use crate::{
-    folder::{BackupDir, Folder, Manifest, Staging, TargetDir, WorldDir},
+    folder::{
+        BackupDir, Folder, Manifest, Staging, TargetDir, WorldDir,
+        content::{self, ARCHIVED_PACK},
+    },
     records::SET_ASIDE_FILE,
     sled::Database,
     tools::{
@@ -81,11 +84,16 @@ pub fn restore(source: &RestoreSource, world: &Path, replace: bool, keep_access:
         let stays = (keep_access || is_vacant) && ACCESS_FILES.contains(&name) && world.join(name).exists();
         if stays { Ok(()) } else { staging.put_file(name, bytes) }
     };
+    let mut pack = None;
     let database = match source {
         RestoreSource::Archive(archive) => {
             let mut builder = staging.build_database()?;
             let bar = progress::bar("Restoring", Some(archive.contents().records));
             archive.read(|item| match item {
+                ArchiveItem::File(ARCHIVED_PACK, bytes) => {
+                    pack = Some(bytes.to_vec());
+                    Ok(())
+                }
                 ArchiveItem::File(name, bytes) => put_file(name, bytes),
                 ArchiveItem::Record(pair) => builder.insert(pair).map(|_| bar.inc(1)),
             })?;
@@ -98,6 +106,7 @@ pub fn restore(source: &RestoreSource, world: &Path, replace: bool, keep_access:
             {
                 put_file(name, &fs::read(folder.path().join(name)).cannot("read", &folder.path().join(name))?)?;
             }
+            pack = content::archived(folder.path());
             stage_folder(folder, &staging, kept_access)?
         }
     };
@@ -118,6 +127,8 @@ pub fn restore(source: &RestoreSource, world: &Path, replace: bool, keep_access:
         RestoreSource::World(_) => database.as_ref().map(|database| database.scan().count() as u64),
     };
     drop(database);
+    staging.ensure_swappable()?;
+    pack.map_or(Ok(()), |pack| content::unpack_if_missing(world, &pack))?;
     let set_aside = staging.swap_in((!is_vacant).then(|| unused_name(world, "replaced", "")).as_deref())?;
     Ok(Restored { format: manifest.format, records, set_aside, reverted })
 }

@@ -106,3 +106,13 @@ pub fn brood_queen(solid: &mut ShapeBuilder, glowing: &mut ShapeBuilder, colours
         );
     }
 }
+
+/// A tall cocoon on guy lines, with eggs that glow through the silk.
+pub fn egg_sac(solid: &mut ShapeBuilder, glowing: &mut ShapeBuilder, colours: &ModelColours) {
+    solid.lathe(7, &[(0.2, 0.2), (0.8, 1.1), (0.85, 1.9), (0.4, 2.9), (0.0, 3.6)], colours.skin);
+    solid.radial(4, |line| line.rod(&[[0.0, 2.4, 0.4, 0.09], [0.0, 0.0, 1.7, 0.05]], dim(colours.skin, 0.7)));
+    glowing.radial(5, |egg| {
+        egg.gem([0.0, 1.5, 0.8], 0.24, colours.aura);
+        egg.gem([0.3, 2.3, 0.55], 0.19, colours.aura);
+    });
+}

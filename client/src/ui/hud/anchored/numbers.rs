@@ -25,6 +25,8 @@ const RISE: f32 = 14.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     OwnHit,
+    /// Damage from the player's own boons.
+    OwnHarm,
     OthersHit,
     Wound,
     Withering,
@@ -55,6 +57,8 @@ pub fn plugin(app: &mut App) {
 fn kind_of(cue: &Cue, scene: &SceneState) -> Option<Kind> {
     let own = scene.hero().id;
     Some(match cue.kind {
+        CueKind::Harm if cue.by == own => Kind::OwnHarm,
+        CueKind::Kill if cue.amount == 0.0 => return None,
         CueKind::Hit | CueKind::Kill if cue.by == own || scene.is_watched() => Kind::OwnHit,
         CueKind::Hit | CueKind::Kill => Kind::OthersHit,
         CueKind::Hurt => Kind::Wound,
@@ -97,6 +101,7 @@ fn look(ui: &UiContext, number: &Number) -> (String, Color, f32, Vec2) {
     let aside = ui.by_size(56.0, 46.0);
     match number.kind {
         Kind::OwnHit => (format!("−{amount}"), palette.cream, 16.0, Vec2::ZERO),
+        Kind::OwnHarm => (format!("−{amount}"), palette.frost, 12.0, Vec2::new(-28.0, 10.0)),
         Kind::OthersHit => (format!("−{amount}"), palette.muted, 13.0, Vec2::new(26.0, 8.0)),
         Kind::Wound => (format!("−{amount}"), palette.blood.mix(&Color::WHITE, 0.3), 16.0, Vec2::NEG_X * aside),
         Kind::Withering => {

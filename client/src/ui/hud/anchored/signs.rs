@@ -62,10 +62,11 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
         Direction::East | Direction::West => spot - way.heading() * 2.3,
     };
     let (mark, colour) = ui.exit_mark(way);
+    let reward = ui.boon_or_biome(&beyond);
     let kind =
         ui.iconed(beyond.icon, ui.strong(beyond.kind, 12.0)).child(ui.text(mark, FontFace::Strong, 13.0, colour));
     let who = beyond.who.map(|who| ui.iconed("party", ui.text(who, FontFace::Strong, 12.0, ui.palette.leaf)));
-    let sign = sign(ui).children([kind, ui.muted(beyond.biome, 11.0)]);
+    let sign = sign(ui).children([kind, reward]);
     Some(pinned(sign.children(who), move |ui| {
         let is_clear = ui.scene.hero().position.distance(place) > HIDE_WITHIN && !is_prompted(ui, spot);
         is_clear.then(|| (ui.project(above(place, 0.0)), 1.0))
@@ -135,10 +136,12 @@ fn prompt() -> Element {
         let (icon, key) = interaction.labels();
         let beyond = if let Interaction::Stair(way) = interaction { ui.beyond(way) } else { None };
         let beyond = beyond.map(|beyond| {
-            let parts = [beyond.kind, beyond.biome].into_iter().chain(beyond.who);
+            let parts = [beyond.kind, beyond.boon.map_or(beyond.biome, |boon| boon.1)].into_iter().chain(beyond.who);
             sign(ui).child(ui.plain(parts.collect::<Vec<_>>().join(" · "), 12.0))
         });
-        let button = controls::prompt(ui, Action::Interact, icon, move |ui| ui.tr(key));
+        let button = controls::prompt(ui, Action::Interact, icon, move |ui| {
+            ui.tr_with(key, &[("percent", &ui.gamble_percent())])
+        });
         let content = column(2.0).centred().children(beyond).child(row(0.0).child(button));
         pinned(content, move |ui| {
             let over = |place: Vec2| ui.project(above(place, 1.9));

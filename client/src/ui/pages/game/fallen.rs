@@ -79,11 +79,15 @@ fn restart(ui: &UiContext, key: &str) -> Element {
 }
 
 fn killer(ui: &UiContext, run: &RunSummary) -> Option<String> {
-    let key = match run.killer.as_deref()? {
+    let content = ui.scene.content;
+    let killer = run.killer.as_deref()?;
+    let trap = content.traps.iter().find(|trap| trap.key.as_str() == killer).map(|trap| &trap.name);
+    let own_name = trap.or_else(|| content.enemy(content.enemy_named(killer)?).name.as_ref());
+    let key = match killer {
         "circle" if ui.scene.room.kind == RoomKind::Boss => "killer-boss-circle".into(),
         killer => format!("killer-{killer}"),
     };
-    Some(ui.tr_with("fallen-killer", &[("name", &ui.i18n.try_tr(&key, &[])?)]))
+    Some(ui.tr_with("fallen-killer", &[("name", &ui.i18n.own_or_message(own_name, &key)?)]))
 }
 
 /// What starting again does to the shards in hand, and to those of an earlier fall.
@@ -136,7 +140,14 @@ fn ended(ui: &UiContext, run: &RunSummary) -> Element {
         ui.eyebrow(&ui.tr("fallen-next"), palette.gold),
         ui.iconed("flame", ui.strong(ui.place(status.checkpoint), 14.0)),
         upgrades(ui, run.at_checkpoint),
-        ui.muted(ui.tr("fallen-kept"), 12.0),
+        ui.muted(
+            match status.loadout.kept_boons {
+                0 => ui.tr("fallen-kept"),
+                count => format!("{} {}", ui.tr("fallen-kept"), ui.tr_with("fallen-boons", &[("count", &count)])),
+            },
+            12.0,
+        )
+        .wrapped(Justify::Center),
     ]);
     let body = killer.into_iter().chain([ui.paragraph(fate_of_shards(ui)), figures, next]);
     let body = body.chain(friends_elsewhere(ui)).chain([restart(ui, "fallen-restart")]);

@@ -21,7 +21,7 @@ pub type Figure = (&'static str, &'static str, f32, String);
 /// The numbers that gear can change. More of each is better.
 pub fn figures(ui: &UiContext, stats: &Stats) -> [Figure; 4] {
     let strikes = 1.0 / (ui.scene.motion.attack_cooldown * stats.attack_time).max(0.01);
-    let speed = stats.speed / Stats::default().speed;
+    let speed = stats.speed / ui.scene.content.rules.hero.speed;
     let percent = |share: f32| format!("{}%", (share * 100.0).round());
     [
         ("sword", "hero-damage", stats.damage, ui.i18n.amount(stats.damage)),

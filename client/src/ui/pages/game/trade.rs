@@ -5,12 +5,13 @@ mod services;
 
 use bevy::prelude::*;
 use hollow_shared::{
-    progress::{Appetite, Deal, Item, Refusal, Shards, Slot, stock},
+    content::ItemRow,
+    progress::{Appetite, Deal, Item, Refusal, Shards, Slot, stock_with},
     protocol::{Notice, Request},
     world::RoomKind,
 };
 
-use super::hero;
+use super::{boons, hero};
 use crate::{
     config::Action,
     session::{self, NoticeReceived},
@@ -32,6 +33,16 @@ struct TradeState {
     refusal: Option<Refusal>,
     /// What the last deal bought.
     bought: Option<Item>,
+}
+
+impl UiContext<'_> {
+    pub fn item(&self, item: Item) -> &'static ItemRow {
+        self.scene.content.tables().item(item)
+    }
+
+    pub fn item_text(&self, item: &ItemRow) -> String {
+        self.i18n.own_or_message(item.text.as_ref(), &format!("item-{}-text", item.key)).unwrap_or_default()
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -70,39 +81,45 @@ fn dealing(deal: Deal) -> impl Fn(&mut World) + Send + Sync {
 pub fn page(tab: Tab) -> Element {
     let inputs = |ui: &UiContext| {
         let status = &ui.scene.status;
-        let hero = (status.hp, status.stats, ui.view().map(|view| view.run().clone()));
+        let hero = (status.loadout.clone(), status.hp, status.stats, ui.view().map(|view| view.run().clone()));
         (hero, status.kit.clone(), status.shards, status.rations, status.trading, ui.get::<TradeState>().clone())
     };
     cover().rebuild_on(inputs, move |ui, (.., trade)| {
         let status = &ui.scene.status;
         let tabs = [
             (Tab::Hero, "hero-title"),
+            (Tab::Boons, "boon-title"),
             (Tab::Pack, "trade-pack"),
             (Tab::Shop, "trade-shop"),
             (Tab::Bank, "trade-bank"),
             (Tab::Travel, "trade-travel"),
         ];
-        let switches = tabs.into_iter().filter(|(tab, _)| status.trading || matches!(tab, Tab::Hero | Tab::Pack)).map(
-            |(other, key)| {
-                let choice = Choice::new(key, move |world| {
-                    *world.resource_mut::<TradeState>() = default();
-                    world.resource_mut::<Pages>().replace(Page::Trade(other));
-                });
-                // An empty pack has no item to focus, and the first tab would look like the open one.
-                let takes_focus = (other, tab) == (Tab::Pack, Tab::Pack) && status.kit.pack.is_empty();
-                let choice = if takes_focus { choice.preferred() } else { choice };
-                ui.labelled(choice).children((other == tab).then(|| ui.underline()))
-            },
-        );
+        let is_open = |tab: Tab| match tab {
+            Tab::Hero | Tab::Boons | Tab::Pack => true,
+            Tab::Shop | Tab::Bank => status.trading,
+            Tab::Travel => status.trading && ui.scene.is_lit(),
+        };
+        let switches = tabs.into_iter().filter(|&(tab, _)| is_open(tab)).map(|(other, key)| {
+            let choice = Choice::new(key, move |world| {
+                *world.resource_mut::<TradeState>() = default();
+                world.resource_mut::<Pages>().replace(Page::Trade(other));
+            });
+            // An empty pack has no item to focus, and the first tab would look like the open one.
+            let takes_focus = (other, tab) == (Tab::Pack, Tab::Pack) && status.kit.pack.is_empty();
+            let choice = if takes_focus { choice.preferred() } else { choice };
+            ui.labelled(choice).padding(2.0, 0.0).children((other == tab).then(|| ui.underline()))
+        });
         // The key that opens a tab also closes it.
         let opener = match tab {
             Tab::Hero => Action::Hero,
+            Tab::Boons => Action::Boons,
             Tab::Pack => Action::Pack,
             Tab::Shop | Tab::Bank | Tab::Travel => Action::Interact,
         };
         let close = ui.labelled(Choice::new("menu-back", back).hotkey(ui.settings.keys.key(opener)));
         let body = match tab {
             Tab::Hero => hero::page(ui),
+            Tab::Boons => boons::page(ui),
             Tab::Pack => items::pack(ui, &trade),
             Tab::Shop => items::shop(ui, &trade),
             Tab::Bank => services::bank(ui),
@@ -119,27 +136,34 @@ pub fn page(tab: Tab) -> Element {
             match (refusal, trade.bought) {
                 (Some(refusal), _) => ui.strong(refusal, 14.0).coloured(ui.palette.ember),
                 (_, Some(item)) => ui
-                    .strong(ui.tr_with("trade-bought", &[("item", &ui.i18n.item(item))]), 14.0)
+                    .strong(ui.tr_with("trade-bought", &[("item", &ui.i18n.item(ui.item(item)))]), 14.0)
                     .coloured(ui.palette.leaf),
                 _ if tab == Tab::Shop => ui.plain(greeting(ui), 14.0).coloured(ui.palette.gold),
-                _ => ui.muted(ui.tr(&format!("appetite-{}-text", status.kit.appetite().key())), 14.0),
+                _ => ui.muted(appetite_text(ui), 14.0),
             },
         ]);
         let body = body.style(|node| node.height = px(216));
-        let eyebrow = if matches!(tab, Tab::Hero | Tab::Pack) { "title-vault" } else { "trade-merchant" };
+        let eyebrow = if matches!(tab, Tab::Hero | Tab::Boons | Tab::Pack) { "title-vault" } else { "trade-merchant" };
         ui.dialog(820.0, eyebrow, tabs[tab as usize].1, [purse, body, ui.side_by_side(switches.chain([close]))])
     })
+}
+
+fn appetite_text(ui: &UiContext) -> String {
+    let rules = &ui.scene.content.rules.hunger;
+    let damage = if ui.appetite() == Appetite::Starving { rules.starving_damage } else { rules.hungry_damage };
+    ui.tr_with(&format!("appetite-{}-text", ui.appetite().key()), &[("percent", &((1.0 - damage) * 100.0).round())])
 }
 
 /// What the merchant says, to suit the hero and the place.
 fn greeting(ui: &UiContext) -> String {
     let status = &ui.scene.status;
-    let cheapest = stock(&ui.scene.room).map(Item::price).min().unwrap_or_default();
+    let cheapest =
+        stock_with(&ui.scene.room, ui.scene.content).map(|item| ui.item(item).price).min().unwrap_or_default();
     ui.tr(if wealth(ui) < cheapest {
         "trade-says-poor"
     } else if status.hp < status.stats.max_hp / 2.0 {
         "trade-says-hurt"
-    } else if status.kit.appetite() != Appetite::Fed {
+    } else if ui.appetite() != Appetite::Fed {
         "trade-says-hungry"
     } else if ui.scene.room.kind == RoomKind::Start {
         "trade-says-hearth"

@@ -5,6 +5,7 @@ use hollow_shared::progress::{self, Deal, Item, Slot};
 
 use super::{TradeState, dealing, priced, wealth};
 use crate::ui::{
+    labels::icon_of,
     pages::game::hero::figures,
     toolkit::{
         context::{FontFace, UiContext},
@@ -35,7 +36,9 @@ fn square(
         .size(63.0, 68.0)
         .centred()
         .style(|node| (node.flex_direction, node.row_gap) = (FlexDirection::Column, px(2)));
-    square.children([ui.icon(item.key(), 34.0), caption]).children((held == shown).then(|| ui.underline()))
+    square
+        .children([ui.icon(icon_of(&ui.item(item).look), 34.0), caption])
+        .children((held == shown).then(|| ui.underline()))
 }
 
 fn item_grid(
@@ -50,9 +53,8 @@ fn item_grid(
     });
     let about = match item {
         Some(item) => vec![
-            ui.title(ui.i18n.item(item), 20.0),
-            ui.muted(ui.i18n.try_tr(&format!("item-{}-text", item.key()), &[]).unwrap_or_default(), 14.0)
-                .wrapped(Justify::Left),
+            ui.title(ui.i18n.item(ui.item(item)), 20.0),
+            ui.muted(ui.item_text(ui.item(item)), 14.0).wrapped(Justify::Left),
         ],
         None => vec![ui.muted(ui.tr("trade-empty"), 14.0).wrapped(Justify::Left)],
     };
@@ -64,17 +66,20 @@ fn item_grid(
 /// How wearing an item would change the hero's numbers, and what it would replace.
 fn comparison(ui: &UiContext, item: Item) -> Option<Element> {
     let status = &ui.scene.status;
-    let worn = status.kit.worn[item.slot()? as usize];
+    let worn = status.kit.worn[ui.item(item).slot? as usize];
     if worn == Some(item) {
         return Some(ui.iconed("person", ui.plain(ui.tr("trade-worn"), 13.0)));
     }
-    let changes = figures(ui, &status.stats).into_iter().zip(figures(ui, &status.stats.after_swap(worn, item)));
+    let changes = figures(ui, &status.stats)
+        .into_iter()
+        .zip(figures(ui, &status.stats.after_swap_with(worn, item, ui.scene.content)));
     let changes = changes.filter(|(now, then)| now.3 != then.3).map(|((icon, key, now, before), (.., then, after))| {
         let (mark, colour) = if then > now { ("▲", ui.palette.leaf) } else { ("▼", ui.palette.ember) };
         let change = ui.text(format!("{before} → {after} {mark}"), FontFace::Strong, 13.0, colour);
         row(6.0).children([ui.icon(icon, 16.0), ui.muted(ui.tr(key), 13.0), spacer(), change])
     });
-    let replaced = worn.map(|worn| ui.muted(ui.tr_with("trade-replaces", &[("item", &ui.i18n.item(worn))]), 13.0));
+    let replaced =
+        worn.map(|worn| ui.muted(ui.tr_with("trade-replaces", &[("item", &ui.i18n.item(ui.item(worn)))]), 13.0));
     Some(column(1.0).children(replaced).children(changes))
 }
 
@@ -85,7 +90,10 @@ pub(super) fn pack(ui: &UiContext, trade: &TradeState) -> Element {
         .map(|slot| (own.worn[slot as usize].map(|item| (item, Some(slot))), ui.tr(&format!("slot-{}", slot.key()))));
     let counted = [(Item::RATION, status.rations), (Item::KEY, own.keys.into())];
     let counted = counted.map(|(item, count)| {
-        ((count > 0).then_some((item, None)), if count > 0 { format!("× {count}") } else { ui.i18n.item(item) })
+        (
+            (count > 0).then_some((item, None)),
+            if count > 0 { format!("× {count}") } else { ui.i18n.item(ui.item(item)) },
+        )
     });
     let carried = (0..progress::Kit::PACK).map(|index| (own.pack.get(index).map(|&item| (item, None)), String::new()));
     let all: Vec<_> = worn.into_iter().chain(counted).chain(carried).collect();
@@ -99,12 +107,13 @@ pub(super) fn pack(ui: &UiContext, trade: &TradeState) -> Element {
         None => Vec::new(),
         Some((_, Some(slot))) => vec![ui.button("trade-unequip", dealing(Deal::Unequip(slot)))],
         Some((item, None)) => {
-            let employ = item
-                .slot()
+            let employ = ui
+                .item(item)
+                .slot
                 .map(|_| ("trade-equip", Deal::Equip(item)))
-                .or(item.is_food().then_some(("trade-eat", Deal::Eat(item))));
+                .or(ui.item(item).is_food().then_some(("trade-eat", Deal::Eat(item))));
             let part = if status.trading {
-                priced(ui, "trade-sell", item.resale(), Deal::Sell(item))
+                priced(ui, "trade-sell", ui.item(item).resale(&ui.scene.content.rules), Deal::Sell(item))
             } else {
                 ui.button("trade-drop", dealing(Deal::Drop(item)))
             };
@@ -133,23 +142,24 @@ pub(super) fn pack(ui: &UiContext, trade: &TradeState) -> Element {
 }
 
 pub(super) fn shop(ui: &UiContext, trade: &TradeState) -> Element {
-    let stock = || progress::stock(&ui.scene.room);
+    let stock = || progress::stock_with(&ui.scene.room, ui.scene.content);
     let chosen = trade.chosen.or(stock().next().map(|item| (item, None)));
     let squares = stock().map(|item| {
-        let is_affordable = item.price() <= wealth(ui);
-        let price = ui.strong(item.price().to_string(), 12.0);
+        let is_affordable = ui.item(item).price <= wealth(ui);
+        let price = ui.strong(ui.item(item).price.to_string(), 12.0);
         let price =
             price.coloured(if is_affordable { ui.palette.gold } else { ui.palette.blood.mix(&Color::WHITE, 0.25) });
         let veil = (!is_affordable)
             .then(|| cover().fill(ui.palette.panel.with_alpha(0.8)).style(|node| node.height = percent(68)));
-        square(ui, format!("ware {}", item.key()), Some((item, None)), price, chosen).children(veil)
+        square(ui, format!("ware {}", ui.item(item).key), Some((item, None)), price, chosen).children(veil)
     });
-    let buy = chosen.map(|(item, _)| match item.price().0.checked_sub(wealth(ui).0).filter(|&short| short > 0) {
-        Some(short) => {
-            let text = ui.strong(ui.tr_with("trade-short", &[("count", &short)]), 14.0).coloured(ui.palette.ember);
-            row(0.0).centred().padding(0.0, 9.0).border(1.0, ui.palette.trim.with_alpha(0.3)).child(text)
-        }
-        None => priced(ui, "trade-buy", item.price(), Deal::Buy(item)),
-    });
+    let buy =
+        chosen.map(|(item, _)| match ui.item(item).price.0.checked_sub(wealth(ui).0).filter(|&short| short > 0) {
+            Some(short) => {
+                let text = ui.strong(ui.tr_with("trade-short", &[("count", &short)]), 14.0).coloured(ui.palette.ember);
+                row(0.0).centred().padding(0.0, 9.0).border(1.0, ui.palette.trim.with_alpha(0.3)).child(text)
+            }
+            None => priced(ui, "trade-buy", ui.item(item).price, Deal::Buy(item)),
+        });
     item_grid(ui, squares, chosen.map(|chosen| chosen.0), buy.into_iter().collect())
 }

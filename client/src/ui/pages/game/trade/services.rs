@@ -35,7 +35,7 @@ pub(super) fn travel(ui: &UiContext) -> Element {
         let way = ui
             .focusable(Choice::new(format!("to {cell}"), dealing(Deal::Travel(cell))))
             .style(|node| (node.width, node.min_height) = (percent(49.3), px(34)));
-        let fare = progress::fare(here, cell);
+        let fare = progress::fare_with(here, cell, &ui.scene.content.rules);
         let colour = if fare <= wealth(ui) { ui.palette.gold } else { ui.palette.blood };
         let fare = ui.text(fare.to_string(), FontFace::Strong, 15.0, colour);
         way.children([ui.icon("flame", 16.0), clipped(ui.plain(ui.place(cell), 13.0)), ui.icon("shard", 16.0), fare])
