@@ -86,14 +86,14 @@ def trap() -> Sound:
 
 
 @effect(-15)
-def boss_entrance() -> Sound:
+def roar() -> Sound:
     roar = shape(band(growl(0.8, 62, 92, 98, 70) * (1 + noise(0.8, 15, 45)), 70, 1200), 0.12, 0.4)
     drums = mix((0, 0.8, drum(pitch("A1"), 0.4)), (0.24, 1, drum(pitch("D2"), 0.8)))
     return cut(hall(mix((0, 1, drums), (0.2, 0.4, roar), (0.24, 0.35, arpeggio(horn, "D3 A3 Eb4", 0.55))), 0.6, 0.35), 1.25)
 
 
 @effect(-14)
-def boss_death() -> Sound:
+def downfall() -> Sound:
     cry = shape(band(growl(0.7, 210, 170, 95, 48) * (1 + noise(0.7, 15, 45)), 70, 1800), 0.02, 0.4)
     fall = mix((0, 1, drum(50, 0.7)), (0, 0.8, burst(0.6, 90, 800)), (0, 0.45, bell(pitch("D3"), 1)))
     rubble = strike(crackle(0.6, 44, 500, 2800))

@@ -144,8 +144,8 @@ fn play(
         }
         match (boss.stage.replace(stage), stage) {
             (last, _) if last == Some(stage) => {}
-            (_, Stage::Entering) => _ = sounds.write(PlaySound("boss-entrance")),
-            (_, Stage::Dying) => _ = sounds.write(PlaySound("boss-death")),
+            (_, Stage::Entering) => _ = sounds.write(PlaySound("roar")),
+            (_, Stage::Dying) => _ = sounds.write(PlaySound("downfall")),
             (Some(Stage::Entering), Stage::Fighting) | (_, Stage::Burst) => {
                 effects.ring(at, view.aura, 4.0, 0.5);
                 effects.burst(above(at, 0.7), view.aura, 26, 5.5);

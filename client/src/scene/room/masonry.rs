@@ -119,7 +119,17 @@ impl StoneBuilder<'_> {
             Tile::Wall if centre.abs().cmpgt(self.half()).any() => {}
             Tile::Wall => {
                 let colour = self.weathered("wall");
-                self.shape.block(above(centre, -0.05), Vec3::new(1.0, INNER_WALL_HEIGHT + 0.05, 1.0), 0.05, colour);
+                // Its courses and its pale top tell it from the floor.
+                for course in 0..2 {
+                    let foot = above(centre, course as f32 * 0.33 - 0.05);
+                    self.shape.block(foot, Vec3::new(0.97, 0.33, 0.97), 0.03, dim(colour, 0.7));
+                }
+                self.shape.block(
+                    above(centre, 0.61),
+                    Vec3::new(1.0, INNER_WALL_HEIGHT - 0.61, 1.0),
+                    0.07,
+                    dim(colour, 1.7),
+                );
             }
             Tile::Pillar => self.pillar(centre),
             Tile::StairUp => self.stair_up(centre),

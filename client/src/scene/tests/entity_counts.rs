@@ -23,7 +23,7 @@ pub struct EntityCounts {
 }
 
 impl EntityCounts {
-    /// Removes the connection, puts the hero at `place` with no gear, lets all effects end, and counts. The place is
+    /// Removes the connection, puts the hero at `place` with no gear or boons, lets all effects end, and counts. The place is
     /// fixed because the HUD shows prompts that depend on it.
     pub fn take(app: &mut TestApp, place: Vec2) -> EntityCounts {
         let connection = app.world_mut().remove_resource::<Connection>();
@@ -34,6 +34,7 @@ impl EntityCounts {
         hero.weapon = None;
         hero.armour = None;
         scene.status.kit.worn = default();
+        scene.status.loadout = default();
         app.insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
         for _ in 0..SETTLING.div_duration_f32(STEP) as u32 {
             app.update();

@@ -21,9 +21,9 @@ use crate::{
 pub fn buttons(ui: &UiContext) -> Element {
     let end = |column: Element| column.style(|node| node.align_items = AlignItems::End);
     let cards = prompt(ui, Action::Cards, "star", |ui| ui.tr("hud-cards"));
-    let eat = prompt(ui, Action::Eat, "ration", |ui| ui.tr_with("hud-eat", &[("count", &ui.scene.status.rations)]));
+    let eat = prompt(ui, Action::Eat, "ration", |ui| counted(ui, "hud-eat", ui.scene.status.rations as usize));
     let potions = |ui: &UiContext| ui.scene.status.kit.pack.iter().filter(|&&item| item == potion()).count();
-    let drink = prompt(ui, Action::Potion, "potion", move |ui| ui.tr_with("hud-potion", &[("count", &potions(ui))]));
+    let drink = prompt(ui, Action::Potion, "potion", move |ui| counted(ui, "hud-potion", potions(ui)));
     // What heals calls attention to itself while health is low.
     let healing = |prompt: Element| {
         let colour = |ui: &UiContext| if low_health::is_flashing(ui) { ui.palette.cream } else { ui.palette.teal };
@@ -33,11 +33,15 @@ pub fn buttons(ui: &UiContext) -> Element {
     let attack = |ui: &UiContext| {
         (ui.scene.body.attack_wait().seconds(), ui.scene.motion.attack_cooldown * ui.scene.status.stats.attack_time)
     };
-    end(column(ui.by_size(8.0, 5.0))).children([
+    let prompts = end(column(ui.by_size(8.0, 5.0))).children([
         cards.when(|ui| ui.scene.has_offer() && !ui.scene.status.held),
         healing(drink).when(move |ui| potions(ui) > 0 && ui.scene.citadel.is_none()),
         healing(eat).when(|ui| ui.scene.status.rations > 0 && ui.scene.citadel.is_none()),
-        skill_button(),
+    ]);
+    // A small window has no room for the prompts above the skill, so they stand beside it.
+    let upper = if ui.canvas.is_compact() { row(0.0) } else { column(8.0) };
+    end(column(ui.by_size(8.0, 5.0))).children([
+        end(upper).children([prompts, skill_button()]),
         end(row(10.0)).animated().children([
             round(
                 ui,
@@ -52,6 +56,15 @@ pub fn buttons(ui: &UiContext) -> Element {
     ])
 }
 
+/// The label of a prompt that has a count. Beside the skill's button there is room for the count alone.
+fn counted(ui: &UiContext, key: &str, count: usize) -> String {
+    if ui.canvas.is_compact() && ui.held_skill().is_some() {
+        format!("× {count}")
+    } else {
+        ui.tr_with(key, &[("count", &count)])
+    }
+}
+
 /// The third round button, once the hero has a skill.
 fn skill_button() -> Element {
     let skill = |ui: &UiContext| ui.scene.status.loadout.skill;
@@ -59,7 +72,7 @@ fn skill_button() -> Element {
         |ui: &UiContext| (ui.scene.body.skill_wait().seconds(), ui.held_skill().map_or(1.0, |skill| skill.cooldown));
     let slot = row(0.0)
         .when(move |ui| skill(ui).is_some())
-        .style(|node| node.margin = UiRect::new(px(0), px(14), px(0), px(8)));
+        .style(|node| node.margin = UiRect::new(px(8), px(14), px(0), px(8)));
     slot.rebuild_on(skill, move |ui, _| {
         let Some(skill) = ui.held_skill() else { return Element::default() };
         round(ui, Action::Skill, (icon_of(&skill.look), "hud-skill"), ui.by_size(86.0, 76.0), ui.palette.arcane, wait)

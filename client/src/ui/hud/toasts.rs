@@ -175,7 +175,9 @@ fn toast_notices(
 /// Says what an elite's trait does, the first time that the player meets it.
 fn introduce_traits(mut toasts: ResMut<Toasts>, scene: Res<SceneState>, i18n: Res<I18n>, mut known: Local<Vec<Key>>) {
     let mut traits = scene.enemies().filter_map(|enemy| scene.trait_of(enemy));
+    // In a small window a toast would hide a boss's hint.
     if toasts.0.is_empty()
+        && scene.boss().is_none()
         && let Some(new) = traits.find(|row| !known.contains(&row.key))
     {
         known.push(new.key);

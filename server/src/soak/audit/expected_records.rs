@@ -68,6 +68,10 @@ impl ExpectedRecords {
         let stored = self.rooms.get(&cell).ok_or_else(|| format!("room {cell} is in play, and not on disk"))?;
         let mut same = room.clone();
         same.cleared_by.clone_from(&stored.cleared_by);
+        if to_player {
+            // A message carries the template beside the room.
+            same.template = stored.template;
+        }
         ensure!(same == *stored, "room {cell} is not the one that is stored for its cell");
         if to_player { self.check_clear(cell, &room.cleared_by) } else { Ok(()) }
     }

@@ -71,7 +71,8 @@ impl Enemy {
         self.boss_phase.as_ref().is_some_and(|phase| phase.moves.is_casting())
     }
 
-    /// Starts a move, unless it is busy. Each phase opens with the boss's first, and no move comes twice running.
+    /// Starts a move, unless it is busy. No move comes twice running. Unless that forbids it, a phase opens with the
+    /// boss's first.
     pub(super) fn begin_move(&mut self, around: &mut Surroundings) {
         let is_busy = self.is_busy(around.cx.now) || self.pose == Pose::WindUp;
         let Some(phase) = self.boss_phase.as_mut().filter(|phase| !is_busy && !phase.moves.is_tethered()) else {
@@ -83,7 +84,8 @@ impl Enemy {
         if allowed.iter().any(|&number| Some(number) != phase.moves.last) {
             allowed.retain(|&number| Some(number) != phase.moves.last);
         }
-        let chosen = if phase.is_played { allowed.choose(&mut around.cx.rng) } else { allowed.first() };
+        let opener = allowed.first().filter(|&first| !phase.is_played && self.row.moves.first() == Some(first));
+        let chosen = opener.or_else(|| allowed.choose(&mut around.cx.rng));
         let Some(&number) = chosen else { return phase.is_played = true };
         phase.moves.last = Some(number);
         let row = &rows[usize::from(number)];

@@ -104,8 +104,8 @@ pub fn page(tab: Tab) -> Element {
                 *world.resource_mut::<TradeState>() = default();
                 world.resource_mut::<Pages>().replace(Page::Trade(other));
             });
-            // An empty pack has no item to focus, and the first tab would look like the open one.
-            let takes_focus = (other, tab) == (Tab::Pack, Tab::Pack) && status.kit.pack.is_empty();
+            // The boons and an empty pack have nothing to focus, and the first tab would look like the open one.
+            let takes_focus = other == tab && (tab == Tab::Boons || tab == Tab::Pack && status.kit.pack.is_empty());
             let choice = if takes_focus { choice.preferred() } else { choice };
             ui.labelled(choice).padding(2.0, 0.0).children((other == tab).then(|| ui.underline()))
         });

@@ -95,7 +95,7 @@ pub fn buttons(ui: &UiContext) -> Element {
 
 fn binding(ui: &UiContext, name: &str, control: &str, page: Page) -> Element {
     let choice = Choice::new(name, move |world| world.resource_mut::<Pages>().open(page));
-    ui.focusable(choice).style(|node| node.min_height = px(ui.by_size(42.0, 34.0))).children([
+    ui.focusable(choice).style(|node| node.min_height = px(ui.by_size(42.0, 32.0))).children([
         ui.plain(ui.tr(name), 15.0),
         spacer(),
         ui.keycap(control),
