@@ -478,6 +478,7 @@ boon-of-school = { $school } boon
 boon-rare = { $school } · rare
 boon-co-op = With friends
 boon-cooldown = Once in { $seconds } s
+boon-count = Boons: { $count } of { $slots }
 boon-none = You hold no boons. Past the first boss, an exit that leads to one says so, and each region has its own school.
 boon-no-skill = You have no skill. The next boss that you beat gives one.
 school-burn = Fire
@@ -492,13 +493,16 @@ draft-eyebrow = REWARD
 draft-boon = Choose a boon
 draft-skill = Choose a skill
 draft-weapon = Choose a weapon
-draft-of-several = { $choice } · { $count } more to come
+draft-of-several = { $choice } · then { $count ->
+    [one] one more choice
+   *[other] { $count } more choices
+}
 draft-boon-text = A boon works by itself until the run ends. You hold { $count } of { $slots }
 draft-full-text = Your slots are full: a new boon replaces one of these
 draft-skill-text = You use it with { $key }, until the run ends
 draft-skill-touch = You use it with a third round button, until the run ends
 draft-weapon-text = It is yours to keep, even if you fall
-draft-weapon-figures = { $damage } damage · { $strikes } a second
+draft-weapon-figures = { $damage } damage · { $strikes } strikes a second
 draft-reroll = Reroll
 draft-decline = Take none
 draft-replace = Give up which boon?

@@ -6,6 +6,7 @@ use crate::ids::ConnectionId;
 
 /// Something to send to one connection.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a box would cost each notice an allocation")]
 pub enum Effect {
     /// A message that must arrive, and in order.
     Notice(ConnectionId, Notice),

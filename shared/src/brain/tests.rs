@@ -1,12 +1,15 @@
 //! The hero AI plays whole runs, seeing only what a client sees.
 
-use super::{Blocked, Pilot, Policy, Trial};
+use glam::Vec2;
+
+use super::{Blocked, Pilot, Policy, Trial, fight::fight, perception::Perception};
 use crate::{
     Seed,
-    combat::{CueKind, Encounter, Hero, Input},
-    progress::{Deal, Item, Shards, Sheet},
+    combat::{Actor, ActorKind, Arena, CueKind, Encounter, EnemyKind, Hero, Input},
+    progress::{Deal, Item, Shards, Sheet, Slot},
+    protocol::Status,
     test_session::{TestServer, TestSession},
-    world::{Cell, Depth, Direction, Generator},
+    world::{Cell, Depth, Direction, Generator, Room, Tile},
 };
 
 fn is_finished(pilot: &Pilot, _: &TestServer) -> bool {
@@ -226,7 +229,20 @@ fn hero_who_never_sharpens_their_blade_outlasts_a_healer_that_tends_a_nest() {
 
 #[test]
 fn hero_who_floats_over_a_chasm_comes_off_it_to_bait_a_shield_bearer() {
-    let report = Trial::new(Policy::Mix).to_depth(Depth(18)).play(Seed(75));
+    let step_from = |ground| {
+        let mut room = Room::bare([4, 0, 0].try_into().unwrap());
+        room.tiles.set(room.tiles.spot_at(Vec2::ZERO), ground);
+        let mut sheet = Sheet::new("Ada".parse().unwrap());
+        sheet.kit.worn[Slot::Charm as usize] = Item::named("feather-charm");
+        let mut arena = Arena::new(&room, Seed(1));
+        let id = arena.enter(Hero::new(sheet), Vec2::ZERO, Vec2::X);
+        let hero = arena.hero(id).unwrap();
+        let kind = ActorKind::Enemy(EnemyKind::named("shield-bearer").unwrap());
+        let bearer = Actor { kind, position: Vec2::X, facing: Vec2::NEG_X, shielded: true, ..arena.scene().actors[0] };
+        let (status, others) = (&Status::of(hero, &arena), &[bearer]);
+        let (content, body) = (arena.content(), hero.body());
+        fight(&Perception { content, room: &room, status, body, others, chests: vec![], threats: vec![] }).stick()
+    };
 
-    assert!(!report.stuck && report.depth >= Depth(17), "{report:?}");
+    assert!(step_from(Tile::Chasm).x > 0.5 && step_from(Tile::Floor).length() < 0.2);
 }

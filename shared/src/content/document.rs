@@ -61,6 +61,14 @@ impl Node {
         if let Value::Text(key) = &self.get("key")?.value { Some(key) } else { None }
     }
 
+    /// The name and the place of a section of `file` that is a table, where this tree has rows.
+    pub fn table_in_place_of_rows(&self, file: &Node) -> Option<(String, Place)> {
+        let Value::Table(sections) = &file.value else { return None };
+        let has_rows = |name: &str| self.get(name).is_some_and(|old| matches!(old.value, Value::List(_)));
+        let wrong = sections.iter().find(|(name, new)| matches!(new.value, Value::Table(_)) && has_rows(name))?;
+        Some((wrong.0.clone(), wrong.1.place))
+    }
+
     /// Lays a whole file over this tree. A list at the top, such as `[[enemy]]`, is merged row by row.
     pub fn merge_file(&mut self, file: Node) {
         let (Value::Table(sections), Value::Table(newer)) = (&mut self.value, file.value) else { return };

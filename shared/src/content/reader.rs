@@ -174,7 +174,11 @@ impl<'a> Field<'a> {
                 items.iter().enumerate().map(|(index, item)| self.child(&name(index, item), Some(item))).collect()
             }
             _ => {
-                self.fault(format!("must be a list of {} to {} entries", lengths.start(), lengths.end()));
+                self.fault(format!(
+                    "must be a list of {} to {} entries, in square brackets",
+                    lengths.start(),
+                    lengths.end()
+                ));
                 Vec::new()
             }
         }

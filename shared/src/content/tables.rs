@@ -59,6 +59,9 @@ impl Tables {
         for (index, (_, text)) in files().enumerate() {
             match Node::parse(index, text) {
                 Ok(file) if index + 1 == reader.built_in_files => citadel = file,
+                Ok(file) if let Some((name, place)) = tree.table_in_place_of_rows(&file) => {
+                    reader.report(place, &name, format!("a row has two pairs of brackets: write `[[{name}]]`"))
+                }
                 Ok(file) => tree.merge_file(file),
                 Err((place, key, problem)) => reader.report(place, &key, problem),
             }

@@ -64,6 +64,7 @@ fn pack_changes_only_what_it_names_and_its_text_takes_its_numbers_from_its_row()
 
 #[test]
 fn bad_pack_is_refused_by_file_line_and_key() {
+    assert_refused("\n[enemy]\nkey = 'grunt'", 2, "enemy", "write `[[enemy]]`");
     assert_refused("[hero]\n\nmax_hpp = 3", 3, "hero.max_hpp", "the nearest is `max_hp`");
     assert_refused("[hero]\nspeed = 900", 2, "hero.speed", "from 1 to 8");
     assert_refused("[hero]\nspeed = nan", 2, "hero.speed", "from 1 to 8");

@@ -23,9 +23,12 @@ pub(super) fn exact_integer(double: f64) -> Option<i64> {
 /// Rewrites each 5.0 in the value of `field` as 5, which both integer and float fields accept.
 pub(super) fn restore_integers(field: &str, value: &mut Value) -> Result<(), String> {
     match value {
-        // The world's line has its own way to find the exact seed.
-        _ if field == "seed" => {}
-        Value::Object(fields) => fields.iter_mut().try_for_each(|(field, value)| restore_integers(field, value))?,
+        Value::Object(fields) => {
+            // The world's line has its own way to find the exact seed.
+            let is_world = fields.get("type").is_some_and(|kind| kind == "world");
+            let mut numbers = fields.iter_mut().filter(|(field, _)| !(is_world && *field == "seed"));
+            numbers.try_for_each(|(field, value)| restore_integers(field, value))?;
+        }
         Value::Array(items) => items.iter_mut().try_for_each(|item| restore_integers(field, item))?,
         Value::Number(number) if number.is_f64() => {
             let double = number.as_f64().unwrap_or_default();

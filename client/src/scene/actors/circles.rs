@@ -23,7 +23,7 @@ use crate::{
 
 /// A wave's area is drawn in squares, this many to a tile's side.
 const WAVE_SQUARES: u8 = 6;
-/// The radius from which a wave's ring of teeth closes in on its centre.
+/// The radius from which a wave's ring closes in on its centre. It has no teeth, since outside it is no safer.
 const WAVE_RING: f32 = 4.5;
 
 #[derive(Component)]
@@ -54,7 +54,7 @@ pub fn fill_colour(circle: &Actor, scene: &SceneState, palette: &Palette) -> Col
 pub fn spawn(view: &mut ChildSpawnerCommands, circle: &Actor, scene: &SceneState, assets: &ActorAssets) {
     if circle.variant == Glow::Wave as u8 {
         view.spawn(WaveArea);
-        view.spawn((WaveRing, material::warning(assets.danger.circle(WAVE_RING), 1.0), on_floor(WAVE_RING)));
+        view.spawn((WaveRing, material::effect(&assets.shared.ring, assets.palette.frost, 0.9), on_floor(WAVE_RING)));
         return;
     }
     let colour = fill_colour(circle, scene, &assets.palette);

@@ -83,7 +83,9 @@ fn toast_cues(
         // The cue that follows a chest's cue is its reward.
         // After a win all the chests open at once, and the number by the hero adds them up.
         let is_in_reach = cue.position.distance(scene.hero().position) < 1.5;
-        let from_chest = std::mem::replace(&mut opening, cue.kind == CueKind::Chest && cue.by == own && is_in_reach);
+        // A shrine has a chest's cue too, and a toast of its own.
+        let is_chest = cue.kind == CueKind::Chest && scene.room.kind.is_fight();
+        let from_chest = std::mem::replace(&mut opening, is_chest && cue.by == own && is_in_reach);
         match (cue.kind, friend) {
             (CueKind::Shards, _) if from_chest => {
                 toasts.show("chest", i18n.tr_with("toast-chest-shards", &[("amount", &amount)]))

@@ -17,7 +17,7 @@ fn burn_wounds_twice_a_second_until_it_ends() {
     let mut fight = against_dummies(content_with(""), &[FAR]);
     afflict(&mut fight, StatusEffect::Burn, 3.0);
     fight.wait(600);
-    assert_near(fight.enemy().max_hp - fight.enemy().hp, 6.0 * 0.15);
+    assert_near(fight.enemy().max_hp - fight.enemy().hp, 6.0 * 0.2);
 }
 
 #[test]

@@ -25,9 +25,11 @@ pub fn page(ui: &UiContext) -> Element {
         Some(skill) => row(10.0).children([ui.power_summary(skill), ui.power_tag(skill)]),
         None => ui.paragraph(ui.tr("boon-no-skill")),
     };
+    let count = ui.tr_with("boon-count", &[("count", &boons.len()), ("slots", &ui.scene.content.rules.boons.slots)]);
+    let count = ui.eyebrow(&count, ui.palette.gold);
     let boons = match &boons[..] {
         [] => ui.paragraph(ui.tr("boon-none")),
         boons => grid(boons.iter().map(|boon| ui.power_summary(boon)).collect()),
     };
-    column(6.0).style(|node| node.justify_content = JustifyContent::SpaceAround).children([skill, boons, legend])
+    column(3.0).style(|node| node.justify_content = JustifyContent::SpaceAround).children([skill, count, boons, legend])
 }
