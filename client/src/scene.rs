@@ -17,7 +17,7 @@ mod tests;
 use bevy::prelude::*;
 pub use citadel::{CitadelCamera, DioramaViewport, floor_elevation};
 pub use render::{camera::Zoom, light::ForceLowQuality, models::Models};
-pub use state::{SceneActor, SceneState};
+pub use state::{SceneActor, SceneState, Site};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((state::plugin, render::plugin, effects::plugin, room::plugin, actors::plugin));

@@ -10,6 +10,7 @@ mod loading;
 mod pages;
 mod party;
 mod powers;
+mod roads;
 mod session_events;
 #[cfg(all(test, feature = "host"))]
 mod tests;
@@ -27,6 +28,6 @@ pub use toolkit::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((toolkit::plugin, dispatch::plugin, party::plugin, session_events::plugin));
+    app.add_plugins((toolkit::plugin, dispatch::plugin, party::plugin, roads::plugin, session_events::plugin));
     app.add_plugins((loading::plugin, hud::plugin, bug_report::plugin, pages::plugin));
 }

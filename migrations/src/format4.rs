@@ -1,5 +1,6 @@
 //! Format 4: a world has a journal and a stronger digest, and its export counts its records. A hero gains a build, the
 //! counts of their run, and the chests that wait for them, and their items are named by key. A room may have a template.
+//! The shared game adds seals, waygates and careers.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,28 @@ pub use crate::format3::{
     account_key, ban_key, chart_key, chart_prefix, hero_key, room_cell, room_key, saga_key,
 };
 use crate::{Record, format1};
+
+/// The first byte of a seal's key. The rest is the key of its room.
+pub const SEAL: u8 = b'l';
+/// The first byte of a waygate's key. The rest is the key of its room.
+pub const GATE: u8 = b'g';
+/// The first byte of a career's key. The rest is its hero's name in UTF-8.
+pub const CAREER: u8 = b'k';
+
+/// The key of the seal in a cell.
+pub fn seal_key(cell: [i32; 3]) -> Vec<u8> {
+    [vec![SEAL], room_key(cell)].concat()
+}
+
+/// The key of the waygate in a cell.
+pub fn gate_key(cell: [i32; 3]) -> Vec<u8> {
+    [vec![GATE], room_key(cell)].concat()
+}
+
+/// The key of a hero's career.
+pub fn career_key(name: &str) -> Vec<u8> {
+    [&[CAREER], name.as_bytes()].concat()
+}
 
 /// A room that has a template, or a kind that format 3 lacks. Every other room is still a [`Room`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +66,8 @@ pub struct Build {
     pub has_had_weapon: bool,
     /// The rooms whose shrines this run has used, oldest first.
     pub used_shrines: Vec<[i32; 3]>,
+    /// How many of the world's seals the hero knows to be broken.
+    pub world_seals: u32,
 }
 
 /// A choice that is owed.
@@ -93,6 +118,84 @@ pub struct Hero {
     pub abandoned: Option<[i32; 3]>,
     /// The room and the kind of each chest that waits, oldest first: 0 on a hazard, 1 locked.
     pub waiting_chests: Vec<([i32; 3], u8)>,
+}
+
+/// A seal that has been wounded. Every time here and below is in milliseconds since 1970 began, in UTC.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seal {
+    /// Out of 1,000,000,000.
+    pub wounds: u64,
+    /// When it broke.
+    pub broken_at: Option<u64>,
+}
+
+/// A waygate that has been paid into.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gate {
+    /// The shards paid so far.
+    pub paid: u64,
+    /// When it was built.
+    pub built_at: Option<u64>,
+}
+
+/// What a hero has done in the shared game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Career {
+    /// When they last played.
+    pub last_seen: u64,
+    /// Each count by its key.
+    pub counts: Vec<(String, u64)>,
+    /// The keys of their feats.
+    pub feats: Vec<String>,
+    /// The feat whose crest they wear.
+    pub look: Option<String>,
+    /// What they have taken from each seal.
+    pub wounds: Vec<([i32; 3], u64)>,
+    /// The seals whose pay they have earned.
+    pub seals: Vec<[i32; 3]>,
+    /// The depth of each ring whose last fight they have won, and when.
+    pub endings: Vec<(u32, u64)>,
+    /// The shards that they have paid into each waygate.
+    pub payments: Vec<([i32; 3], u64)>,
+    /// All the pay and gifts that they have earned.
+    pub earned: u64,
+    /// How much of that has reached their bank.
+    pub collected: u64,
+    /// How many taunts they have heard, by each overlord's key.
+    pub taunts: Vec<(String, u32)>,
+    /// When they last went deeper than any other hero.
+    pub record_at: Option<u64>,
+    /// Their latest grave.
+    pub grave: Option<Grave>,
+}
+
+/// A hero's grave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grave {
+    /// Its room.
+    pub cell: [i32; 3],
+    /// The depth that the hero fell at.
+    pub depth: u32,
+    /// When it was made.
+    pub dug_at: u64,
+    /// The keys of its shade's boons.
+    pub boons: Vec<String>,
+    /// Who has beaten the shade, and when.
+    pub beaten_by: Vec<(String, u64)>,
+    /// When it was beaten for the last time, or gave way to a newer grave.
+    pub rested_at: Option<u64>,
+}
+
+impl Record for Seal {
+    const VERSION: u8 = 4;
+}
+
+impl Record for Gate {
+    const VERSION: u8 = 4;
+}
+
+impl Record for Career {
+    const VERSION: u8 = 4;
 }
 
 impl Record for Hero {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bot;
+mod community;
 mod durability;
 mod gate;
 mod lag;
@@ -51,6 +52,7 @@ enum Command {
     Crash(durability::Crash),
     Backup(durability::Backup),
     Runs(runs::Args),
+    Community(community::Args),
     Replay(replay::Args),
     Soak(soak::Args),
     Gate(gate::Args),
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Crash(args) => args.run(output),
         Command::Backup(args) => args.run(output),
         Command::Runs(args) => args.run(output),
+        Command::Community(args) => args.run(output),
         Command::Replay(args) => args.run(output),
         Command::Soak(args) => args.run(output),
         Command::Gate(args) => args.run(output),

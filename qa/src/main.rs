@@ -2,6 +2,7 @@
 
 mod bench;
 mod cli;
+mod community;
 mod harness;
 mod scenario;
 

@@ -24,6 +24,7 @@ mod reload;
 mod repair;
 mod replay;
 mod restart;
+mod roads;
 mod room_audit;
 mod soak;
 pub mod split;
@@ -176,6 +177,21 @@ pub const GATE: &[Scenario] = &[
         "content-pack",
         "A world's pack reaches its players, and removing it loses nothing of a hero",
         content_pack::play,
+    ),
+    Scenario::on_new_world(
+        "seal",
+        "Two parties wound one seal at once, across a kill and on different days, and each hero is paid once",
+        roads::seal::play,
+    ),
+    Scenario::on_new_world(
+        "waygate",
+        "Payments into a waygate outlast kills to the shard, and it carries only those who have come as deep",
+        roads::waygate::play,
+    ),
+    Scenario::on_new_world(
+        "grave",
+        "A grave harms nobody who leaves it, and each win over its shade sends its owner one gift",
+        roads::grave::play,
     ),
     Scenario::on_new_world(
         "browser-beside-native",

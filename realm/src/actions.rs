@@ -1,20 +1,24 @@
 //! Actions that change players, rooms and pending writes together, through a borrowed [`Context`].
 
+pub(crate) mod challenges;
 pub(crate) mod choices;
 pub(crate) mod deals;
 pub(crate) mod departures;
+pub(crate) mod road_news;
+pub(crate) mod road_requests;
 pub(crate) mod travel;
 pub(crate) mod wins;
 
 use std::time::Duration;
 
-use hollow_shared::{TICKS_PER_SECOND, Tick, combat::Hero, progress::Sheet, protocol::Notice, world::Cell};
+use hollow_shared::{TICKS_PER_SECOND, Tick, combat::Hero, progress::Sheet, protocol::Notice};
 
 use crate::{
     config::RealmConfig,
     ids::PlayerId,
     players::{Parties, Players},
-    rooms::{Rooms, StatusContext},
+    roads::RoadState,
+    rooms::{ArenaId, Rooms, StatusContext},
     storage::PendingWrites,
 };
 
@@ -25,6 +29,7 @@ pub(crate) struct Context<'a> {
     pub players: &'a mut Players,
     pub parties: &'a mut Parties,
     pub rooms: &'a mut Rooms,
+    pub roads: &'a mut RoadState,
     pub writes: &'a mut PendingWrites,
 }
 
@@ -55,8 +60,8 @@ impl Context<'_> {
     }
 
     /// Queues a notice for everyone in a room, behind its barrier.
-    pub fn notify_room(&mut self, cell: Cell, notice: &Notice) {
-        self.players.notify_room(cell, notice, self.rooms);
+    pub fn notify_room(&mut self, arena: ArenaId, notice: &Notice) {
+        self.players.notify_room(arena, notice, self.rooms);
     }
 
     /// Tells a player in a room of a change that must survive a crash. Only that player waits for the disk.
@@ -67,8 +72,8 @@ impl Context<'_> {
         let Some(place) = player.place() else { return };
         player.wait_for(self.writes.request_commit());
         if let Some(connection) = player.connection_mut()
-            && let Some(loaded) = self.rooms.loaded(place.cell)
-            && let Some(active) = self.rooms.active(place.cell)
+            && let Some(loaded) = self.rooms.loaded(place.cell())
+            && let Some(active) = self.rooms.active(place.arena)
             && let Some(hero) = active.arena().hero(place.actor)
         {
             let context = StatusContext { rooms: self.rooms, writes: self.writes, peaceful: self.config.peaceful };

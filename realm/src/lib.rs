@@ -12,7 +12,8 @@
 //! | `storage` | The writes that wait for the next batch, and how far the store has come |
 //! | `rooms` | The rooms in memory, and the arenas of those with heroes in them |
 //! | `players` | Each player's state and connection, all that waits to be sent, and who is in which party |
-//! | `actions` | No state. Travel, wins and deals, which change all three |
+//! | `roads` | The shared game's records, as they are and as they are on disk, and the challenges being fought |
+//! | `actions` | No state. Travel, wins, deals and challenges, which change all of those |
 //! | `social`, `citadel` | Chat, parties and the leaderboard; the saga |
 //! | `realm` | The order of a tick, and which part handles each request |
 //!
@@ -29,6 +30,7 @@ mod ids;
 mod players;
 mod rate;
 mod realm;
+mod roads;
 mod rooms;
 mod social;
 mod storage;

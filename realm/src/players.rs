@@ -18,15 +18,15 @@ use hollow_shared::{
     Name, Tick,
     progress::Sheet,
     protocol::{Notice, Reason},
-    world::Cell,
 };
 pub(crate) use parties::{NO_PARTY, Parties, Win};
 pub(crate) use player::Player;
+pub(crate) use sent::changed;
 pub(crate) use state::{Departure, Move};
 
 use crate::{
     ids::{ConnectionId, PlayerId, Table},
-    rooms::{Rooms, StatusContext},
+    rooms::{ArenaId, Rooms, StatusContext},
 };
 
 /// A name has at most one player, and a player has at most one connection.
@@ -165,15 +165,15 @@ impl Players {
     /// Queues a notice for one player, behind the barrier of their room.
     pub fn notify(&mut self, id: PlayerId, notice: Notice, rooms: &Rooms) {
         let Some(player) = self.get_mut(id) else { return };
-        let barrier = player.place().map(|place| rooms.barrier(place.cell)).unwrap_or_default();
+        let barrier = player.place().map(|place| rooms.barrier(place.cell())).unwrap_or_default();
         if let Some(connection) = player.connection_mut() {
             connection.send_after(barrier, notice);
         }
     }
 
     /// Queues a notice for everyone in a room, behind its barrier.
-    pub fn notify_room(&mut self, cell: Cell, notice: &Notice, rooms: &Rooms) {
-        for id in rooms.players_in(cell) {
+    pub fn notify_room(&mut self, arena: ArenaId, notice: &Notice, rooms: &Rooms) {
+        for id in rooms.players_in(arena) {
             self.notify(id, notice.clone(), rooms);
         }
     }

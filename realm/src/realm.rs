@@ -8,6 +8,7 @@ use hollow_shared::{
     Tick, Ticks,
     protocol::{Notice, Reason, SNAPSHOT_EVERY},
     recording::Recording,
+    roads::UnixMillis,
     world::Room,
 };
 pub use queries::{HeroProbe, RoomProbe, Stats};
@@ -15,12 +16,13 @@ pub use queries::{HeroProbe, RoomProbe, Stats};
 use self::outcomes::OutcomeHandler;
 use crate::{
     actions::{
-        Context, departures,
+        Context, challenges, departures, road_news,
         travel::{self, ExitCounts},
     },
     citadel::Citadel,
     config::RealmConfig,
     players::{Effect, Parties, Players},
+    roads::RoadState,
     rooms::{Rooms, StatusContext},
     social::{chat::Chat, leaderboard::Leaderboard, party},
     storage::{Batch, Found, History, PendingWrites, Receipt, Store},
@@ -55,6 +57,7 @@ pub struct Realm {
     players: Players,
     parties: Parties,
     rooms: Rooms,
+    roads: RoadState,
     writes: PendingWrites,
     citadel: Citadel,
     chat: Chat,
@@ -73,6 +76,7 @@ macro_rules! context {
             players: &mut $realm.players,
             parties: &mut $realm.parties,
             rooms: &mut $realm.rooms,
+            roads: &mut $realm.roads,
             writes: &mut $realm.writes,
         }
     };
@@ -86,6 +90,7 @@ impl Realm {
         history.party_members.into_iter().for_each(|(party, name)| parties.add(party, name));
         Realm {
             parties,
+            roads: RoadState::new(config.content, history.roads, history.sagas.last()),
             citadel: Citadel::new(config.seed, history.sagas),
             config,
             state: RunState::Running,
@@ -145,6 +150,11 @@ impl Realm {
         self.players.drain_effects()
     }
 
+    /// Sets the date, which decides who has played recently and what each has missed. Call it before each step.
+    pub fn set_time(&mut self, now: UnixMillis) {
+        self.roads.set_time(now);
+    }
+
     /// Sets the number of ticks from one snapshot to the next.
     pub fn set_snapshot_every(&mut self, ticks: u64) {
         self.snapshot_every = ticks;
@@ -177,6 +187,7 @@ impl Realm {
             handler.handle_all(outbox);
             self.citadel.step(context!(self));
         }
+        challenges::close_ended(context!(self));
         departures::release_due(context!(self), &mut self.exits);
         for id in travel::run_pending_moves(context!(self)) {
             self.leaderboard.record_clear(context!(self), id);
@@ -190,11 +201,15 @@ impl Realm {
             self.rooms.capture_frames(self.snapshot_every, stored_appearance);
         }
         party::send_updates(context!(self));
+        road_news::send_updates(context!(self));
         self.leaderboard.send_update(context!(self));
         let context = StatusContext { rooms: &self.rooms, writes: &self.writes, peaceful: self.config.peaceful };
         self.players.flush(context, self.is_paused);
         if self.now.0.is_multiple_of(AUTOSAVE_INTERVAL * u64::from(self.config.speed)) {
             self.writes.request_autosave();
+            if self.roads.live.has_changes() {
+                self.writes.request_commit();
+            }
             self.rooms.unload_distant(&self.writes);
         }
     }
@@ -213,12 +228,14 @@ impl Realm {
         let Realm { players, rooms, writes, .. } = self;
         let rooms = &*rooms;
         let player_count = players.count();
-        writes.take_batch(
+        let mut batch = writes.take_batch(
             self.now,
             player_count,
             move |is_autosave| players.take_unsaved(rooms, is_autosave),
             |cell| rooms.room(cell),
-        )
+        )?;
+        self.roads.add_to(&mut batch);
+        Some(batch)
     }
 
     /// The part of [`Realm::step`] that takes the receipt for the batch in flight.
@@ -227,6 +244,8 @@ impl Realm {
         self.rooms_created += receipt.created;
         self.writes.mark_durable();
         self.players.mark_durable();
+        let events = self.roads.mark_durable();
+        road_news::announce(context!(self), &events);
         receipt.mended.into_iter().for_each(|room| self.apply_repair(room));
         receipt.rooms.into_iter().for_each(|room| self.rooms.insert(room));
         for (connection, chart) in receipt.charts {
@@ -241,8 +260,12 @@ impl Realm {
                 Found::Hero(sheet) => {
                     self.parties.add(sheet.standing.party, sheet.name.clone());
                     player.finish_loading(Some(*sheet), self.config.content);
+                    player.away_since = Some(self.roads.live.note_seen(player.safe_sheet()));
                 }
-                Found::Missing => player.finish_loading(None, self.config.content),
+                Found::Missing => {
+                    player.finish_loading(None, self.config.content);
+                    self.roads.live.note_seen(player.safe_sheet());
+                }
                 Found::Damaged => self.disconnect(id, Some(Reason::DamagedHero)),
             }
         }
@@ -250,11 +273,13 @@ impl Realm {
 
     /// Takes a room that the store has repaired, and shows it to anyone who is in it.
     pub(crate) fn apply_repair(&mut self, repaired: Room) {
-        let Some(room) = self.rooms.apply_repair(repaired) else { return };
-        let cell = room.cell;
-        self.players.notify_room(cell, &Notice::Mended(Box::new(room)), &self.rooms);
-        // The repair may have opened an exit.
-        self.rooms.preload_neighbours(cell, &mut self.writes);
+        let cell = repaired.cell;
+        for arena in self.rooms.apply_repair(repaired) {
+            let Some(room) = self.rooms.room(cell) else { return };
+            self.players.notify_room(arena, &Notice::Mended(Box::new(room.clone())), &self.rooms);
+            // The repair may have opened an exit.
+            self.rooms.preload_neighbours(cell, &mut self.writes);
+        }
     }
 
     /// Disconnects and removes every player, so that the next batch would save all there is.

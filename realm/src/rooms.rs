@@ -5,6 +5,7 @@ mod appearance;
 mod arrival;
 mod frames;
 mod outbox;
+mod place;
 mod status;
 
 pub(crate) use active_room::{ActiveRoom, QueuedInputs};
@@ -13,12 +14,13 @@ pub(crate) use arrival::Arrival;
 pub(crate) use frames::Viewer;
 use hollow_shared::{
     Name, Seed, Tick,
-    combat::{ActorId, Encounter, Hero},
+    combat::{ActorId, Challenge, Encounter, Hero},
     recording::Recording,
     saga::Overlord,
     world::{Cell, Room},
 };
 pub(crate) use outbox::RoomOutbox;
+pub(crate) use place::{ArenaId, Place};
 use rustc_hash::FxHashSet;
 pub(crate) use status::StatusContext;
 
@@ -27,13 +29,6 @@ use crate::{
     ids::{PlayerId, Table},
     storage::{Commit, PendingWrites},
 };
-
-/// Where a hero is in the Spiral: a room, and an actor in its arena.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
-    pub cell: Cell,
-    pub actor: ActorId,
-}
 
 /// A room in memory. A player is in it, next to it, or on the way to it.
 #[derive(Debug)]
@@ -58,8 +53,8 @@ impl LoadedRoom {
 #[derive(Debug, Default)]
 pub(crate) struct Rooms {
     loaded: Table<Cell, LoadedRoom>,
-    /// The loaded rooms that have heroes in them.
-    active: Table<Cell, ActiveRoom>,
+    /// The arenas that have heroes in them.
+    active: Table<ArenaId, ActiveRoom>,
     /// Whether fights are recorded.
     is_recording: bool,
     /// The recordings of finished fights, until they are taken.
@@ -81,30 +76,30 @@ impl Rooms {
         self.loaded(cell).map(LoadedRoom::barrier).unwrap_or_default()
     }
 
-    pub fn active(&self, cell: Cell) -> Option<&ActiveRoom> {
-        self.active.get(&cell)
+    pub fn active(&self, arena: ArenaId) -> Option<&ActiveRoom> {
+        self.active.get(&arena)
     }
 
     pub fn hero(&self, place: Place) -> Option<&Hero> {
-        self.active(place.cell)?.arena().hero(place.actor)
+        self.active(place.arena)?.arena().hero(place.actor)
     }
 
     pub fn hero_mut(&mut self, place: Place) -> Option<&mut Hero> {
-        self.active.get_mut(&place.cell)?.hero_mut(place.actor)
+        self.active.get_mut(&place.arena)?.hero_mut(place.actor)
     }
 
     pub fn hero_mut_with_room(&mut self, place: Place) -> Option<(&mut Hero, &Room)> {
-        let hero = self.active.get_mut(&place.cell)?.hero_mut(place.actor)?;
-        Some((hero, &self.loaded.get(&place.cell)?.room))
+        let hero = self.active.get_mut(&place.arena)?.hero_mut(place.actor)?;
+        Some((hero, &self.loaded.get(&place.cell())?.room))
     }
 
-    pub fn player_at(&self, cell: Cell, actor: ActorId) -> Option<PlayerId> {
-        self.active(cell)?.player_of(actor)
+    pub fn player_at(&self, arena: ArenaId, actor: ActorId) -> Option<PlayerId> {
+        self.active(arena)?.player_of(actor)
     }
 
-    /// The players in a room, in order of arrival.
-    pub fn players_in(&self, cell: Cell) -> impl Iterator<Item = PlayerId> {
-        self.active(cell).into_iter().flat_map(ActiveRoom::players)
+    /// The players in an arena, in order of arrival.
+    pub fn players_in(&self, arena: ArenaId) -> impl Iterator<Item = PlayerId> {
+        self.active(arena).into_iter().flat_map(ActiveRoom::players)
     }
 
     pub fn loaded_count(&self) -> usize {
@@ -140,22 +135,26 @@ impl Rooms {
         self.loaded.entry(loaded.room.cell).or_insert(loaded);
     }
 
-    /// Replaces a loaded room with the store's repair of it. Returns the new room if heroes are in it.
+    /// Replaces a loaded room with the store's repair of it. Returns the arenas that have changed with it.
     ///
     /// The store checks a room when it is first asked for, so most repairs come before anyone has entered. But a repair
     /// can spread to a neighbour that has heroes in it.
-    pub fn apply_repair(&mut self, mut repaired: Room) -> Option<Room> {
-        let loaded = self.loaded.get_mut(&repaired.cell)?;
+    pub fn apply_repair(&mut self, mut repaired: Room) -> Vec<ArenaId> {
+        let Some(loaded) = self.loaded.get_mut(&repaired.cell) else { return Vec::new() };
         // The room may have been cleared since the batch was submitted.
         repaired.cleared_by = std::mem::take(&mut loaded.room.cleared_by);
         loaded.room = repaired.clone();
-        self.active.get_mut(&repaired.cell)?.apply_repair(&repaired);
-        Some(repaired)
+        let mut changed = Vec::new();
+        for (&arena, active) in self.active.iter_mut().filter(|(arena, _)| arena.cell == repaired.cell) {
+            active.apply_repair(&repaired);
+            changed.push(arena);
+        }
+        changed
     }
 
     /// Unloads each room that has no hero in it or next to it, and no change that waits for the disk.
     pub fn unload_distant(&mut self, writes: &PendingWrites) {
-        let occupied = self.active.keys().filter_map(|&cell| self.room(cell));
+        let occupied = self.active.keys().filter_map(|arena| self.room(arena.cell));
         let near: FxHashSet<Cell> = occupied.flat_map(|room| neighbours(room).chain([room.cell])).collect();
         self.loaded.retain(|cell, loaded| near.contains(cell) || !writes.is_durable(loaded.barrier));
     }
@@ -188,32 +187,40 @@ impl Rooms {
 /// Entering, leaving and the tick.
 impl Rooms {
     /// Puts a hero into a room, and makes the room active if it was empty. Returns None if it is not loaded.
-    pub fn enter(&mut self, cell: Cell, arrival: Arrival, config: &RealmConfig, now: Tick) -> Option<Place> {
-        let room = &self.loaded.get(&cell)?.room;
+    pub fn enter(&mut self, arena: ArenaId, arrival: Arrival, config: &RealmConfig, now: Tick) -> Option<Place> {
+        let room = &self.loaded.get(&arena.cell)?.room;
         let world_seed = config.seed;
         let active = self
             .active
-            .entry(cell)
-            .or_insert_with(|| ActiveRoom::new(room, world_seed.at(cell).mix(now.0), config.content));
+            .entry(arena)
+            .or_insert_with(|| ActiveRoom::new(arena, room, world_seed.at(arena.cell).mix(now.0), config.content));
         let actor = active.enter(arrival, room, self.is_recording.then_some(world_seed));
-        Some(Place { cell, actor })
+        Some(Place { arena, actor })
     }
 
     /// Locks a hero who is in a room into its fight.
     pub fn engage(&mut self, place: Place, world_seed: Seed) -> Option<()> {
-        let room = &self.loaded.get(&place.cell)?.room;
+        let room = &self.loaded.get(&place.cell())?.room;
         let recording_seed = self.is_recording.then_some(world_seed);
-        self.active.get_mut(&place.cell)?.engage(place.actor, Encounter::of(room)?, room, recording_seed);
+        self.active.get_mut(&place.arena)?.engage(place.actor, Encounter::of(room)?, room, recording_seed);
+        Some(())
+    }
+
+    /// Locks a hero into the challenge of their arena.
+    pub fn challenge(&mut self, place: Place, challenge: &Challenge, world_seed: Seed) -> Option<()> {
+        let room = &self.loaded.get(&place.cell())?.room;
+        let recording_seed = self.is_recording.then_some(world_seed);
+        self.active.get_mut(&place.arena)?.challenge(place.actor, challenge, room, recording_seed);
         Some(())
     }
 
     /// Takes a hero out of their room. An empty room stays active until [`Rooms::deactivate_empty`].
     pub fn leave(&mut self, place: Place) -> Option<Hero> {
-        self.active.get_mut(&place.cell)?.leave(place.actor)
+        self.active.get_mut(&place.arena)?.leave(place.actor)
     }
 
-    pub fn active_mut(&mut self, cell: Cell) -> Option<&mut ActiveRoom> {
-        self.active.get_mut(&cell)
+    pub fn active_mut(&mut self, arena: ArenaId) -> Option<&mut ActiveRoom> {
+        self.active.get_mut(&arena)
     }
 
     /// Runs one tick of every active room, and returns their merged outboxes.

@@ -8,6 +8,7 @@ use hollow_shared::{
     Name,
     progress::Sheet,
     protocol::Charted,
+    roads::RoadRecord,
     saga::Record,
     world::{Cell, Room},
 };
@@ -42,6 +43,8 @@ pub struct Batch {
     pub charted: Vec<(Name, Cell)>,
     /// Finished sagas to write.
     pub sagas: Vec<Record>,
+    /// Seals, waygates and careers to write.
+    pub roads: Vec<RoadRecord>,
     /// Rooms to read. The store allocates a room for each cell that has none.
     pub wanted_rooms: Vec<Cell>,
     /// Heroes to read.

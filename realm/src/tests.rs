@@ -11,6 +11,7 @@ mod parties;
 mod presence;
 mod recording;
 mod rig;
+mod roads;
 mod runs;
 mod social;
 mod solo;

@@ -17,7 +17,7 @@ use std::{
 
 use crossbeam_channel::{Receiver, never};
 pub(crate) use handle::EngineHandle;
-use hollow_common::{Error, signals::IgnoreHangup};
+use hollow_common::{Error, signals::IgnoreHangup, timestamp::Timestamp};
 use hollow_net::server::transport::{Transport, TransportEvent};
 use hollow_realm::{History, Realm, RealmConfig, RunState};
 use hollow_shared::{Name, TICKS_PER_SECOND, protocol::Reason};
@@ -136,6 +136,7 @@ impl Engine {
             for task in self.tasks.try_iter().take(MAX_TASKS_PER_TICK).collect::<Vec<_>>() {
                 task(self);
             }
+            self.realm.set_time(Timestamp::now().0.unsigned_abs());
             self.realm.step(&mut self.storage)?;
             self.send();
             self.record_tick_time(receiving + began.elapsed(), period);

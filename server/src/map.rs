@@ -2,6 +2,7 @@
 
 mod level;
 mod page;
+mod site;
 mod trails;
 
 pub(crate) use level::Level;

@@ -12,8 +12,12 @@ mod skill;
 mod tests;
 mod threat;
 mod trial;
+#[doc(hidden)]
+mod wayfarer;
 
 pub use navigation::Blocked;
 pub use perception::walk_to;
 pub use pilot::Pilot;
 pub use trial::{Policy, Report, Trial};
+#[doc(hidden)]
+pub use wayfarer::Wayfarer;

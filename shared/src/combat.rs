@@ -5,6 +5,8 @@
 //! recordings depend on it.
 
 mod arena;
+#[doc(hidden)]
+mod challenge;
 mod collide;
 mod context;
 mod encounter;
@@ -20,6 +22,8 @@ mod tests;
 
 pub use arena::Arena;
 pub(crate) use arena::ArenaState;
+#[doc(hidden)]
+pub use challenge::Challenge;
 pub use context::Outcome;
 pub(crate) use context::RulesVersion;
 pub use encounter::Encounter;

@@ -1,4 +1,4 @@
-//! The game's content as one validated value: rules, enemies, items, biomes, powers, boss moves and room templates.
+//! The game's content as one validated value: rules, enemies, items, biomes, powers, boss moves, rooms and the story.
 //!
 //! [`Content`] is the built-in files of `data/`, with a [`Pack`] laid over them. `docs/content.md` describes the files.
 //! This module is for the project's own programs, and its items may change.
@@ -14,6 +14,7 @@ mod moves;
 mod pack;
 mod powers;
 mod reader;
+mod roads;
 mod rules;
 mod shards;
 mod tables;
@@ -39,6 +40,7 @@ pub use pack::{Difficulty, Pack};
 pub use powers::{Condition, Facts, Power, PowerId, SOUNDS, Trigger};
 pub use reader::Fault;
 use reader::Strictness;
+pub use roads::{Count, Crest, Feat, OverlordRow, Remark, Story};
 pub use rules::{Motion, PhaseRules, Rules};
 pub use shards::Shards;
 pub use tables::Tables;

@@ -15,6 +15,8 @@ pub mod progress;
 pub mod protocol;
 pub mod recording;
 pub mod replica;
+#[doc(hidden)]
+pub mod roads;
 pub mod saga;
 mod seed;
 #[cfg(test)]

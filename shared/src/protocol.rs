@@ -14,6 +14,8 @@ mod loadout;
 pub mod login;
 mod message;
 mod reason;
+#[doc(hidden)]
+pub mod roads;
 mod snapshot;
 mod social;
 mod status;

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Name, Seed, Ticks,
-    combat::{ActorId, Arena, ArenaState, Hero, HeroExtras, HeroState, Input, RulesVersion},
+    combat::{ActorId, Arena, ArenaState, Challenge, Hero, HeroExtras, HeroState, Input, RulesVersion},
     content::{Content, Pack},
     progress::RichChest,
     protocol::encode,
@@ -82,6 +82,8 @@ enum Event {
     RestoreChest(ActorId, RichChest),
     /// It follows each [`Event::Place`].
     PlaceExtras(ActorId, Box<HeroExtras>),
+    Challenge(ActorId, Box<Challenge>),
+    EndChallenge,
 }
 
 /// A recording's metadata, and the state that it starts from.

@@ -11,6 +11,7 @@ mod marks;
 pub(crate) mod path;
 mod region;
 mod repair;
+mod road;
 mod room;
 #[cfg(test)]
 mod tests;

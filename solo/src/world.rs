@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use hollow_common::timestamp::Timestamp;
 use hollow_net::{
     client::{Failure, Link, Session, open_local_session},
     wire::channels::{RELIABLE, UNRELIABLE, bundle, effect_message, server_channels, unbundle},
@@ -110,6 +111,7 @@ impl Link for SoloWorld {
         renet.set_connected();
         let mut state = self.state();
         let period = Duration::from_secs(1) / (TICKS_PER_SECOND * state.realm.config().speed);
+        state.realm.set_time(Timestamp::now().0.unsigned_abs());
         state.unused_time += if elapsed > MAX_FRAME { period } else { elapsed };
         while let Some(left) = state.unused_time.checked_sub(period) {
             state.unused_time = left;

@@ -17,6 +17,7 @@ use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use hollow_migrations::{Pair, format2::COMMITS};
 use hollow_shared::{
     Name,
+    roads::{Career, Gate, RoadRecord, Seal},
     saga::{Overlord, Record},
     world::Cell,
 };
@@ -75,6 +76,12 @@ pub enum Line {
     },
     /// The result of a finished saga.
     Saga(Record),
+    /// A seal that has been wounded.
+    Seal(Seal),
+    /// A waygate that has been paid into.
+    Gate(Gate),
+    /// What a hero has done in the shared game.
+    Career(Box<Career>),
     /// A record that cannot be read, as its bytes in hexadecimal.
     Unreadable {
         /// Its key.
@@ -96,6 +103,9 @@ impl Line {
             Ok(Entry::Hero(sheet)) => Line::Player(Box::new(PlayerLine::of(format, sheet))),
             Ok(Entry::Charted(name, cell)) => Line::Charted { name, cell },
             Ok(Entry::Saga(record)) => Line::Saga(record),
+            Ok(Entry::Road(RoadRecord::Seal(seal))) => Line::Seal(seal),
+            Ok(Entry::Road(RoadRecord::Gate(gate))) => Line::Gate(gate),
+            Ok(Entry::Road(RoadRecord::Career(career))) => Line::Career(Box::new(career)),
             Ok(Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })) => {
                 let [key_hash, reset_hash] = [key_hash, reset_hash].map(|hash| hash.map(|hash| hex(&hash)));
                 Line::Account { name, key_hash, reset_hash, banned, allowed }
@@ -127,6 +137,12 @@ impl Line {
             Line::Charted { .. } | Line::Saga(_) if format < 3 => {
                 return Err("maps and sagas came with format 3; give the world line a later format".into());
             }
+            Line::Seal(_) | Line::Gate(_) | Line::Career(_) if format < 4 => {
+                return Err("seals, gates and careers came with format 4; give the world line a later format".into());
+            }
+            Line::Seal(seal) => vec![road_entry(RoadRecord::Seal(seal))?],
+            Line::Gate(gate) => vec![road_entry(RoadRecord::Gate(gate))?],
+            Line::Career(career) => vec![road_entry(RoadRecord::Career(*career))?],
             Line::Charted { name, cell } => vec![Entry::Charted(name, cell)],
             Line::Saga(record) if record.guests.len() > MAX_GUESTS || !Overlord::ALL.contains(&record.overlord) => {
                 return Err(format!("a saga needs a known `overlord`, and at most {MAX_GUESTS} `guests`"));
@@ -149,6 +165,10 @@ impl Line {
         };
         Ok(entries.iter().map(Entry::pair).collect())
     }
+}
+
+fn road_entry(record: RoadRecord) -> Result<Entry, String> {
+    record.fault().map_or(Ok(Entry::Road(record)), |fault| Err(fault.into()))
 }
 
 fn bytes(field: &str, hex: &str) -> Result<Vec<u8>, String> {

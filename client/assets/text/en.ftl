@@ -603,6 +603,116 @@ item-fang-charm-text = Each kill heals you a little.
 item-miser-charm = Miser's charm
 item-miser-charm-text = 25% more shards.
 
+## The six roads
+
+roads-title = The six roads
+roads-keeper = Keeper
+roads-seals = Seals
+roads-gates = Waygates
+roads-feats = Feats
+roads-way-north = North road
+roads-way-south = South road
+roads-way-east = East road
+roads-way-west = West road
+roads-way-up = Upward road
+roads-way-down = Downward road
+roads-place = { $road }, room { $depth }
+roads-talk = Talk
+roads-approach = Examine the seal
+roads-read-grave = Read the headstone
+roads-seal-distance = { $count ->
+    [one] Seal in { $count } room
+   *[other] Seal in { $count } rooms
+    }
+roads-king-distance = { $count ->
+    [one] King in { $count } room
+   *[other] King in { $count } rooms
+    }
+roads-to-seal = To the seal
+roads-to-king = To the Hearth
+roads-exit-seal = Room { $depth }: { $percent }%
+roads-goal-begin = Take any exit: each leads to a seal
+roads-goal-onward = Go deeper, to the seal in room { $depth }
+roads-goal-home = Return to the Hearth, and face the king
+roads-goal-king = Face the king at the stone wheel
+roads-goal-seal = Walk up to the seal, and challenge it
+roads-goal-echo = Fight the seal's echo, or walk on
+roads-goal-party = Your party is fighting here: join them
+roads-goal-wound = Every hit wounds the seal: { $percent }% left
+roads-goal-shade = Lay the shade to rest
+roads-goal-won = Victory
+roads-seal-is-here = The seal is here
+roads-grave-is-here = A grave is here
+roads-gate-is-here = A waygate and a merchant
+roads-ring = Break all six seals in room { $depth }, and the king must face you. Broken: { $count } of 6.
+roads-broken-count = Broken: { $count }
+roads-king-waits = All six seals are broken. The king waits at the stone wheel in the Hearth.
+roads-face-king = Face the king
+roads-own-grave = Your grave: { $place }
+roads-citadel-open = If the heroes win in the Citadel, the seals' guards will deal { $percent }% damage.
+roads-citadel-won = The heroes won the Citadel's last saga: the seals' guards deal { $percent }% damage.
+roads-citadel-lost = The overlord won the Citadel's last saga: the seals' guards deal { $percent }% damage.
+roads-seal-left = Seal · { $percent }%
+roads-broken-seal = Broken seal
+roads-seal-held-by = This seal is held by
+roads-seal-text = { $name } guards it. Each hit on the guard wounds the seal for good, even if you fall. Wins still needed, by anyone: { $count }.
+roads-seal-pays = When it breaks, all who wounded it get { $amount } shards, even if they are away.
+roads-seal-unlocks = Everyone gains a new boon: { $name }.
+roads-seal-paid = You have had its { $amount } shards.
+roads-echo-text = An echo of its guard, { $name }, remains. Beat it for your own { $amount } shards.
+roads-wounded-by = Wounded by { $names }
+roads-broken-by = Broken by { $names }
+roads-risk = You have { $health } health. A fall ends your run, as it does anywhere.
+roads-challenge = Challenge it
+roads-fight-echo = Fight the echo
+roads-join = Join your party
+roads-leave = Not now
+roads-gone = It is gone
+roads-won-lieutenant = The guard has fallen, and the seal is wounded. Challenge it again.
+roads-rewarded = { $amount } shards are in your bank, for your deeds on the roads
+roads-unlocked = A new boon is offered to everyone: { $name }
+roads-gate = Waygate
+roads-unbuilt-gate = Unbuilt waygate
+roads-gate-text = Any hero who has won room { $depth } in their run can travel to a built gate for nothing, from a checkpoint or another gate. It names those who paid.
+roads-gates-text = Travel is free, from a checkpoint or a gate, to any gate as deep as your run has won.
+roads-no-gates = No waygate is built yet. Each boss's room on a road has one to pay for, from room { $depth } on.
+roads-only-gate = This is the only gate so far. You can travel to it from the Hearth or any of your checkpoints.
+roads-gate-needs = Win room { $depth } first
+roads-paid-by = Paid into by { $names }
+roads-built-by = Built by { $names }
+roads-wealth = You have { $amount } shards, in hand and in the bank.
+roads-pay-some = Give some
+roads-pay-all = Give all
+roads-pay-rest = Finish it
+roads-grave-of = Grave of { $name }
+roads-grave-fell = Fell in room { $depth }, holding:
+roads-grave-text = The shade sleeps unless you wake it, and fights with these boons. Beat it to take one, and to send { $amount } shards to { $name }.
+roads-own-grave-text = This shade is your own, and fights with these boons. Beat it to take one back. Others who beat it send you { $amount } shards.
+roads-grave-beaten = You have beaten this shade already.
+roads-wake = Wake the shade
+roads-feats-count = Earned: { $count } of { $total }. Some unlock a crest to wear, or a weapon from the keeper.
+roads-feat-take = Take
+roads-feat-wear = Wear
+roads-feat-owned = Yours
+roads-feat-at-hearth = At the Hearth
+roads-feat-earned = Feat: { $name }
+roads-feat-crest = Feat: { $name }. New crest: { $reward }
+roads-feat-weapon = Feat: { $name }. The keeper has a weapon for you: { $reward }
+roads-crest-halo = Halo
+roads-crest-crown = Crown
+roads-crest-horns = Horns
+roads-crest-flame = Flame
+roads-away = While you were away
+roads-event-seal = A seal is broken ({ $place }), by { $names }.
+roads-event-gate = A waygate is built ({ $place }), by { $names }.
+roads-event-ending = The king has fallen, first to { $name }.
+roads-event-record = { $name } has gone deeper than anyone: room { $depth }.
+roads-event-grave = Your shade was beaten by { $names }. Gifts to your bank: { $amount } shards.
+roads-event-faded = Your grave ({ $place }) has given way to a newer one.
+roads-ending = The ring is broken
+roads-credits = Heroes who broke it: { $count }
+roads-go-on = The Spiral goes on
+
 ## Settings
 
 option-language = Language

@@ -239,7 +239,10 @@ mod tests {
         use hollow_shared::{combat::EnemyKind, content::StatusEffect, progress::Item, world::Hazard};
         let biome_table =
             fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/biomes.toml")).unwrap();
-        let items = Item::all().flat_map(|item| ["", "-text"].map(|part| format!("item-{}{part}", item.key())));
+        let content = Content::default();
+        let items = Item::all()
+            .filter(|&item| content.item(item).name.is_none())
+            .flat_map(|item| ["", "-text"].map(|part| format!("item-{}{part}", item.key())));
         let halls =
             Biome::ALL.into_iter().flat_map(|biome| (0..3).map(move |hall| format!("hall-{}-{hall}", biome.key())));
         let biomes = Biome::ALL.map(|biome| format!("biome-{}", biome.key()));
@@ -251,7 +254,8 @@ mod tests {
 
         let spiral = include_str!("../../../shared/data/enemies.toml");
         let enemies = EnemyKind::all().filter(|kind| spiral.contains(&format!("key = {:?}", kind.key())));
-        let enemies = enemies.map(|kind| format!("killer-{}", kind.key()));
+        let enemies =
+            enemies.filter(|&kind| content.enemy(kind).name.is_none()).map(|kind| format!("killer-{}", kind.key()));
         let outer = Biome::ALL.into_iter().filter(|&biome| biome != Biome::Ember);
         let bosses =
             outer.flat_map(|biome| ["rages", "fell", "advice"].map(|part| format!("boss-{part}-{}", biome.key())));

@@ -7,7 +7,7 @@ use crate::{
     config::Flags,
     input::ActionButton,
     platform,
-    scene::SceneState,
+    scene::{SceneState, Site},
     session::Connection,
     state::Screen,
     ui::{Choice, Page, Pages},
@@ -32,6 +32,8 @@ fn print(
         choices.iter().map(|(choice, at)| (choice.id.clone(), json!(at.translation))).collect();
     let touch_buttons: Map<String, Value> =
         action_buttons.iter().map(|(button, at)| (format!("{:?}", button.0), json!(at.translation))).collect();
+    let sites: Map<String, Value> =
+        Site::ALL.into_iter().filter_map(|site| Some((format!("{site:?}"), json!(scene.site(site)?)))).collect();
     let line = json!({
         "seconds": time.elapsed_secs_f64(),
         "screen": format!("{:?}", screen.get()),
@@ -52,6 +54,7 @@ fn print(
         "floor": scene.citadel.map(|citadel| citadel.floor),
         "actors": scene.actors.len() - 1,
         "boss": scene.boss().is_some(),
+        "sites": sites,
     });
     platform::trace(&line.to_string());
 }

@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use hollow_shared::{
     combat::{ActorKind, CueKind, Pose},
     progress::Choice,
-    protocol::Notice,
+    protocol::{
+        Notice,
+        roads::{Event, RoadNews},
+    },
     world::Tile,
 };
 
@@ -171,6 +174,13 @@ fn play_notices(
             Notice::Picked(_) | Notice::Drafted(Choice::Take { .. }) => ("pick", gold, 1.6),
             Notice::Found(_) => ("loot", teal, 1.6),
             Notice::Recovered(_) => ("chest", frost, 1.4),
+            Notice::Roads(news) => match **news {
+                RoadNews::Won(_) => ("clear", teal, 7.0),
+                RoadNews::PaidGate(_) | RoadNews::Rewarded(_) => ("buy", teal, 1.4),
+                RoadNews::Happened(Event::SealBroken(..)) | RoadNews::Ending { .. } => ("victory", gold, 7.0),
+                RoadNews::Happened(Event::GateBuilt(cell, _)) if cell == scene.room.cell => ("portal", teal, 7.0),
+                _ => continue,
+            },
             _ => continue,
         };
         effects.ring(here, colour, radius, 0.8);

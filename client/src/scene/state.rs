@@ -2,17 +2,19 @@
 
 pub mod citadel_floor;
 pub mod last_fight;
+mod sites;
 
 use bevy::prelude::*;
 use hollow_shared::{
     Name, Seed,
     combat::{Actor, ActorId, ActorKind, Body, EnemyKind, Motion},
     content::{Content, EnemyRow, Move, Power},
-    protocol::Status,
+    protocol::{Status, roads::Sites},
     world::{Cell, Direction, Generator, Room},
 };
 
 use self::citadel_floor::{CitadelFloor, section};
+pub use self::sites::Site;
 use crate::{
     assets::{PLAYER_COLOURS, Palette},
     state::Screen,
@@ -53,6 +55,9 @@ pub struct SceneState {
     pub merchant: Option<Vec2>,
     /// Where the arch of the Citadel's portal stands, in the Hearth.
     pub portal: Option<Vec2>,
+    /// What the room has of the shared game, once the server has said.
+    pub sites: Option<Sites>,
+    site_places: [Vec2; 3],
     /// Whether the exits are drawn shut. They stay so while the hero lies fallen.
     pub exits_barred: bool,
 }
@@ -84,6 +89,7 @@ impl SceneState {
             self.room = room.clone();
             self.merchant = room.merchant();
             self.portal = room.portal_arch();
+            self.site_places = room.site_places();
         }
     }
 
@@ -194,6 +200,8 @@ impl SceneState {
             content: default(),
             merchant: room.merchant(),
             portal: room.portal_arch(),
+            sites: None,
+            site_places: room.site_places(),
             exits_barred: false,
             room,
             visit,

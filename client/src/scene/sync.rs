@@ -55,6 +55,7 @@ fn follow_replica(
         scene.begin_visit(None);
     }
     scene.copy(view, &palette);
+    scene.copy_sites(session.atlas().roads());
     if session.is_guest() {
         scene.show_guest_floor(session.saga_replica(), &palette);
     } else {

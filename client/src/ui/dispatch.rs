@@ -127,6 +127,7 @@ fn interact(world: &mut World) {
     match ui.interaction() {
         _ if ui.pending_exit().is_some() => session::request(world, Request::StopWaiting { leave: true }),
         Some((Interaction::Trade, _)) => world.resource_mut::<Pages>().open(Page::Trade(Tab::Shop)),
+        Some((Interaction::Site(site), _)) => world.resource_mut::<Pages>().open(Page::of_site(site)),
         None if ui.scene.citadel.is_none() => {}
         _ => world.resource_mut::<Intent>().interact = true,
     }

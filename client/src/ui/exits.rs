@@ -22,6 +22,8 @@ pub struct Beyond {
     pub boon: Option<(StatusEffect, String)>,
     /// Who is there, or which member of the party is that way.
     pub who: Option<String>,
+    /// The icon and the label of the goal that it leads to. In the Hearth every exit has its road's seal.
+    pub goal: Option<(&'static str, String)>,
 }
 
 impl UiContext<'_> {
@@ -78,7 +80,22 @@ impl UiContext<'_> {
         let offers_boon = preview.kind.offers_boon() && !is_safe || preview.kind == RoomKind::Puzzle;
         let label = self.school(preview.biome).map(|school| self.tr_with("boon-of-school", &[("school", &school)]));
         let boon = preview.biome.status().zip(label).filter(|_| offers_boon);
-        Some(Beyond { icon, kind, biome: self.i18n.biome(preview.biome), boon, who })
+        Some(Beyond { icon, kind, biome: self.i18n.biome(preview.biome), boon, who, goal: self.goal_beyond(way) })
+    }
+
+    fn goal_beyond(&self, way: Direction) -> Option<(&'static str, String)> {
+        if self.scene.room.kind == RoomKind::Start {
+            let (seal, health) = self.roads().next_seals().find(|seal| seal.0.road() == Some(way))?;
+            return Some(("seal", self.tr_with("roads-exit-seal", &[("depth", &seal.depth()), ("percent", &health)])));
+        }
+        let goal = self.goal().filter(|goal| goal.exit == Some(way))?;
+        Some((goal.icon(), self.tr(if goal.is_last_fight() { "roads-to-king" } else { "roads-to-seal" })))
+    }
+
+    /// The line that says which goal an exit leads to.
+    pub fn goal_line(&self, beyond: &Beyond) -> Option<Element> {
+        let (icon, label) = beyond.goal.as_ref()?;
+        Some(self.iconed(icon, self.text(label, FontFace::Strong, 11.0, self.palette.arcane.mix(&Color::WHITE, 0.45))))
     }
 
     /// The line under an exit's kind: the boon that waits there, or else its biome.

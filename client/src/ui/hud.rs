@@ -1,6 +1,7 @@
 //! Lays out the HUD's panels.
 
 mod anchored;
+mod announcements;
 mod boons;
 mod boss;
 mod chat;
@@ -37,7 +38,7 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((diagnostics::plugin, anchored::plugin, tutorial::plugin, toasts::plugin, chat::plugin));
-    app.add_plugins((boons::plugin, boss::plugin));
+    app.add_plugins((announcements::plugin, boons::plugin, boss::plugin));
     app.add_systems(OnEnter(Screen::Playing), |world: &mut World| {
         let root = || cover().with(DespawnOnExit(Screen::Playing));
         root()

@@ -4,10 +4,12 @@ use bevy::prelude::*;
 use hollow_shared::world::{Direction, RoomKind, Tile};
 
 use super::toolkit::context::UiContext;
+use crate::scene::Site;
 
 /// How near a hero must stand to use each. The brazier's is the server's rule.
 const BRAZIER_REACH: f32 = 1.1;
 const MERCHANT_REACH: f32 = 1.3;
+const SITE_REACH: f32 = 1.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interaction {
@@ -22,6 +24,8 @@ pub enum Interaction {
     StoreUpgrades,
     /// Uses the shrine of a room of this kind.
     Shrine(RoomKind),
+    /// Opens the page of a site.
+    Site(Site),
 }
 
 impl Interaction {
@@ -40,6 +44,11 @@ impl Interaction {
             Interaction::Shrine(RoomKind::Gamble) => ("dice", "hud-gamble"),
             Interaction::Shrine(RoomKind::Secret) => ("shard", "hud-take-treasure"),
             Interaction::Shrine(_) => ("boon", "hud-take-boon"),
+            Interaction::Site(Site::Keeper) => ("keeper", "roads-talk"),
+            Interaction::Site(Site::Stone) => ("seal", "roads-title"),
+            Interaction::Site(Site::Seal) => ("seal", "roads-approach"),
+            Interaction::Site(Site::Gate) => ("gate", "roads-gate"),
+            Interaction::Site(Site::Grave) => ("grave", "roads-read-grave"),
         }
     }
 }
@@ -74,6 +83,11 @@ impl UiContext<'_> {
         }
         if let Some(merchant) = scene.merchant.filter(|_| status.trading).filter(within(MERCHANT_REACH)) {
             return Some((Interaction::Trade, merchant));
+        }
+        let mut sites =
+            Site::ALL.into_iter().filter_map(|site| Some((site, scene.site(site).filter(within(SITE_REACH))?)));
+        if let Some((site, place)) = sites.next() {
+            return Some((Interaction::Site(site), place));
         }
         let shrine = scene
             .unused_shrine()

@@ -27,6 +27,7 @@ pub fn plugin(app: &mut App) {
         game::trade::plugin,
         game::pause::plugin,
         game::social::plugin,
+        game::roads::plugin,
         menus::worlds::plugin,
         menus::world_files::plugin,
     ));
@@ -46,8 +47,18 @@ pub fn plugin(app: &mut App) {
 /// Closes the pages that would hide a fight when the hero is moved, such as by an admin. Chat and pause stay open.
 fn close_on_arrival(scene: Res<SceneState>, mut pages: ResMut<Pages>, mut cell: Local<Option<Cell>>) {
     let moved = cell.replace(scene.room.cell).is_some_and(|last| last != scene.room.cell);
-    while let Some(page @ (Page::Cards | Page::Trade(_) | Page::Map | Page::Deepest | Page::Players | Page::Afresh)) =
-        pages.top().filter(|_| moved)
+    while let Some(
+        page @ (Page::Cards
+        | Page::Trade(_)
+        | Page::Map
+        | Page::Deepest
+        | Page::Players
+        | Page::Afresh
+        | Page::Roads(_)
+        | Page::Seal
+        | Page::Gate
+        | Page::Grave),
+    ) = pages.top().filter(|_| moved)
     {
         pages.close(page);
     }
@@ -92,5 +103,11 @@ fn build(ui: &UiContext, page: Page) -> Element {
         Page::Trade(tab) => game::trade::page(tab),
         Page::Map => game::map::page(),
         Page::Deepest => game::map::deepest(ui),
+        Page::Roads(tab) => game::roads::page(tab),
+        Page::Seal => game::roads::sites::seal(),
+        Page::Gate => game::roads::sites::gate(),
+        Page::Grave => game::roads::sites::grave(),
+        Page::Away => game::roads::news::away(ui),
+        Page::Ending => game::roads::news::ending(ui),
     }
 }

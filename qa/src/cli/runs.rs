@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::atomic::Ordering,
 };
 
@@ -49,12 +49,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         let policy = Policy::ALL.into_iter().find(|policy| policy.key() == self.policy).context("no such policy")?;
-        let content = match &self.content {
-            Some(folder) => {
-                content::of_folder(folder).map_err(|faults| Fatal::from(content::refusal(folder, &faults)))?
-            }
-            None => Content::default(),
-        };
+        let content = read_content(self.content.as_deref())?;
         if let Some(key) = self.boon.filter(|&key| content.power_named(key).is_none_or(|found| found.1.is_skill)) {
             return Err(Fatal::usage(format!(
                 "no boon is called `{key}`; `hollow-server content init DIR` writes their list"
@@ -80,6 +75,12 @@ impl Args {
         ensure!(reports.iter().all(|report| !report.stuck), "a run got stuck");
         Ok(())
     }
+}
+
+/// The content of the pack in a folder, or else the built-in one.
+pub(super) fn read_content(folder: Option<&Path>) -> Result<Content, Fatal> {
+    let Some(folder) = folder else { return Ok(Content::default()) };
+    content::of_folder(folder).map_err(|faults| content::refusal(folder, &faults).into())
 }
 
 fn sum_up(reports: &[Report], content: Content, output: Output) {

@@ -16,7 +16,7 @@ use hollow_shared::{
     brain::Pilot,
     combat::Input,
     progress::Card,
-    protocol::{Notice, Request, Status},
+    protocol::{Notice, Request, Status, roads::RoadNews},
     replica::{Replica, View},
     world::{Cell, Direction, Room},
 };
@@ -44,6 +44,9 @@ pub struct BotLog {
     pub upgraded: Option<Status>,
     pub deaths: u32,
     pub deals: usize,
+    pub refused_deals: usize,
+    /// The news of the shared game, but for the views that the atlas keeps.
+    pub road_news: Vec<RoadNews>,
     /// The hits that it had landed before it came onto the present floor of the Citadel.
     pub hits_on_entering: u64,
     /// How many times it has joined the world.
@@ -212,6 +215,8 @@ impl Bot {
                 self.log.hits_on_entering = self.replica().map_or(0, |replica| replica.accuracy().hits_landed);
             }
             Notice::Dealt(_) => self.log.deals += 1,
+            Notice::DealRefused(_) => self.log.refused_deals += 1,
+            Notice::Roads(news) if !news.is_view() => self.log.road_news.push(*news),
             Notice::Entered(entered) => {
                 // A hero who was left fallen does not stand anywhere yet: their route starts at the checkpoint.
                 self.restarting = self.log.joins == 0 && self.pilot.is_some() && entered.status.is_fallen();

@@ -171,3 +171,9 @@ fn kill_a_recovery(cli: &ServerCommand) -> Result<bool> {
     ensure!(found == before || found == export()?, "a kill of `recover` left neither the old world nor the new");
     Ok(was_killed)
 }
+
+/// Deletes the database of a stopped world, and rebuilds it from its backups and journal.
+pub(super) fn delete_and_recover(cli: &ServerCommand) -> Result<()> {
+    harm_database(cli, Damage::Deleted, &mut Seed(0).rng())?;
+    recover(cli).map(drop)
+}

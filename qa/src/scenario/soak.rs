@@ -18,7 +18,9 @@ pub fn play(test_server: &mut TestServer) -> Result<String> {
     let count = |kinds: &[&str]| kinds.iter().filter_map(|kind| soak.counts.get(kind)).sum::<u64>();
     let outages = count(&["crashes_before_commit", "crashes_after_commit", "failed_commits", "stops"]);
     let (clears, disconnects) = (count(&["clears"]), count(&["disconnects"]));
+    let (attempts, payments, shades) = (count(&["seal_attempts"]), count(&["gate_payments"]), count(&["shades"]));
     Ok(format!(
-        "{HOURS} player-hours, {clears} clears, {disconnects} disconnects and {outages} outages broke no promise"
+        "{HOURS} player-hours, {clears} clears, {attempts} attempts on seals, {payments} payments, {shades} shades, \
+         {disconnects} disconnects and {outages} outages broke no promise"
     ))
 }

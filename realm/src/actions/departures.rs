@@ -6,7 +6,7 @@ use hollow_shared::{
     TICKS_PER_SECOND, Ticks,
     combat::Hero,
     protocol::{Companion, PartyWait},
-    world::{Cell, Direction},
+    world::Direction,
 };
 
 use super::{
@@ -16,7 +16,7 @@ use super::{
 use crate::{
     ids::PlayerId,
     players::{Connection, Departure, Player},
-    rooms::Rooms,
+    rooms::{ArenaId, Rooms},
 };
 
 /// The longest that an exit waits.
@@ -55,21 +55,21 @@ pub(crate) fn release_due(cx: &mut Context, counts: &mut ExitCounts) {
 }
 
 /// Who is choosing and who waits, in each room that holds two or more of a party's `members`.
-pub(crate) fn describe(cx: &Context, members: &[PlayerId]) -> BTreeMap<Cell, PartyWait> {
+pub(crate) fn describe(cx: &Context, members: &[PlayerId]) -> BTreeMap<ArenaId, PartyWait> {
     let players = members.iter().take(Companion::MAX).filter_map(|&id| cx.players.get(id));
     let placed: Vec<_> = players.filter_map(|player| Some((player, player.place()?))).collect();
-    let mut waits: BTreeMap<Cell, PartyWait> = BTreeMap::new();
+    let mut waits: BTreeMap<ArenaId, PartyWait> = BTreeMap::new();
     for &(player, place) in &placed {
-        if placed.iter().filter(|(_, other)| other.cell == place.cell).count() < 2 {
+        if placed.iter().filter(|(_, other)| other.arena == place.arena).count() < 2 {
             continue;
         }
         if let Some(departure) = player.departure() {
-            let wait = waits.entry(place.cell).or_default();
+            let wait = waits.entry(place.arena).or_default();
             let seconds = departure.deadline.since(cx.now).0.div_ceil(TICKS_PER_SECOND) as u8;
             wait.seconds_left = if wait.leaving.is_empty() { seconds } else { seconds.min(wait.seconds_left) };
             wait.leaving.push((place.actor, departure.way));
         } else if is_choosing(player, cx.rooms) {
-            waits.entry(place.cell).or_default().choosing.push(place.actor);
+            waits.entry(place.arena).or_default().choosing.push(place.actor);
         }
     }
     waits
@@ -85,10 +85,10 @@ fn can_go(player: &Player, way: Direction, rooms: &Rooms) -> bool {
 
 /// Whether another member of a player's party is choosing in the same room.
 fn is_anyone_else_choosing(cx: &Context, id: PlayerId) -> bool {
-    let cell = |player: &Player| player.place().map(|place| place.cell);
-    let here = cx.players.get(id).and_then(cell);
+    let arena = |player: &Player| player.place().map(|place| place.arena);
+    let here = cx.players.get(id).and_then(arena);
     let mut others = cx.party_of(id).filter(|&member| member != id).filter_map(|member| cx.players.get(member));
-    others.any(|other| cell(other) == here && other.departure().is_none() && is_choosing(other, cx.rooms))
+    others.any(|other| arena(other) == here && other.departure().is_none() && is_choosing(other, cx.rooms))
 }
 
 /// Whether a hero is free to pick the card or a boon of the room that they are in. An older one holds nobody up.

@@ -8,7 +8,7 @@ use hollow_shared::{
     world::{Cell, Direction},
 };
 
-use super::{Context, deals, wins};
+use super::{Context, challenges, deals, road_requests, wins};
 use crate::{
     ids::PlayerId,
     players::Move,
@@ -44,7 +44,7 @@ pub(crate) fn request_exit(cx: &mut Context, id: PlayerId, way: Direction, count
         && player.request_move(Move::Exit(way))
     {
         counts.taken += 1;
-        counts.waited += u64::from(place.cell.step(way).is_some_and(|next| cx.rooms.loaded(next).is_none()));
+        counts.waited += u64::from(place.cell().step(way).is_some_and(|next| cx.rooms.loaded(next).is_none()));
     }
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn leave_room(cx: &mut Context, id: PlayerId) -> Option<Hero> {
     player.count_run_time(cx.rooms, is_standing);
     let place = player.leave_room()?;
     let hero = cx.rooms.leave(place);
-    cx.notify_room(place.cell, &Notice::Parted(place.actor));
+    cx.notify_room(place.arena, &Notice::Parted(place.actor));
     hero
 }
 
@@ -95,8 +95,8 @@ pub(crate) fn send_room(cx: &mut Context, id: PlayerId, via: Option<Direction>) 
     let player = cx.players.get_mut(id)?;
     let place = player.place()?;
     let connection = player.connection_mut()?;
-    let loaded = cx.rooms.loaded(place.cell)?;
-    let active = cx.rooms.active(place.cell)?;
+    let loaded = cx.rooms.loaded(place.cell())?;
+    let active = cx.rooms.active(place.arena)?;
     let arena = active.arena();
     let hero = arena.hero(place.actor)?;
 
@@ -127,6 +127,9 @@ fn destination(cx: &Context, id: PlayerId, pending_move: Move) -> Option<Cell> {
         Move::Unstuck => Some(sheet.checkpoint.cell),
         Move::Fare(cell) => deals::check(cx, id, Deal::Travel(cell)).ok().map(|()| cell),
         Move::Friend(cell) => sheet.is_at_checkpoint().then_some(cell),
+        Move::Gate(cell) => road_requests::check_travel(cx, id, cell).ok().map(|()| cell),
+        Move::Challenge(foe) => challenges::is_open_to(cx, id, foe).then_some(sheet.cell),
+        Move::Return => (!hero.is_held()).then_some(sheet.cell),
         Move::Teleport(cell) => Some(cell),
     }
 }
@@ -137,24 +140,28 @@ fn move_hero(cx: &mut Context, id: PlayerId, pending_move: Move, cell: Cell) -> 
         // `destination` has just checked that the hero can pay.
         deals::apply(cx, id, Deal::Travel(cell)).ok();
     }
+    let arena =
+        if let Move::Challenge(foe) = pending_move { challenges::find_arena(cx, id, foe)? } else { cell.into() };
     let Departure { hero, abandoned, recovered } = take_hero(cx, id, pending_move)?;
     let name = cx.players.get(id)?.name().clone();
     let mut arrival = plan_arrival(cx, id, hero, pending_move, cell)?;
     let room = cx.rooms.room(cell)?;
-    let shares_win = cx.parties.claim_win(arrival.hero.sheet(), room, cx.now);
+    let shares_win = !is_within_room(pending_move) && cx.parties.claim_win(arrival.hero.sheet(), room, cx.now);
     if shares_win {
         arrival.hero.sheet_mut().share_win(room);
         arrival.encounter = None;
         cx.players.get_mut(id)?.wait_for(cx.writes.request_commit());
     }
-    let place = cx.rooms.enter(cell, arrival, cx.config, cx.now)?;
+    let place = cx.rooms.enter(arena, arrival, cx.config, cx.now)?;
+    let taunt = challenges::begin(cx, place, &name);
     let via = if let Move::Exit(way) = pending_move { Some(way) } else { None };
-    cx.players.get_mut(id)?.enter_room(place, via, cx.rooms.active(cell)?.arena().now());
+    cx.players.get_mut(id)?.enter_room(place, via, cx.rooms.active(arena)?.arena().now());
 
-    for other in cx.rooms.players_in(cell).filter(|&other| other != id) {
+    for other in cx.rooms.players_in(arena).filter(|&other| other != id) {
         cx.players.notify(other, Notice::Met(place.actor, name.clone()), cx.rooms);
     }
     send_room(cx, id, via);
+    taunt.into_iter().for_each(|taunt| cx.notify(id, taunt.into()));
     if shares_win {
         wins::announce_share(cx, id, cell);
     }
@@ -180,10 +187,14 @@ fn take_hero(cx: &mut Context, id: PlayerId, pending_move: Move) -> Option<Depar
     let mut hero = hero.unwrap_or_else(|| Hero::new(player.safe_sheet().clone()));
     *hero.sheet_mut() = player.sheet_on_leaving(&hero);
     let abandoned = hero.sheet_mut().log.abandoned.take();
-    let is_voluntary = matches!(pending_move, Move::Exit(_) | Move::Unstuck | Move::Fare(_) | Move::Friend(_));
+    let is_voluntary =
+        matches!(pending_move, Move::Exit(_) | Move::Unstuck | Move::Fare(_) | Move::Friend(_) | Move::Gate(_));
     let recovered = if is_voluntary { take_pile_along(hero.sheet_mut()) } else { None };
     let must_be_stored = match pending_move {
-        Move::Restart => hero.sheet_mut().restart(),
+        Move::Restart => {
+            cx.roads.live.bury(hero.sheet());
+            hero.sheet_mut().restart()
+        }
         Move::Afresh => hero.sheet_mut().begin_afresh(),
         _ => recovered.is_some() || !player.was_ever_saved(),
     };
@@ -192,6 +203,11 @@ fn take_hero(cx: &mut Context, id: PlayerId, pending_move: Move) -> Option<Depar
     }
     player.set_safe_sheet(hero.sheet().clone());
     Some(Departure { hero, abandoned, recovered })
+}
+
+/// Whether a move only changes the arena.
+fn is_within_room(pending_move: Move) -> bool {
+    matches!(pending_move, Move::Challenge(_) | Move::Return)
 }
 
 /// Gives a hero the pile in the room that they are leaving, so that picking a card cannot strand it. Returns its shards.
@@ -207,15 +223,19 @@ fn plan_arrival(cx: &Context, player: PlayerId, mut hero: Hero, pending_move: Mo
     let sheet = hero.sheet_mut();
     let position = match pending_move {
         Move::Exit(way) => room.arrival(way.opposite()),
-        Move::Teleport(_) | Move::Unstuck | Move::Fare(_) | Move::Friend(_) => room.arrival(Direction::South),
-        Move::Join | Move::Restart | Move::Afresh => room.footing(sheet.position),
+        Move::Teleport(_) | Move::Unstuck | Move::Fare(_) | Move::Friend(_) | Move::Gate(_) => {
+            room.arrival(Direction::South)
+        }
+        Move::Join | Move::Restart | Move::Afresh | Move::Challenge(_) | Move::Return => room.footing(sheet.position),
     };
     let facing = match pending_move {
         Move::Exit(way) if way.is_vertical() => -position,
         Move::Exit(way) => way.heading(),
+        Move::Challenge(_) | Move::Return => -position,
         _ => Vec2::NEG_Y,
     };
-    let encounter = Encounter::of(room).filter(|_| !cx.config.peaceful && !sheet.is_fallen() && sheet.owes(room));
+    let can_fight = !cx.config.peaceful && !sheet.is_fallen() && !is_within_room(pending_move);
+    let encounter = Encounter::of(room).filter(|_| can_fight && sheet.owes(room));
     sheet.arrive(cell);
     Some(Arrival { player, hero, position, facing, encounter })
 }

@@ -2,6 +2,7 @@
 
 use hollow_shared::{
     protocol::{Charted, Notice},
+    roads::Clear,
     world::Cell,
 };
 
@@ -19,11 +20,19 @@ pub(crate) fn record(cx: &mut Context, cell: Cell, winners: &[PlayerId]) -> Opti
     let cleared_by = cx.rooms.record_clear(cell, rewarded.iter().take(MAX_CREDITED_HEROES).cloned(), cx.writes)?;
     cx.parties.record_win(Win { cell, at: cx.now, is_first_clear, parties, rewarded });
     for &id in winners {
+        count_clear(cx, id, is_first_clear, winners.len() > 1);
         cx.notify_when_stored(id, Notice::Cleared(cell, cleared_by.clone()));
         if cell.y() > 0 && cell.depth().0 > cx.config.content.rules.fight.unscaled_depth {
             reveal_neighbours(cx, id, cell);
         }
     }
+    Some(())
+}
+
+/// Adds the room that a hero has just won to their career.
+fn count_clear(cx: &mut Context, id: PlayerId, is_first: bool, is_with_others: bool) -> Option<()> {
+    let sheet = cx.players.get(id)?.sheet(cx.rooms)?;
+    cx.roads.live.count_clear(sheet, Clear { kind: cx.rooms.room(sheet.cell)?.kind, is_first, is_with_others });
     Some(())
 }
 
@@ -46,7 +55,7 @@ pub(crate) fn share_after_revival(cx: &mut Context, id: PlayerId, place: Place) 
     let shares_win = cx.parties.claim_win(hero.sheet(), room, cx.now);
     if shares_win {
         hero.sheet_mut().share_win(room);
-        announce_share(cx, id, place.cell);
+        announce_share(cx, id, place.cell());
     }
     shares_win
 }
@@ -54,6 +63,7 @@ pub(crate) fn share_after_revival(cx: &mut Context, id: PlayerId, place: Place) 
 /// Tells a hero that they share their party's win in their room, once that is stored.
 pub(super) fn announce_share(cx: &mut Context, id: PlayerId, cell: Cell) -> Option<()> {
     let cleared_by = cx.rooms.room(cell)?.cleared_by.clone();
+    count_clear(cx, id, false, true);
     cx.notify_when_stored(id, Notice::SharedWin(cell));
     cx.notify(id, Notice::Cleared(cell, cleared_by));
     if cx.sheet(id)?.checkpoint.cell == cell {

@@ -12,7 +12,7 @@ use hollow_shared::{
 use super::{
     effect::Effect,
     input_buffer::InputBuffer,
-    sent::{Sent, changed},
+    sent::{Sent, SentRoads, changed},
     snapshot_queue::SnapshotQueue,
 };
 use crate::{
@@ -129,6 +129,7 @@ impl Connection {
         self.inputs.cancel_interactions();
         // The client forgets these with the room.
         self.sent.exits.clear();
+        self.sent.roads.sites = None;
         self.sent.waiting = PartyWait::default();
         self.sent.next_check = Tick(0);
         let mut entered = Entered::new(self.viewer.visit, hero, arena, room);
@@ -136,6 +137,10 @@ impl Connection {
         entered.status = status.clone();
         self.last_status = status;
         entered
+    }
+
+    pub fn sent_roads(&mut self) -> &mut SentRoads {
+        &mut self.sent.roads
     }
 
     pub fn last_frame(&self) -> Tick {
@@ -222,12 +227,12 @@ impl Connection {
 
     /// Queues the status and a snapshot if the room has a new frame. A paused game has none, and sends only the status.
     pub(super) fn queue_room_update(&mut self, place: Place, context: StatusContext, is_paused: bool) {
-        let Some(active) = context.rooms.active(place.cell) else { return };
+        let Some(active) = context.rooms.active(place.arena) else { return };
         let has_new_frame = active.latest_frame() > self.last_frame;
         if !has_new_frame && !is_paused {
             return;
         }
-        let Some(loaded) = context.rooms.loaded(place.cell) else { return };
+        let Some(loaded) = context.rooms.loaded(place.cell()) else { return };
         let Some(hero) = active.arena().hero(place.actor) else { return };
         self.wait_for(loaded.barrier());
         if has_new_frame && self.outbox.is_empty() {

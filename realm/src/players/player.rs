@@ -5,6 +5,7 @@ use hollow_shared::{
     combat::Hero,
     content::Content,
     progress::{Card, Shards, Sheet},
+    roads::UnixMillis,
     saga::GuestId,
     world::{Cell, Direction},
 };
@@ -53,6 +54,8 @@ pub(crate) struct Player {
     /// Their room's clock, when the time of their run was last counted.
     time_counted_at: Tick,
     invited_by: Option<Name>,
+    /// When they last played before this time, until they have been told what they missed.
+    pub away_since: Option<UnixMillis>,
 }
 
 /// The player and their connection.
@@ -73,6 +76,7 @@ impl Player {
             departure: None,
             time_counted_at: Tick(0),
             invited_by: None,
+            away_since: None,
         }
     }
 
@@ -143,7 +147,7 @@ impl Player {
     pub(super) fn queue_inputs(&mut self, rooms: &mut Rooms) {
         if let Presence::Connected(connection) = &mut self.presence
             && let PlayerState::InRoom { place, .. } = self.state
-            && let Some(room) = rooms.active_mut(place.cell)
+            && let Some(room) = rooms.active_mut(place.arena)
         {
             room.queue_inputs(QueuedInputs { player: self.id, actor: place.actor, inputs: connection.take_inputs() });
         }
@@ -302,9 +306,9 @@ impl Player {
     /// Restarts the stopwatch of their run. If `counts`, the time on it is added to the run.
     pub fn count_run_time(&mut self, rooms: &mut Rooms, counts: bool) -> Option<()> {
         let place = self.place()?;
-        let now = rooms.active(place.cell)?.arena().now();
+        let now = rooms.active(place.arena)?.arena().now();
         let passed = now.since(std::mem::replace(&mut self.time_counted_at, now));
-        let log = &mut self.sheet_mut(rooms).filter(|_| counts && place.cell != Cell::ORIGIN)?.log;
+        let log = &mut self.sheet_mut(rooms).filter(|_| counts && place.cell() != Cell::ORIGIN)?.log;
         log.ticks = log.ticks.saturating_add(passed.0.into());
         Some(())
     }

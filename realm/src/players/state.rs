@@ -2,6 +2,7 @@
 
 use hollow_shared::{
     Tick,
+    protocol::roads::Foe,
     saga::GuestId,
     world::{Cell, Direction},
 };
@@ -43,6 +44,12 @@ pub(crate) enum Move {
     Fare(Cell),
     /// To a party member's checkpoint.
     Friend(Cell),
+    /// To a waygate.
+    Gate(Cell),
+    /// To an arena of the same room, to fight this foe.
+    Challenge(Foe),
+    /// From there back to the room's other heroes.
+    Return,
     /// To any cell, on an admin's order. The hero abandons any fight.
     Teleport(Cell),
 }

@@ -9,7 +9,7 @@ use hollow_shared::{
 
 use super::{Realm, context};
 use crate::{
-    actions::{Context, choices, deals, departures, travel},
+    actions::{Context, choices, deals, departures, road_requests, travel},
     citadel,
     ids::{ConnectionId, PlayerId},
     players::{Connection, Move},
@@ -77,6 +77,7 @@ impl Realm {
             Request::BeginAfresh => _ = travel::request_move(cx, id, Move::Afresh),
             Request::Eat => deals::request(cx, id, Deal::Eat(Item::RATION)),
             Request::Deal(deal) => deals::request(cx, id, deal),
+            Request::Roads(request) => road_requests::request(cx, id, request),
             Request::Party(request) => party::request(cx, id, request),
             Request::Watch(watch) => citadel::set_watching(cx, id, watch),
             Request::Say { scope, text } => self.chat.say(cx, id, scope, &text),
@@ -127,6 +128,7 @@ impl Realm {
         self.citadel.leave(&mut self.players, id);
         let hero = travel::leave_room(context!(self), id);
         if let Some(sheet) = self.players.remove(id).and_then(|player| player.sheet_to_save(hero.as_ref())) {
+            self.roads.live.note_seen(&sheet);
             self.writes.save_departed_hero(sheet);
         }
     }

@@ -3,18 +3,17 @@
 use hollow_shared::{
     combat::{ActorId, Outcome},
     protocol::Notice,
-    world::Cell,
 };
 
 use crate::{
     actions::{
-        Context,
+        Context, challenges,
         travel::{self, ExitCounts},
         wins,
     },
     citadel::Citadel,
     ids::PlayerId,
-    rooms::{Place, RoomOutbox},
+    rooms::{ArenaId, Place, RoomOutbox},
     social::leaderboard::Leaderboard,
 };
 
@@ -28,16 +27,16 @@ pub(super) struct OutcomeHandler<'a, 'cx> {
 
 impl OutcomeHandler<'_, '_> {
     pub fn handle_all(&mut self, outbox: RoomOutbox) {
-        for (cell, entry) in outbox.meddling {
-            self.cx.notify_room(cell, &Notice::Meddled(entry));
+        for (arena, entry) in outbox.meddling {
+            self.cx.notify_room(arena, &Notice::Meddled(entry));
         }
         for (id, sheet) in outbox.bystanders {
             if let Some(player) = self.cx.players.get_mut(id) {
                 player.set_safe_sheet(sheet);
             }
         }
-        for (cell, outcome) in outbox.outcomes {
-            self.handle(cell, outcome);
+        for (arena, outcome) in outbox.outcomes {
+            self.handle(arena, outcome);
         }
         for (id, shards) in outbox.recovered_piles {
             self.cx.notify_when_stored(id, Notice::Recovered(shards));
@@ -45,25 +44,30 @@ impl OutcomeHandler<'_, '_> {
     }
 
     /// Returns None if the hero has left the room since, and then does no more.
-    fn handle(&mut self, cell: Cell, outcome: Outcome) -> Option<()> {
+    fn handle(&mut self, arena: ArenaId, outcome: Outcome) -> Option<()> {
+        let cell = arena.cell;
         let cx = &mut *self.cx;
         match outcome {
-            Outcome::Exit(actor, way) => travel::request_exit(cx, cx.rooms.player_at(cell, actor)?, way, self.exits),
+            Outcome::Exit(actor, way) => travel::request_exit(cx, cx.rooms.player_at(arena, actor)?, way, self.exits),
             Outcome::Fell(actor) => {
                 cx.rooms.set_barrier(cell, cx.writes);
-                let id = cx.rooms.player_at(cell, actor)?;
+                let id = cx.rooms.player_at(arena, actor)?;
                 cx.players.get_mut(id)?.count_run_time(cx.rooms, true);
                 cx.notify_when_stored(id, Notice::Fell(cell));
             }
-            Outcome::Revived(actor) => self.handle_revival(Place { cell, actor })?,
-            Outcome::Lit(actor) => cx.notify_when_stored(cx.rooms.player_at(cell, actor)?, Notice::Lit(cell)),
-            Outcome::Cleared(winners) => self.handle_clear(cell, &winners)?,
+            Outcome::Revived(actor) => self.handle_revival(Place { arena, actor })?,
+            Outcome::Lit(actor) => cx.notify_when_stored(cx.rooms.player_at(arena, actor)?, Notice::Lit(cell)),
+            Outcome::Wounded(actor, share) => challenges::wound(cx, Place { arena, actor }, share)?,
+            Outcome::Cleared(_) if arena.is_challenge() => challenges::win(cx, arena)?,
+            Outcome::Cleared(winners) => self.handle_clear(arena, &winners)?,
             Outcome::Looted(actor, item) => {
                 cx.rooms.set_barrier(cell, cx.writes);
-                cx.notify_when_stored(cx.rooms.player_at(cell, actor)?, Notice::Looted(item));
+                cx.notify_when_stored(cx.rooms.player_at(arena, actor)?, Notice::Looted(item));
             }
-            Outcome::Found(actor, find) => cx.notify_when_stored(cx.rooms.player_at(cell, actor)?, Notice::Found(find)),
-            Outcome::Interacted(actor) => self.handle_interaction(Place { cell, actor })?,
+            Outcome::Found(actor, find) => {
+                cx.notify_when_stored(cx.rooms.player_at(arena, actor)?, Notice::Found(find))
+            }
+            Outcome::Interacted(actor) => self.handle_interaction(Place { arena, actor })?,
             _ => {}
         }
         Some(())
@@ -71,7 +75,7 @@ impl OutcomeHandler<'_, '_> {
 
     /// Takes the hero through the portal or lights the brazier, whichever is in reach.
     fn handle_interaction(&mut self, place: Place) -> Option<()> {
-        let id = self.cx.rooms.player_at(place.cell, place.actor)?;
+        let id = self.cx.rooms.player_at(place.arena, place.actor)?;
         let (hero, room) = self.cx.rooms.hero_mut_with_room(place).filter(|(hero, _)| !hero.is_held())?;
         let sheet = hero.sheet_mut();
         if room.is_at_portal(sheet.position) {
@@ -82,9 +86,9 @@ impl OutcomeHandler<'_, '_> {
         if sheet.light(room) {
             if *sheet == before {
                 // Lighting it again changes nothing, so it costs no commit.
-                self.cx.notify(id, Notice::Lit(place.cell));
+                self.cx.notify(id, Notice::Lit(place.cell()));
             } else {
-                self.cx.notify_when_stored(id, Notice::Lit(place.cell));
+                self.cx.notify_when_stored(id, Notice::Lit(place.cell()));
             }
         }
         Some(())
@@ -93,10 +97,10 @@ impl OutcomeHandler<'_, '_> {
     /// A hero who is revived outside the fight that they owe must still win it, unless their party just has.
     fn handle_revival(&mut self, place: Place) -> Option<()> {
         let cx = &mut *self.cx;
-        cx.rooms.set_barrier(place.cell, cx.writes);
-        let id = cx.rooms.player_at(place.cell, place.actor)?;
+        cx.rooms.set_barrier(place.cell(), cx.writes);
+        let id = cx.rooms.player_at(place.arena, place.actor)?;
         cx.players.get_mut(id)?.count_run_time(cx.rooms, false);
-        if cx.config.peaceful || !cx.rooms.hero(place)?.is_visitor() {
+        if cx.config.peaceful || place.arena.is_challenge() || !cx.rooms.hero(place)?.is_visitor() {
             return Some(());
         }
         if wins::share_after_revival(cx, id, place) {
@@ -104,7 +108,7 @@ impl OutcomeHandler<'_, '_> {
             return Some(());
         }
         let hero = cx.rooms.hero(place)?;
-        if !hero.sheet().owes(cx.rooms.room(place.cell)?) {
+        if !hero.sheet().owes(cx.rooms.room(place.cell())?) {
             return Some(());
         }
         // What they had when they fell is stored already, so quitting the new fight must not take it back. A hero who
@@ -119,10 +123,10 @@ impl OutcomeHandler<'_, '_> {
         cx.rooms.engage(place, cx.config.seed)
     }
 
-    fn handle_clear(&mut self, cell: Cell, winners: &[ActorId]) -> Option<()> {
+    fn handle_clear(&mut self, arena: ArenaId, winners: &[ActorId]) -> Option<()> {
         let cx = &mut *self.cx;
-        let winners: Vec<PlayerId> = winners.iter().filter_map(|&actor| cx.rooms.player_at(cell, actor)).collect();
+        let winners: Vec<PlayerId> = winners.iter().filter_map(|&actor| cx.rooms.player_at(arena, actor)).collect();
         winners.iter().for_each(|&id| self.leaderboard.record_clear(cx, id));
-        wins::record(cx, cell, &winners)
+        wins::record(cx, arena.cell, &winners)
     }
 }

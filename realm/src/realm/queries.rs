@@ -7,6 +7,7 @@ use hollow_shared::{
     combat::{Arena, Cue, Hero},
     progress::Sheet,
     recording::Recording,
+    roads::Roads,
     saga::Record,
 };
 
@@ -48,6 +49,8 @@ pub struct RoomProbe<'a> {
     pub arena: &'a Arena,
     /// The room's recent cues, oldest first.
     pub cues: &'a VecDeque<Cue>,
+    /// Whether the arena is a challenge's.
+    pub is_challenge: bool,
 }
 
 impl Realm {
@@ -120,11 +123,17 @@ impl Realm {
     pub fn probe(&self, name: &Name) -> Option<HeroProbe<'_>> {
         let player = self.player(name)?;
         let room = player.place().and_then(|place| {
-            let active = self.rooms.active(place.cell)?;
-            Some(RoomProbe { hero: active.arena().hero(place.actor)?, arena: active.arena(), cues: active.cues() })
+            let active = self.rooms.active(place.arena)?;
+            let (arena, is_challenge) = (active.arena(), place.arena.is_challenge());
+            Some(RoomProbe { hero: arena.hero(place.actor)?, arena, cues: active.cues(), is_challenge })
         });
         let sheet = room.map(|room| room.hero.sheet()).or_else(|| player.sheet(&self.rooms))?;
         Some(HeroProbe { sheet, connected: player.is_connected(), guest: player.guest().is_some(), room })
+    }
+
+    /// The shared game as it is now, on disk or not.
+    pub fn roads(&self) -> &Roads {
+        &self.roads.live
     }
 
     /// How the saga ended, while its end screen lasts.

@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 
 use hollow_shared::{
     Seed, Tick,
-    combat::{ActorId, Arena, Cue, Encounter, Hero, Input},
+    combat::{ActorId, Arena, Challenge, Cue, Encounter, Hero, Input},
     content::Content,
     recording::{Recorder, Recording},
     saga::{Meddler, Overlord},
-    world::{Cell, Room},
+    world::Room,
 };
 
 use super::{
@@ -18,6 +18,7 @@ use super::{
     arrival::Arrival,
     frames::{FrameHistory, Viewer},
     outbox::RoomOutbox,
+    place::ArenaId,
 };
 use crate::ids::PlayerId;
 
@@ -32,10 +33,12 @@ pub(crate) struct QueuedInputs {
 
 #[derive(Debug)]
 pub(crate) struct ActiveRoom {
-    cell: Cell,
+    id: ArenaId,
     arena: Arena,
     /// The heroes and their players, in order of arrival.
     occupants: Vec<(ActorId, PlayerId)>,
+    /// The heroes who wear a crest, each with the number of its feat.
+    crests: Vec<(ActorId, u8)>,
     input_queue: Vec<QueuedInputs>,
     outbox: RoomOutbox,
     meddler: Meddler,
@@ -46,9 +49,10 @@ pub(crate) struct ActiveRoom {
 }
 
 impl ActiveRoom {
-    pub(super) fn new(room: &Room, seed: Seed, content: Content) -> ActiveRoom {
+    pub(super) fn new(id: ArenaId, room: &Room, seed: Seed, content: Content) -> ActiveRoom {
         ActiveRoom {
-            cell: room.cell,
+            id,
+            crests: Vec::new(),
             arena: Arena::with_content(room, seed, content),
             occupants: Vec::new(),
             input_queue: Vec::new(),
@@ -112,7 +116,7 @@ impl ActiveRoom {
         self.occupants.push((actor, arrival.player));
         if let Some(encounter) = arrival.encounter {
             self.engage(actor, encounter, room, recording_seed);
-        } else if let Some(encounter) = Encounter::of(room) {
+        } else if let Some(encounter) = Encounter::of(room).filter(|_| !self.id.is_challenge()) {
             for chest in waiting_chests {
                 match &mut self.recorder {
                     Some(recorder) => recorder.restore_chest(&mut self.arena, actor, encounter, chest),
@@ -125,17 +129,50 @@ impl ActiveRoom {
 
     /// Locks a hero into the fight. If that starts it, it is recorded when `recording_seed` holds the world's seed.
     pub(super) fn engage(&mut self, actor: ActorId, encounter: Encounter, room: &Room, recording_seed: Option<Seed>) {
-        if !self.arena.is_fighting() {
-            self.meddler = Meddler::default();
-            self.recorder = recording_seed.map(|seed| Box::new(Recorder::new(seed, room, &self.arena)));
-        }
+        self.prepare_fight(room, recording_seed);
         match &mut self.recorder {
             Some(recorder) => recorder.engage(&mut self.arena, actor, encounter),
             None => self.arena.engage(actor, encounter),
         }
     }
 
+    /// The same for a challenge.
+    pub(super) fn challenge(
+        &mut self,
+        actor: ActorId,
+        challenge: &Challenge,
+        room: &Room,
+        recording_seed: Option<Seed>,
+    ) {
+        self.prepare_fight(room, recording_seed);
+        match &mut self.recorder {
+            Some(recorder) => recorder.challenge(&mut self.arena, actor, challenge),
+            None => self.arena.challenge(actor, challenge),
+        }
+    }
+
+    /// Has the heroes win their challenge on the next step.
+    pub fn end_challenge(&mut self) {
+        match &mut self.recorder {
+            Some(recorder) => recorder.end_challenge(&mut self.arena),
+            None => self.arena.end_challenge(),
+        }
+    }
+
+    pub fn set_crest(&mut self, actor: ActorId, feat: Option<u8>) {
+        self.crests.retain(|crest| crest.0 != actor);
+        self.crests.extend(feat.map(|feat| (actor, feat)));
+    }
+
+    fn prepare_fight(&mut self, room: &Room, recording_seed: Option<Seed>) {
+        if !self.arena.is_fighting() {
+            self.meddler = Meddler::default();
+            self.recorder = recording_seed.map(|seed| Box::new(Recorder::new(seed, room, &self.arena)));
+        }
+    }
+
     pub(super) fn leave(&mut self, actor: ActorId) -> Option<Hero> {
+        self.set_crest(actor, None);
         self.occupants.retain(|&(other, _)| other != actor);
         match &mut self.recorder {
             Some(recorder) => recorder.leave(&mut self.arena, actor),
@@ -156,7 +193,7 @@ impl ActiveRoom {
             recorder.begin_tick(&self.arena, overlord);
         }
         if let Some(entry) = self.meddler.meddle(&mut self.arena, overlord) {
-            self.outbox.meddling.push((self.cell, entry));
+            self.outbox.meddling.push((self.id, entry));
         }
         self.arena.step();
         // Heroes act after the step, so that their cues have a tick that no snapshot has shown yet.
@@ -164,7 +201,7 @@ impl ActiveRoom {
         if let Some(recorder) = self.recorder.take_if(|recorder| !recorder.end_tick(&self.arena)) {
             self.finished_recording = Some(Box::new(recorder.finish(&self.arena)));
         }
-        self.outbox.outcomes.extend(self.arena.take_outcomes().into_iter().map(|outcome| (self.cell, outcome)));
+        self.outbox.outcomes.extend(self.arena.take_outcomes().into_iter().map(|outcome| (self.id, outcome)));
         for &(actor, player) in &self.occupants {
             if let Some(shards) = self.arena.hero_mut(actor).and_then(|hero| hero.sheet_mut().recover_pile()) {
                 self.outbox.recovered_piles.push((player, shards));
@@ -213,6 +250,14 @@ impl ActiveRoom {
                 {
                     appearance.apply_to(actor);
                 }
+            }
+            for &(hero, feat) in &self.crests {
+                scene
+                    .actors
+                    .iter_mut()
+                    .find(|actor| actor.id == hero)
+                    .into_iter()
+                    .for_each(|actor| actor.power = Some(feat));
             }
             self.frames.push_frame(&scene);
         }

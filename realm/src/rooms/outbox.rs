@@ -4,19 +4,19 @@ use hollow_shared::{
     combat::Outcome,
     progress::{Shards, Sheet},
     saga::Entry,
-    world::Cell,
 };
 
+use super::ArenaId;
 use crate::ids::PlayerId;
 
 /// The results of one tick, of one room or of all rooms merged. The realm handles the lists in this order.
 #[derive(Debug, Default)]
 pub(crate) struct RoomOutbox {
     /// What the overlord said on meddling in a boss fight.
-    pub meddling: Vec<(Cell, Entry)>,
+    pub meddling: Vec<(ArenaId, Entry)>,
     /// The sheet of each hero who stands in a fight without having joined it, from before this tick's inputs.
     pub bystanders: Vec<(PlayerId, Sheet)>,
-    pub outcomes: Vec<(Cell, Outcome)>,
+    pub outcomes: Vec<(ArenaId, Outcome)>,
     /// The shards of each hero who picked up their pile.
     pub recovered_piles: Vec<(PlayerId, Shards)>,
 }

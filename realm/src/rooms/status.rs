@@ -40,7 +40,7 @@ impl StatusContext<'_> {
     pub fn exit_previews(self, room: &Room) -> Vec<ExitPreview> {
         let preview = |way| {
             let cell = room.cell.step(way)?;
-            let heroes = self.rooms.active(cell).map_or(&[][..], |active| active.arena().heroes());
+            let heroes = self.rooms.active(cell.into()).map_or(&[][..], |active| active.arena().heroes());
             let first = heroes.first().map(|hero| hero.sheet().name.clone());
             Some(ExitPreview::new(way, self.rooms.room(cell)?, heroes.len() as u32, first))
         };

@@ -44,7 +44,7 @@ impl Chat {
         let notice = said(scope);
         let place = player.place().filter(|_| player.connection().is_some_and(|connection| !connection.is_watching()));
         match (scope, place) {
-            (Scope::Room, Some(place)) => cx.notify_room(place.cell, &notice),
+            (Scope::Room, Some(place)) => cx.notify_room(place.arena, &notice),
             // The Citadel's guests and spectators count as one room.
             (Scope::Room, None) => {
                 for connection in cx.players.connections_mut().filter(|connection| connection.follows_saga()) {
@@ -68,13 +68,14 @@ impl Chat {
 pub(crate) fn ping(cx: &mut Context, id: PlayerId, position: Vec2) -> Option<()> {
     let now = cx.real_time();
     let player = cx.players.get_mut(id).filter(|_| position.is_finite())?;
-    let cell = player.place()?.cell;
+    let arena = player.place()?.arena;
     if !player.rate_limits().allows_ping(now) {
         return None;
     }
     let corner = Vec2::new(Room::WIDTH.into(), Room::HEIGHT.into()) / 2.0;
-    let notice = Notice::Pinged { from: player.name().clone(), cell, position: position.clamp(-corner, corner) };
-    let mut audience: Vec<PlayerId> = cx.rooms.players_in(cell).chain(cx.party_of(id)).collect();
+    let notice =
+        Notice::Pinged { from: player.name().clone(), cell: arena.cell, position: position.clamp(-corner, corner) };
+    let mut audience: Vec<PlayerId> = cx.rooms.players_in(arena).chain(cx.party_of(id)).collect();
     audience.sort_unstable();
     audience.dedup();
     audience.into_iter().for_each(|listener| cx.notify(listener, notice.clone()));
@@ -100,7 +101,7 @@ pub(crate) fn list_players(cx: &mut Context, id: PlayerId) {
     if !player.rate_limits().allows_message(now) {
         return cx.notify(id, Notice::Denied(Denial::TooSoon));
     }
-    let here = player.place().map_or(Cell::ORIGIN, |place| place.cell);
+    let here = player.place().map_or(Cell::ORIGIN, |place| place.cell());
     let mut nearest: Vec<_> = cx.players.online_heroes(cx.rooms).map(|(_, sheet)| (&sheet.name, sheet.cell)).collect();
     nearest.sort_by_key(|&(_, cell)| here.distance(cell));
     let mut bytes = MAX_LIST_HEADER_BYTES;

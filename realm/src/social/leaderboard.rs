@@ -30,6 +30,9 @@ impl Leaderboard {
         }
         sheet.standing.deepest = sheet.progress.best_clear;
         sheet.standing.deepest_run = sheet.run;
+        if self.rows.first().is_none_or(|best| sheet.standing.deepest > best.depth) {
+            cx.roads.live.note_record(&sheet.name);
+        }
         if History::add_run(&mut self.rows, sheet) {
             self.barrier = Some(cx.writes.request_commit());
         }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use hollow_shared::{
     Name,
     protocol::{Companion, Denial, Notice, PartyRequest, PartyWait},
-    world::Cell,
 };
 
 use crate::{
     actions::{Context, departures, travel},
     ids::PlayerId,
     players::{Move, NO_PARTY},
+    rooms::ArenaId,
     storage::Commit,
 };
 
@@ -25,7 +25,7 @@ struct Party {
     ids: Vec<PlayerId>,
     /// The names of its other members.
     absent: Vec<Name>,
-    waits: BTreeMap<Cell, PartyWait>,
+    waits: BTreeMap<ArenaId, PartyWait>,
     /// The latest barrier of any member, or of any member's room.
     barrier: Commit,
 }
@@ -70,7 +70,7 @@ pub(crate) fn send_updates(cx: &mut Context) {
         let others = party.iter().flat_map(|party| &party.members).filter(|member| member.name != *player.name());
         let others = others.take(Companion::MAX - 1).cloned().collect();
         let absent = party.map(|party| party.absent.clone()).unwrap_or_default();
-        let waiting = party.zip(player.place()).and_then(|(party, place)| party.waits.get(&place.cell));
+        let waiting = party.zip(player.place()).and_then(|(party, place)| party.waits.get(&place.arena));
         if let Some(connection) = player.connection_mut() {
             connection.update_party(party.map(|party| party.barrier).unwrap_or_default(), others);
             connection.update_party_details(absent, waiting.cloned().unwrap_or_default());

@@ -1,8 +1,8 @@
-//! What a realm reads from the store before it starts: the deepest runs, the parties, and past sagas.
+//! What a realm reads from the store before it starts: the deepest runs, the parties, the roads and past sagas.
 
 use std::cmp::Reverse;
 
-use hollow_shared::{Name, progress::Sheet, protocol::DeepRun, saga::Record};
+use hollow_shared::{Name, progress::Sheet, protocol::DeepRun, roads::RoadRecord, saga::Record};
 
 /// The stored state that a new realm needs at once.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct History {
     pub sagas: Vec<Record>,
     /// Each hero who is in a party, with its number.
     pub party_members: Vec<(u64, Name)>,
+    /// Every seal, waygate and career.
+    pub roads: Vec<RoadRecord>,
 }
 
 impl History {

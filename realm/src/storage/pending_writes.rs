@@ -96,7 +96,7 @@ impl PendingWrites {
         self.is_urgent = true;
     }
 
-    /// Builds the next batch, if one is due and none is in flight.
+    /// Builds the next batch, but for its records of the roads, if one is due and none is in flight.
     ///
     /// `unsaved_heroes` is told whether this is an autosave. `loaded_room` finds a room in memory.
     pub fn take_batch<'a, Heroes: Iterator<Item = Sheet>>(
@@ -124,6 +124,7 @@ impl PendingWrites {
             heroes,
             charted: take(&mut self.charted).into_iter().collect(),
             sagas: take(&mut self.sagas),
+            roads: Vec::new(),
             wanted_rooms: take(&mut self.wanted_rooms)
                 .into_iter()
                 .filter(|&cell| loaded_room(cell).is_none())

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use hollow_shared::{
     Name, Seed,
     progress::Sheet,
+    roads::RoadRecord,
     saga::Record,
     world::{Cell, Generator, Room},
 };
@@ -18,6 +19,8 @@ pub struct MemoryStore {
     pub rooms: BTreeMap<Cell, Room>,
     pub heroes: BTreeMap<Name, Sheet>,
     pub sagas: Vec<Record>,
+    /// Every write in order. A later one replaces an earlier one of the same key.
+    pub roads: Vec<RoadRecord>,
     /// While true, the batch in flight gets no receipt.
     pub stalled: bool,
     /// While true, every poll fails.
@@ -35,6 +38,7 @@ impl MemoryStore {
             rooms: BTreeMap::new(),
             heroes: BTreeMap::new(),
             sagas: Vec::new(),
+            roads: Vec::new(),
             stalled: false,
             broken: false,
             commit_ticks: 1,
@@ -52,6 +56,7 @@ impl MemoryStore {
         self.rooms.extend(batch.rooms.into_iter().map(|room| (room.cell, room)));
         self.heroes.extend(batch.heroes.into_iter().map(|sheet| (sheet.name.clone(), sheet)));
         self.sagas.extend(batch.sagas);
+        self.roads.extend(batch.roads);
         let mut receipt = Receipt::default();
         for cell in batch.wanted_rooms {
             let generate = || Generator::new(self.seed).room(cell, &Default::default());

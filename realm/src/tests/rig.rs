@@ -66,7 +66,8 @@ impl Rig {
 
     /// Crashes the realm, and starts another on what is stored. The clients must join again.
     pub fn restart(&mut self) {
-        let mut history = History::default();
+        let mut history =
+            History { roads: self.store.roads.clone(), sagas: self.store.sagas.clone(), ..History::default() };
         self.store.heroes.values().for_each(|sheet| history.add_hero(sheet));
         self.store.lose_batch_in_flight();
         self.realm = Realm::new(self.realm.config().clone(), history);

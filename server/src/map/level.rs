@@ -16,12 +16,13 @@ use hollow_store::{
 };
 use serde_json::{Value, json};
 
+use super::site::Site;
 use crate::read_only::ReadOnlyWorld;
 
 /// The most rooms drawn across and down. At three characters a room, a row fits 120 columns.
 const MAX_COLUMNS: usize = 35;
 const MAX_ROWS: usize = 35;
-/// The most players, and the most faulty rooms, listed under the picture.
+/// The most players, the most sites and the most faulty rooms listed under the picture.
 const MAX_LISTED: usize = 20;
 const LEGEND: &str = "S start   o cleared   * not cleared   B boss   b boss, cleared   @ player   ! fault\n\
     - | doors   < stair up   > stair down   X both   : rows or columns left out";
@@ -43,6 +44,7 @@ struct MapCell {
     sockets: Sockets,
     faults: Vec<String>,
     players: Vec<Name>,
+    sites: Vec<Site>,
 }
 
 impl Level {
@@ -62,6 +64,7 @@ impl Level {
             json!({
                 "cell": [x, self.centre[1], z], "kind": cell.kind, "cleared": cell.cleared,
                 "sockets": cell.sockets.iter().collect::<Vec<_>>(), "faults": cell.faults, "players": cell.players,
+                "sites": cell.sites,
             })
         })
     }
@@ -70,6 +73,7 @@ impl Level {
         let [x, y, z] = <[i32; 3]>::from(match &checked {
             CheckedRecord::Room(room, _) => room.cell,
             CheckedRecord::Other(Entry::Hero(sheet)) => sheet.cell,
+            CheckedRecord::Other(Entry::Road(record)) => Site::of(record)?.cell,
             CheckedRecord::Unreadable(damage) if let RecordKey::Room(cell) = damage.record_key() => cell,
             _ => return None,
         });
@@ -83,6 +87,7 @@ impl Level {
                 cell.sockets = room.sockets;
             }
             CheckedRecord::Other(Entry::Hero(sheet)) => cell.players.push(sheet.name.clone()),
+            CheckedRecord::Other(Entry::Road(record)) => cell.sites.extend(Site::of(record)),
             _ => {}
         }
         Some(())
@@ -167,7 +172,11 @@ impl fmt::Display for Level {
             self.cells.iter().flat_map(|(at, cell)| cell.players.iter().map(move |name| (at, format!("@ {name}"))));
         let faulty = self.cells.iter().filter(|(_, cell)| !cell.faults.is_empty());
         let faults = faulty.map(|(at, cell)| (at, format!("! {}", cell.faults.join(", "))));
-        for list in [players.collect::<Vec<_>>(), faults.collect()] {
+        let sites = self
+            .cells
+            .iter()
+            .flat_map(|(at, cell)| cell.sites.iter().map(move |site| (at, format!("+ {}", site.text))));
+        for list in [players.collect::<Vec<_>>(), sites.collect(), faults.collect()] {
             list.iter().take(MAX_LISTED).try_for_each(|((z, x), what)| writeln!(f, "{what} in [{x}, {y}, {z}]"))?;
             if list.len() > MAX_LISTED {
                 writeln!(f, "  and {} more; --json lists all", list.len() - MAX_LISTED)?;

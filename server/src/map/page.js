@@ -11,7 +11,7 @@ const MOST_LISTED = 200;
 const NO_FIGHT = new Set(["start", "merchant", "spring", "gamble", "puzzle", "secret"]);
 const COLOUR = {
   start: "#d9a441", cleared: "#6d7f5f", waiting: "#3a3d50", boss: "#8e44c9", beaten: "#5b4a72", unreadable: "#3b1215",
-  passage: "#a9803f", up: "#8fcfff", down: "#ff8a2a", player: "#35e6c8", fault: "#ff5d52", text: "#f6e8cc", night: "#090a12",
+  passage: "#a9803f", up: "#8fcfff", down: "#ff8a2a", player: "#35e6c8", site: "#e7b8ff", fault: "#ff5d52", text: "#f6e8cc", night: "#090a12",
 };
 const TILE = { ".": "#0007", D: COLOUR.passage, "<": "#0007", ">": "#0007", "~": "#2c5f86", W: "#173a5c", L: "#ff5a14", _: "#000" };
 
@@ -22,7 +22,7 @@ for (const [cell, kind, biome, sockets, revision, clearedBy, rows] of world.room
   if (!levels.has(cell[1])) levels.set(cell[1], []);
   levels.get(cell[1]).push(room);
 }
-for (const list of ["players", "faults"]) {
+for (const list of ["players", "sites", "faults"]) {
   for (const item of about[list]) {
     const room = cells.get(String(item.cell));
     if (room) (room[list] ??= []).push(item);
@@ -97,6 +97,7 @@ function drawMarks(room, x, z, s) {
     const tiles = s >= TILES_FROM ? (room.faults ?? []).flatMap(fault => fault.tiles) : [];
     tiles.forEach(([column, row]) => box(COLOUR.fault, x + (column - 6) * s, z + (row - 5) * s, s, s));
   }
+  if (room.sites) shape(COLOUR.site, x, z - 3 * s, Math.max(4, s * 1.4), [[0, -1], [0.7, 0], [0, 1], [-0.7, 0]]);
   if (!room.players) return;
   for (const [px, pz] of s >= TILES_FROM ? room.players.map(player => player.position) : [[0, 0]]) {
     const radius = s >= TILES_FROM ? Math.max(5, s * 0.45) : Math.max(3.5, s * 1.7);
@@ -185,6 +186,7 @@ function hover(room, x, z) {
     ...facts,
     ...players.slice(0, 8).map(p => [`${p.name}: run ${p.run}, ${+p.hp.toFixed(1)} of ${p.max_hp} HP, ${count(p.shards, "shard")}`, "player"]),
     ...(players.length > 8 ? [[`and ${number(players.length - 8)} more`, "player"]] : []),
+    ...(room.sites ?? []).map(site => [site.text, "site"]),
     ...(room.faults ?? []).map(fault => [`${fault.fault}: ${fault.detail.replace(/^room .*?: /, "")}`, "fault"]),
   ];
   tip.replaceChildren(...lines.map(line => element("p", ...line)));
@@ -267,11 +269,12 @@ $("name").textContent = about.name;
 $("about").textContent = `Seed ${about.seed} · format ${about.format}`;
 $("totals").textContent = `${count(cells.size, "room")} on ${count(built, "level")}, ${number(cleared)} cleared`;
 list("players", "Players", about.players, player => player.name);
+list("sites", "Seals, gates and graves", about.sites, site => site.text);
 list("faults", "Faults", about.faults, fault => fault.fault);
 const LEGEND = [
   ["start", "■", "Start"], ["waiting", "■", "Not cleared"], ["cleared", "■", "Cleared"], ["boss", "■", "Boss"],
   ["beaten", "■", "Boss, cleared"], ["passage", "━", "Door"], ["up", "▲", "Stair up"], ["down", "▼", "Stair down"],
-  ["player", "●", "Player"], ["fault", "□", "Fault"],
+  ["player", "●", "Player"], ["site", "◆", "Seal, gate, grave"], ["fault", "□", "Fault"],
 ];
 for (const [key, glyph, label] of LEGEND) {
   const [row, swatch] = [element("span", label), element("i", glyph)];

@@ -17,7 +17,7 @@ use hollow_store::{
 };
 use serde_json::{Value, json};
 
-use super::Trail;
+use super::{Trail, site::Site};
 use crate::read_only::ReadOnlyWorld;
 
 /// The page up to its data.
@@ -52,6 +52,7 @@ pub(crate) fn write_page(
     let mut rooms = 0;
     let mut players = Vec::new();
     let mut faults = Vec::new();
+    let mut sites = Vec::new();
     check_records(&manifest, progress::bar("Mapping", None).wrap_iter(world.records()), |checked| {
         faults.extend(checked.findings());
         let mut number = |text: Value| {
@@ -75,6 +76,10 @@ pub(crate) fn write_page(
                 }));
                 return Ok(());
             }
+            CheckedRecord::Other(Entry::Road(record)) => {
+                sites.extend(Site::of(record));
+                return Ok(());
+            }
             _ => return Ok(()),
         };
         rooms += 1;
@@ -86,7 +91,7 @@ pub(crate) fn write_page(
     let about = json!({
         "name": name, "seed": manifest.seed.0.to_string(), "format": manifest.format, "centre": centre,
         "texts": texts.into_iter().map(|text| text.0).collect::<Vec<_>>(), "players": players, "faults": faults,
-        "trails": trails,
+        "trails": trails, "sites": sites,
     });
     embed(&mut out, "],\n\"about\":", &about)
         .and_then(|()| writeln!(out, "}}</script>\n<script>\n{SCRIPT}</script>"))

@@ -4,6 +4,7 @@ mod expected_records;
 pub(super) mod hero_audit;
 mod holdings;
 mod loot_audit;
+mod roads_audit;
 mod wins;
 
 use std::fmt::Display;
@@ -20,6 +21,7 @@ use hollow_store::Database;
 use self::{
     expected_records::ExpectedRecords,
     hero_audit::{AuditContext, HeroAudit},
+    holdings::Transfers,
     wins::Wins,
 };
 use super::{CheckResult, Counters};
@@ -51,6 +53,7 @@ impl Audit {
 
     pub fn requested(&mut self, player: usize, request: &Request, realm: &Realm) -> CheckResult {
         let (name, hero_audit) = &mut self.hero_audits[player];
+        hero_audit.note_career(realm.roads().career(name));
         realm.probe(name).map_or(Ok(()), |probe| hero_audit.requested(request, probe.sheet, &mut self.counters))
     }
 
@@ -59,6 +62,7 @@ impl Audit {
         // Fighters come first, since another hero may share their win on this same tick.
         let (fighters, others): (Vec<_>, Vec<_>) = self.hero_audits.iter_mut().partition(|(_, audit)| audit.was_held());
         for (name, hero_audit) in fighters.into_iter().chain(others) {
+            hero_audit.note_career(realm.roads().career(name));
             match realm.probe(name) {
                 Some(probe) => hero_audit.check_tick(probe, &mut context)?,
                 None => hero_audit.note_departure(&mut context),
@@ -71,6 +75,7 @@ impl Audit {
     pub fn batch_taken(&mut self, batch: &Batch, realm: &Realm) -> CheckResult {
         let mut context = context(realm, &mut self.wins, &mut self.counters);
         for (name, hero_audit) in &mut self.hero_audits {
+            self.expected.roads.check_batch(&batch.roads, name, realm.roads())?;
             let batched = batch.heroes.iter().rfind(|sheet| sheet.name == *name);
             let record = batched.or(self.expected.heroes.get(name));
             match (realm.probe(name), record) {
@@ -90,6 +95,7 @@ impl Audit {
     pub fn batch_committed(&mut self, batch: Batch, receipt: &Receipt) -> CheckResult {
         self.hero_audits.iter_mut().for_each(|(_, hero_audit)| hero_audit.batch_committed());
         self.counters.add("commits", 1);
+        self.expected.roads.commit(&batch.roads, &mut self.counters)?;
         self.expected.commit(batch, receipt)
     }
 
@@ -98,6 +104,7 @@ impl Audit {
         match notice {
             Notice::Entered(entered) if !entered.citadel => self.expected.check_room(&entered.room, true)?,
             Notice::Cleared(cell, first) => self.expected.check_clear(*cell, first)?,
+            Notice::Roads(news) => self.expected.roads.check_sent(&self.hero_audits[player].0, news)?,
             Notice::Waiting(wait) if !wait.leaving.is_empty() => self.counters.add("waits_shown", 1),
             _ => {}
         }
@@ -114,12 +121,13 @@ impl Audit {
 
     /// Resets the audit to what is on disk, where the next realm will start, and checks the whole database.
     pub fn server_stopped(&mut self, database: &Database) -> CheckResult {
-        let ExpectedRecords { rooms, heroes, sagas, .. } = &self.expected;
+        let ExpectedRecords { rooms, heroes, sagas, roads, .. } = &self.expected;
         self.wins = Wins::default();
         self.wins.cleared = rooms.values().filter(|room| room.is_cleared()).map(|room| room.cell).collect();
         for (name, hero_audit) in &mut self.hero_audits {
             let sheet = heroes.get(name).cloned().unwrap_or_else(|| Sheet::new(name.clone()));
             *hero_audit = HeroAudit::new(&sheet, sagas.keys().next_back().copied().unwrap_or_default());
+            hero_audit.transfers = Transfers::of(roads.careers.get(name));
         }
         self.expected.check_against(database)
     }

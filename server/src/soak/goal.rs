@@ -2,11 +2,14 @@
 
 use glam::Vec2;
 use hollow_shared::{
-    Name, Seed,
-    brain::{Pilot, walk_to},
+    Atlas, Name, Seed,
+    brain::{Pilot, Wayfarer, walk_to},
     combat::Input,
     progress::{Card, Deal, Item, Shards, Slot},
-    protocol::{PartyRequest, REVISION, Request, Scope},
+    protocol::{
+        PartyRequest, REVISION, Request, Scope,
+        roads::{Foe, RoadRequest},
+    },
     replica::View,
     world::{Cell, Direction},
 };
@@ -22,6 +25,8 @@ pub(super) enum Goal {
     Travel(Box<Pilot>),
     /// Goes to the Hearth, enters the portal, and fights in the Citadel.
     VisitCitadel(Box<Pilot>),
+    /// The hero AI heads for a seal, pays into gates and wakes graves.
+    FollowRoad(Box<Wayfarer>),
     /// Sends random inputs and requests. Holds the current input.
     ActAtRandom(Input),
     Watch,
@@ -46,11 +51,12 @@ impl Goal {
             return (Goal::VisitCitadel(Box::new(Pilot::towards(Cell::ORIGIN))), rng.within(MINUTE..=20 * MINUTE));
         }
         let travel = |pilot| Goal::Travel(Box::new(pilot));
-        let (goal, longest) = match rng.within(0..=19) {
+        let (goal, longest) = match rng.within(0..=25) {
             0..=6 => (travel(Pilot::exploring(world_info.world.mix(rng.within(1..=SHARED_ROUTES)))), 6 * MINUTE),
             7..=8 => (travel(Pilot::exploring(rng.seed())), 6 * MINUTE),
             9..=12 => (travel(Pilot::towards(rng.one_of(&world_info.cells))), 4 * MINUTE),
             13..=17 => (Goal::ActAtRandom(Input::default()), 20 * SECOND),
+            20.. => (Goal::FollowRoad(Box::new(Wayfarer::new(rng.seed()))), 8 * MINUTE),
             18 if world_info.citadel_chance > 0.0 => (Goal::Watch, MINUTE),
             _ => (Goal::Idle, 30 * SECOND),
         };
@@ -64,15 +70,24 @@ impl Goal {
         }
     }
 
+    /// Call this after reconnecting.
+    pub fn rejoin(&mut self) {
+        match self {
+            Goal::FollowRoad(wayfarer) => wayfarer.rejoin(),
+            _ => self.pilot().into_iter().for_each(Pilot::rejoin),
+        }
+    }
+
     pub fn is_finished(&self) -> bool {
         matches!(self, Goal::Travel(pilot) if pilot.is_finished())
     }
 
     /// The input for one tick.
-    pub fn input(&mut self, view: &View, is_guest: bool, rng: &mut Rng) -> Input {
+    pub fn input(&mut self, view: &View, atlas: &Atlas, is_guest: bool, rng: &mut Rng) -> Input {
         match self {
             Goal::VisitCitadel(_) if !is_guest && view.room().portal().is_some() => walk_to_portal(view),
             Goal::Travel(pilot) | Goal::VisitCitadel(pilot) => pilot.input(view),
+            Goal::FollowRoad(wayfarer) => wayfarer.input(view, atlas),
             Goal::ActAtRandom(held) => {
                 if rng.chance(0.06) {
                     let stick = Vec2::from_angle(rng.seed().fraction() as f32 * std::f32::consts::TAU);
@@ -89,6 +104,7 @@ impl Goal {
     pub fn request(&mut self, view: &View, rng: &mut Rng, world_info: &WorldInfo) -> Option<Request> {
         match self {
             Goal::ActAtRandom(_) => rng.chance(0.05).then(|| random_request(view, rng, world_info)),
+            Goal::FollowRoad(wayfarer) => wayfarer.take_request(),
             _ => self.pilot()?.take_request(),
         }
     }
@@ -113,7 +129,7 @@ fn random_request(view: &View, rng: &mut Rng, world_info: &WorldInfo) -> Request
     let owned = [&status.kit.pack[..], &[Item::RATION, Item::KEY]].concat();
     let sum = Shards(rng.within(0..=status.shards.0.max(status.kit.bank.0)));
     let cards = [Card::Blade, Card::Vitality, Card::Stride, Card::Mend, Card::Purse, Card::Ration];
-    match rng.within(0..=66) {
+    match rng.within(0..=76) {
         0..=11 => view.pick(rng.one_of(&cards), Some(rng.one_of(&Direction::ALL)).filter(|_| rng.chance(0.5))),
         12..=15 => Request::Restart,
         16..=19 => Request::Deal(Deal::Buy(rng.one_of(&items))),
@@ -136,6 +152,11 @@ fn random_request(view: &View, rng: &mut Rng, world_info: &WorldInfo) -> Request
         61..=62 => Request::Ping(random_position(rng)),
         63 => Request::SagaSpeed(rng.one_of(&[0, 1, 4, u8::MAX])),
         64 => Request::Revision(rng.one_of(&[0, 1, REVISION, u32::MAX])),
+        65..=68 => Request::Roads(RoadRequest::Challenge(rng.one_of(&[Foe::Lieutenant, Foe::Shade, Foe::LastBoss]))),
+        69..=70 => Request::Roads(RoadRequest::PayGate(rng.one_of(&[sum, Shards(1), Shards(u64::MAX)]))),
+        71 => Request::Roads(RoadRequest::Travel(rng.one_of(&world_info.cells))),
+        72..=73 => Request::Roads(RoadRequest::TakeWeapon(rng.within(0..=30) as u8)),
+        74 => Request::Roads(RoadRequest::Wear(Some(rng.within(0..=30) as u8))),
         _ => Request::Eat,
     }
 }

@@ -6,8 +6,8 @@ use glam::Vec2;
 use hollow_net::wire::channels::{RELIABLE, SPECTATOR, UNRELIABLE};
 use hollow_realm::ConnectionId;
 use hollow_shared::{
-    Name, TICKS_PER_SECOND,
-    brain::{Pilot, walk_to},
+    Atlas, Name, TICKS_PER_SECOND,
+    brain::walk_to,
     combat::{ActorKind, Pose},
     protocol::{Notice, PartyRequest, REVISION, Request, decode, encode},
     replica::{Replica, View},
@@ -36,6 +36,7 @@ const MAX_REVIVE_WAIT: u64 = 15 * SECOND;
 struct Client {
     replica: Replica,
     saga_replica: SagaReplica,
+    atlas: Atlas,
     is_guest: bool,
     /// Whether it waits for help when it falls, and goes to help whoever else has fallen.
     is_sociable: bool,
@@ -111,7 +112,7 @@ impl Player {
             is_sociable,
             ..Client::default()
         });
-        self.goal.pilot().into_iter().for_each(Pilot::rejoin);
+        self.goal.rejoin();
     }
 
     /// Runs a frame of the client, if one is due.
@@ -152,6 +153,7 @@ impl Player {
         while let Some(bytes) = end.receive_message(RELIABLE) {
             let notice = decode(&bytes).ok_or_else(|| format!("{} was sent a notice that is unreadable", self.name))?;
             client.replica.receive(&notice);
+            client.atlas.receive(&notice);
             match notice {
                 Notice::Goodbye(_) => return Ok(true),
                 // The rest play as clients of 0.1.0, which never say what they know.
@@ -161,7 +163,7 @@ impl Player {
                 }
                 Notice::Entered(entered) if entered.citadel != client.is_guest => {
                     client.is_guest = entered.citadel;
-                    self.goal.pilot().into_iter().for_each(Pilot::rejoin);
+                    self.goal.rejoin();
                 }
                 Notice::Saga(news) => client.saga_replica.receive(&news),
                 Notice::Invited(host) => client.replica.request(Request::Party(PartyRequest::Accept(host))),
@@ -182,11 +184,11 @@ impl Player {
 
     fn play(&mut self, now: u64, ticks: u64, world_info: &WorldInfo) {
         let (Some(client), Some(connection)) = (&mut self.client, self.connections.last_mut()) else { return };
-        let Client { replica, saga_replica, is_guest, is_sociable, .. } = client;
+        let Client { replica, saga_replica, atlas, is_guest, is_sociable, .. } = client;
         if replica.view().is_some() && (now >= self.goal_ends_at || self.goal.is_finished()) {
             let (goal, length) = Goal::draw(&mut self.rng, world_info);
             replica.request(Request::Watch(matches!(goal, Goal::Watch)));
-            if *is_guest && matches!(goal, Goal::Travel(_)) {
+            if *is_guest && matches!(goal, Goal::Travel(_) | Goal::FollowRoad(_)) {
                 replica.request(Request::Unstuck);
             }
             if *is_sociable && self.rng.chance(0.3) {
@@ -201,7 +203,7 @@ impl Player {
         replica.advance(elapsed, |view| {
             *held.get_or_insert_with(|| match friend_to_revive(view).filter(|_| *is_sociable && !*is_guest) {
                 Some(friend) => walk_to(view, friend),
-                None => self.goal.input(view, *is_guest, &mut self.rng),
+                None => self.goal.input(view, atlas, *is_guest, &mut self.rng),
             })
         });
         if matches!(self.goal, Goal::Watch) {

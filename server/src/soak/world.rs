@@ -5,8 +5,9 @@ use hollow_net::wire::channels::{RELIABLE, SPECTATOR, UNRELIABLE};
 use hollow_realm::{Batch, ConnectionId, Effect, Realm, RealmConfig, RunState};
 use hollow_shared::{
     Name, Seed,
+    progress::{Shards, Sheet},
     protocol::{MAX_MESSAGE_BYTES, Notice, Request, decode, encode},
-    world::{Cell, Direction},
+    world::{Cell, Depth, Direction},
 };
 
 use super::{
@@ -23,6 +24,9 @@ use super::{
 
 /// How long the server keeps a closing connection, so that the reason can arrive.
 const LINGER: u64 = 3 * SECOND / 2;
+
+/// The date runs 600 times faster than the game, so that heroes stop being recent within one soak.
+const MILLIS_A_TICK: u64 = 10_000;
 
 /// How the server goes down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +66,7 @@ impl World {
         let names: Vec<Name> = names.collect::<Result<_, _>>()?;
         // A saga takes 15 minutes and restarts with the server, so only a world with long uptimes reaches its prize.
         let (longest_uptime, citadel_chance) = rng.one_of(&[(3, 0.0), (10, 0.0), (10, 0.03), (30, 0.0), (90, 0.08)]);
-        Ok(World {
+        let mut world = World {
             player_ticks: 0,
             now: 0,
             database: JournalledDatabase::new(seed)?,
@@ -77,7 +81,18 @@ impl World {
             next_teleport: MINUTE,
             connection_count: 0,
             checksum: crc32fast::Hasher::new(),
-        })
+        };
+        world.store_veterans().map_err(Error::failed)?;
+        Ok(world)
+    }
+
+    /// Starts every fourth hero at a seal, which few new heroes would reach in a soak's time.
+    fn store_veterans(&mut self) -> CheckResult {
+        let heroes = self.world_info.names.iter().skip(3).step_by(4).map(veteran).collect();
+        self.store.start_commit(Batch { heroes, ..Batch::default() }, 0);
+        self.commit_now()?;
+        self.store = SimulatedStore::default();
+        self.audit.server_stopped(&self.database.current)
     }
 
     pub fn tick(&mut self) -> CheckResult {
@@ -237,6 +252,7 @@ impl World {
     /// Steps the realm, with the audit around it, and sends what comes out.
     fn step(&mut self, realm: &mut Realm) -> Result<RunState, String> {
         self.commit_if_due(self.now)?;
+        realm.set_time(self.now * MILLIS_A_TICK);
         let state = realm.step(&mut self.store).map_err(|CommitFailed| "a commit failed with no outage to cause it")?;
         self.audit.ticked(realm)?;
         if let Some(batch) = self.store.take_submitted() {
@@ -323,4 +339,19 @@ impl World {
         self.database.restart(&mut self.audit)?;
         self.audit.server_stopped(&self.database.current)
     }
+}
+
+/// A strong, rich hero whose checkpoint is the first seal's room on the east road.
+fn veteran(name: &Name) -> Sheet {
+    let mut sheet = Sheet::new(name.clone());
+    let depth = Depth(sheet.content().rules.roads.seal_every);
+    sheet.cell = Cell::on_road(Direction::East, depth).unwrap_or_default();
+    let progress = &mut sheet.progress;
+    (progress.blades, progress.vitality, progress.best_depth, progress.best_clear) = (10, 8, depth, depth);
+    sheet.checkpoint.cell = sheet.cell;
+    sheet.checkpoint.progress = sheet.progress.clone();
+    sheet.hp = sheet.stats().max_hp;
+    sheet.kit.bank = Shards(10_000);
+    sheet.standing.deepest = depth;
+    sheet
 }

@@ -234,7 +234,7 @@ fn hero_who_floats_over_a_chasm_comes_off_it_to_bait_a_shield_bearer() {
         room.tiles.set(room.tiles.spot_at(Vec2::ZERO), ground);
         let mut sheet = Sheet::new("Ada".parse().unwrap());
         sheet.kit.worn[Slot::Charm as usize] = Item::named("feather-charm");
-        let mut arena = Arena::new(&room, Seed(1));
+        let mut arena = Arena::with_content(&room, Seed(1), Default::default());
         let id = arena.enter(Hero::new(sheet), Vec2::ZERO, Vec2::X);
         let hero = arena.hero(id).unwrap();
         let kind = ActorKind::Enemy(EnemyKind::named("shield-bearer").unwrap());

@@ -1,5 +1,6 @@
 //! The arena: it holds the parts of a fight, and calls them in order.
 
+mod challenges;
 mod hits;
 mod powers;
 mod scripting;
@@ -284,6 +285,7 @@ impl Arena {
         circles.step(cx, |cx, circle| Targets { cx, heroes, enemies, chests }.resolve_circle(circle));
         heroes.step_revivals(cx);
         self.step_timers();
+        self.cast_leaders_boon();
         self.run_triggers();
 
         let Arena { cx, heroes, chests, fight: Some(fight), enemies, beacons, .. } = self else { return };

@@ -23,6 +23,11 @@ impl Encounter {
         room.kind.is_fight().then(|| Encounter { depth: room.cell.depth(), boss: room.kind == RoomKind::Boss })
     }
 
+    /// A fight that is scaled for a depth, and has nothing else of a room's.
+    pub(super) fn at(depth: Depth) -> Encounter {
+        Encounter { depth, boss: false }
+    }
+
     pub(super) fn depth(self) -> Depth {
         self.depth
     }

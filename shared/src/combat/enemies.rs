@@ -20,7 +20,7 @@ pub(crate) use scripting::{EnemyInfo, Sleeper};
 pub(super) use spawning::Occupied;
 
 use super::{
-    Actor, ActorId, Encounter,
+    Actor, ActorId, CueKind, Encounter,
     context::Context,
     heroes::Heroes,
     objects::{Beacons, Chests, CircleSpec, Circles, Missiles, Shot},
@@ -59,11 +59,13 @@ pub(crate) struct Enemies {
     /// The factor on enemy health for the number of fighters.
     health_factor: f32,
     killed: u16,
+    /// The enemy whose death wins a challenge.
+    leader: Option<ActorId>,
 }
 
 impl Default for Enemies {
     fn default() -> Enemies {
-        Enemies { list: Vec::new(), encounter: Encounter::UNSCALED, health_factor: 1.0, killed: 0 }
+        Enemies { list: Vec::new(), encounter: Encounter::UNSCALED, health_factor: 1.0, killed: 0, leader: None }
     }
 }
 
@@ -97,6 +99,19 @@ impl Enemies {
 
     pub fn index_of(&self, id: ActorId) -> Option<usize> {
         self.list.iter().position(|enemy| enemy.id == id)
+    }
+
+    /// The leader of a challenge, while it lives.
+    pub fn leader(&self) -> Option<&Enemy> {
+        self.list.iter().find(|enemy| Some(enemy.id) == self.leader)
+    }
+
+    /// Kills the leader, with nobody's hit.
+    pub fn remove_leader(&mut self, cx: &mut Context) {
+        if let Some(index) = self.leader.and_then(|leader| self.index_of(leader)) {
+            let dead = self.list.remove(index);
+            cx.cue(CueKind::Kill, dead.id, dead.position, 0.0);
+        }
     }
 
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Enemy> {

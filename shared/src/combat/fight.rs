@@ -7,7 +7,7 @@ pub use objective::{Goal, Objective};
 use rand::seq::IteratorRandom;
 
 use super::{
-    ActorId, CueKind, Encounter, EnemyKind,
+    ActorId, Challenge, CueKind, Encounter, EnemyKind,
     context::Context,
     enemies::{Enemies, Occupied},
     heroes::Heroes,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     TICKS_PER_SECOND, Tick, Ticks,
-    content::Rules,
+    content::{PowerId, Rules},
     world::{Depth, RoomKind},
 };
 
@@ -50,6 +50,10 @@ enum GoalState {
     },
     Nests,
     Beacons,
+    /// The leader must die. It has cast this many boons.
+    Challenge {
+        casts: usize,
+    },
     /// A saga runs the fight. It is never won or lost, and spawns nothing by itself.
     Scripted,
 }
@@ -60,6 +64,8 @@ pub(super) struct Fight {
     goal: GoalState,
     /// Enemies still to come. The last one comes next.
     waiting: Vec<EnemyKind>,
+    /// The boons of a challenge's leader.
+    boons: Vec<PowerId>,
 }
 
 impl Fight {
@@ -67,7 +73,8 @@ impl Fight {
     pub fn begin(encounter: Encounter, field: &mut Battlefield) -> Fight {
         let rules = &field.cx.rules().objectives;
         field.enemies.reset(encounter);
-        let mut fight = Fight { encounter, goal: GoalState::Slay, waiting: draw_roster(field.cx, encounter) };
+        let waiting = draw_roster(field.cx, encounter);
+        let mut fight = Fight { encounter, goal: GoalState::Slay, waiting, boons: Vec::new() };
         match field.cx.terrain.kind() {
             RoomKind::Siege => {
                 let seconds = rules.siege_time + rules.siege_per_depth * encounter.depth().0 as f32;
@@ -95,7 +102,29 @@ impl Fight {
 
     /// A fight with no enemies, chests or objective, for a saga to run.
     pub fn scripted() -> Fight {
-        Fight { encounter: Encounter::UNSCALED, goal: GoalState::Scripted, waiting: Vec::new() }
+        Fight { encounter: Encounter::UNSCALED, goal: GoalState::Scripted, waiting: Vec::new(), boons: Vec::new() }
+    }
+
+    /// Starts a challenge against the hero who stands at `hero`.
+    pub fn challenge(cx: &mut Context, enemies: &mut Enemies, challenge: &Challenge, hero: Vec2) -> Fight {
+        let encounter = Encounter::at(challenge.depth);
+        enemies.reset(encounter);
+        enemies.spawn_leader(cx, challenge, hero);
+        Fight {
+            encounter,
+            goal: GoalState::Challenge { casts: 0 },
+            waiting: Vec::new(),
+            boons: challenge.boons.clone(),
+        }
+    }
+
+    /// The boon that a challenge's leader casts on this tick, if one is due.
+    pub fn take_due_boon(&mut self, cx: &Context) -> Option<PowerId> {
+        let GoalState::Challenge { casts } = &mut self.goal else { return None };
+        let is_due = cx.now.0.is_multiple_of(Ticks::from_seconds(cx.rules().roads.shade_every).0.into());
+        let boon = self.boons[casts.checked_rem(self.boons.len()).filter(|_| is_due)?];
+        *casts += 1;
+        Some(boon)
     }
 
     pub fn is_scripted(&self) -> bool {
@@ -111,6 +140,7 @@ impl Fight {
         let count = cx.rules().objectives.count;
         let (goal, done, total) = match self.goal {
             GoalState::Scripted => return None,
+            GoalState::Challenge { .. } => (Goal::Slay, enemies.leader().is_none().into(), 1),
             GoalState::Slay => {
                 let left = (enemies.count() + self.waiting.len()) as u16;
                 (Goal::Slay, enemies.killed(), enemies.killed().saturating_add(left))
@@ -147,7 +177,7 @@ impl Fight {
                     self.reinforce(field);
                 }
             }
-            GoalState::Nests | GoalState::Scripted => {}
+            GoalState::Nests | GoalState::Challenge { .. } | GoalState::Scripted => {}
         }
     }
 

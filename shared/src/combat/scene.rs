@@ -135,7 +135,7 @@ pub struct Actor {
     /// A hero's or an enemy's statuses. For a circle, a missile or a sentry, the one whose colour it has.
     #[doc(hidden)]
     pub statuses: Statuses,
-    /// The number of an elite's trait, or of the move that a boss is making.
+    /// The number of an elite's trait, of the move that a boss is making, or of the feat whose crest a hero wears.
     #[doc(hidden)]
     pub power: Option<u8>,
 }

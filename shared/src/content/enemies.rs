@@ -85,10 +85,6 @@ pub struct EnemyRow {
 
 impl EnemyRow {
     pub(super) fn read(key: Key, row: &Row, looks: &[Key], enemies: &Rows, moves: &Rows) -> EnemyRow {
-        let colour = |key| {
-            let parts = row.need(key).list(3..=3);
-            [0, 1, 2].map(|index| parts.get(index).map_or(0, |part| part.number(0..=255)))
-        };
         let behaviour = row.need("behaviour").choice(&BEHAVIOURS);
         let missile = if behaviour == Behaviour::Shoot { Some(row.need("missile")) } else { row.get("missile") };
         let read_missile = |missile: &Row| MissileRow {
@@ -114,8 +110,8 @@ impl EnemyRow {
             staggers: row.need("staggers").flag(),
             hit_shards: row.need("hit_shards").number(0..=100_000),
             kill_shards: row.need("kill_shards").number(0..=100_000),
-            colour: colour("colour"),
-            aura: colour("aura"),
+            colour: row.need("colour").colour(),
+            aura: row.need("aura").colour(),
             missile: missile.map(|missile| missile.table(read_missile)),
             guards: row.flag("guards"),
             splits_into: row.get("splits_into").map(|kind| EnemyKind(enemies.number_of(&kind))),

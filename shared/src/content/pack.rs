@@ -22,6 +22,8 @@ const BUILT_IN: &[(&str, &str)] = data_files![
     "traits.toml",
     "traps.toml",
     "moves.toml",
+    "story.toml",
+    "feats.toml",
     "rooms/crypt.toml",
     "rooms/drowned.toml",
     "rooms/magma.toml",

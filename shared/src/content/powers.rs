@@ -106,6 +106,8 @@ pub struct Power {
     /// A boon's schools: one, two for a duo, or none for a co-op boon.
     pub schools: Vec<Biome>,
     pub is_rare: bool,
+    /// How many of the world's seals must be broken before a boon is offered.
+    pub seals: u32,
     /// Seconds for which a trap shows that it is about to go off.
     pub warning: f32,
 }
@@ -142,6 +144,7 @@ impl Power {
                 Vec::new()
             },
             is_rare: is_boon && row.flag("rare"),
+            seals: if is_boon { row.number_or("seals", 0..=1000, 0) } else { 0 },
             warning: if is_trap { row.need("warning").number(MIN_WARNING..=5.0) } else { 0.0 },
         };
         for (effect, field) in power.effects.iter().zip(&effects) {

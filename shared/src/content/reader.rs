@@ -184,6 +184,12 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// Red, green and blue, each from 0 to 255.
+    pub fn colour(&self) -> [u8; 3] {
+        let parts = self.list(3..=3);
+        [0, 1, 2].map(|index| parts.get(index).map_or(0, |part| part.number(0..=255)))
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self.value(), Some(Value::Number(_)))
     }

@@ -32,6 +32,7 @@ pub struct Rules {
     pub traps: TrapRules,
     pub rooms: RoomRules,
     pub rest: RestRules,
+    pub roads: RoadRules,
 }
 
 impl Rules {
@@ -58,6 +59,7 @@ impl Rules {
             traps: root.need("traps").table(TrapRules::read),
             rooms: root.need("rooms").table(RoomRules::read),
             rest: root.need("rest").table(RestRules::read),
+            roads: root.need("roads").table(RoadRules::read),
         }
     }
 }
@@ -362,4 +364,22 @@ section!(RestRules {
     gamble_shards: f64 = 0.0..=1.0,
     gamble_pay: f32 = 0.0..=100.0,
     gamble_luck: u8 = 0..=100,
+});
+
+section!(RoadRules {
+    recent_days: u32 = 1..=3650,
+    seal_every: u32 = 3..=300,
+    lieutenants_per_player: f64 = 0.1..=100.0,
+    seal_pay: u64 = 0..=100_000,
+    ending_pay: u64 = 0..=100_000,
+    might_after_win: f32 = 0.1..=10.0,
+    might_after_loss: f32 = 0.1..=10.0,
+    first_gate: u32 = 1..=1000,
+    gate_price: u64 = 1..=100_000,
+    first_grave: u32 = 1..=1000,
+    grave_wins: usize = 0..=8,
+    gift: u64 = 0..=100_000,
+    shade_every: f32 = 1.0..=60.0,
+    shade_warning: f32 = 0.4..=5.0,
+    shade_damage: f32 = 0.0..=10.0,
 });

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::{
     Behaviour, Biome, BiomeRow, Effect, EnemyKind, EnemyRow, Fault, Item, ItemRow, Key, Move, Pack, Power, PowerId,
-    Rules, Shape, Template,
+    Rules, Shape, Slot, Story, Template,
     document::Node,
     effects::Owner,
     reader::{Field, Reader, Row, Rows, Strictness},
@@ -37,6 +37,7 @@ pub struct Tables {
     pub traps: Vec<Power>,
     pub moves: Vec<Move>,
     pub templates: Vec<Template>,
+    pub story: Story,
     /// What was laid over the built-in files, and its bytes for the wire.
     pub pack: Pack,
     pub(crate) compressed_pack: Vec<u8>,
@@ -95,8 +96,10 @@ impl Tables {
         let mut powers = read_powers(&boons, Owner::Boon, &icons);
         let boon_count = powers.len();
         powers.extend(read_powers(&skills, Owner::Skill, &icons));
+        let rules = Rules::read(root);
         let tables = Tables {
-            rules: Rules::read(root),
+            story: Story::read(root, rules.roads.seal_every, &enemies, &items),
+            rules,
             enemies: read_enemies(&enemies),
             citadel_enemies: read_enemies(&citadel),
             items: items.read(|key, row| ItemRow::read(key, row, &item_looks)),
@@ -121,6 +124,7 @@ impl Tables {
             tables.check_splits(&enemies);
             tables.check_biomes(&biomes);
             tables.check_summons(&traits, &moves);
+            tables.check_story(root);
         }
         tables
     }
@@ -155,6 +159,26 @@ impl Tables {
             }
             if !self.is_minion(biome.brood) {
                 row.need("brood").fault(ENDLESS_SUMMON);
+            }
+        }
+    }
+
+    fn check_story(&self, root: &Row) {
+        if !self.rules.roads.seal_every.is_multiple_of(3) {
+            root.need("roads").table(|roads| {
+                roads.accept_other_keys();
+                roads.need("seal_every").fault("must be a multiple of 3, since a seal stands in a boss's room");
+            });
+        }
+        let feats = root.need("feat").rows(MAX_OTHERS);
+        for (number, weapon) in
+            self.story.feats.iter().enumerate().filter_map(|(number, feat)| Some((number, feat.weapon?)))
+        {
+            if self.item(weapon).slot != Some(Slot::Weapon) || self.item(weapon).price.0 > 0 {
+                feats
+                    .row(number)
+                    .need("weapon")
+                    .fault("must be a weapon whose `price` is 0, or it could be sold again and again");
             }
         }
     }

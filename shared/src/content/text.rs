@@ -33,7 +33,7 @@ impl Text {
         (row.get_own(key).is_some() || !row.is_built_in()).then(|| Text::need(row, key, max_chars, numbers))
     }
 
-    fn read(field: &Field, max_chars: usize, numbers: &Placeholders) -> Text {
+    pub(super) fn read(field: &Field, max_chars: usize, numbers: &Placeholders) -> Text {
         field.table(|languages| Text {
             en: read_line(&languages.need("en"), max_chars, numbers, "."),
             ru: read_line(&languages.need("ru"), max_chars, numbers, ","),

@@ -33,6 +33,8 @@ pub struct Build {
     pub has_had_weapon: bool,
     /// The rooms whose shrines this run has used, oldest first.
     pub used_shrines: Vec<Cell>,
+    /// How many of the world's seals the hero knows to be broken. Some boons are offered only after that many.
+    pub world_seals: u32,
 }
 
 /// What a shrine gave. Variants are sent by index.

@@ -128,6 +128,23 @@ impl Sheet {
         }
     }
 
+    /// Owes them, before any other draft, one of these boons. If they hold them all, it is one of any school.
+    #[doc(hidden)]
+    pub fn add_draft_of(&mut self, boons: &[Key]) {
+        self.build.drafts.truncate(Build::MAX_DRAFTS - 1);
+        self.build.drafts.insert(0, Draft::boon(self.cell, Biome::Ember));
+        let owed = self.build.drafts.len();
+        self.draw_options(0);
+        let is_new = |key: &Key| !self.build.boons.contains(key) && self.option_number(DraftKind::Boon, *key).is_some();
+        let mut options: Vec<Key> = boons.iter().copied().filter(is_new).collect();
+        if !options.is_empty() && self.build.drafts.len() == owed {
+            let first = self.build.seed as usize % options.len();
+            options.rotate_left(first);
+            options.truncate(OPTIONS);
+            self.build.options = options;
+        }
+    }
+
     /// Draws the options again if any of them is no longer in the content.
     pub(super) fn refresh_options(&mut self) {
         let Some(draft) = self.build.drafts.first() else { return };
@@ -207,7 +224,9 @@ impl Sheet {
     fn pool(&self, draft: Draft) -> Vec<(Key, f32)> {
         let content = self.content.tables();
         if draft.kind == DraftKind::Weapon {
-            let weapons = content.items().filter(|&item| self.is_weapon(item) && !self.kit.worn.contains(&Some(item)));
+            let weapons = content.items().filter(|&item| {
+                self.is_weapon(item) && content.item(item).price.0 > 0 && !self.kit.worn.contains(&Some(item))
+            });
             return weapons.map(|item| (content.item(item).key, 1.0)).collect();
         }
         let held: Vec<&Power> = self.build.keys().filter_map(|key| Some(content.power_named(key)?.1)).collect();
@@ -218,7 +237,8 @@ impl Sheet {
             power.weight * rarity * if power.schools.len() > 1 { rules.duo_weight } else { 1.0 }
         };
         let is_offered = |power: &&Power| {
-            held.iter().all(|held| held.key != power.key)
+            power.seals <= self.build.world_seals
+                && held.iter().all(|held| held.key != power.key)
                 && if draft.kind == DraftKind::Skill { power.is_skill } else { suits(power, draft, &held) }
         };
         content

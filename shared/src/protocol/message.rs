@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Charted, Companion, DeepRun, ExitPreview, PartyRequest, PartyWait, Reason, RunSummary, Scope, Status, growable,
+    roads::{RoadNews, RoadRequest},
     trailing,
 };
 use crate::{
@@ -80,6 +81,9 @@ pub enum Request {
     /// Answer the draft that is on offer, then take an exit as [`Request::Pick`] does. It is refused in a fight.
     #[doc(hidden)]
     Draft { choice: Choice, serial: u32, exit: Option<Direction>, visit: Visit },
+    /// Something of the shared game on the roads.
+    #[doc(hidden)]
+    Roads(RoadRequest),
 }
 
 /// Why a request was refused. It is sent only when the reason is not obvious to the player.
@@ -206,6 +210,16 @@ pub enum Notice {
     /// The hero used a shrine, which gave this.
     #[doc(hidden)]
     Found(Find),
+    /// News of the shared game on the roads. From revision 2.
+    #[doc(hidden)]
+    Roads(Box<RoadNews>),
+}
+
+#[doc(hidden)]
+impl From<RoadNews> for Notice {
+    fn from(news: RoadNews) -> Notice {
+        Notice::Roads(Box::new(news))
+    }
 }
 
 impl Notice {

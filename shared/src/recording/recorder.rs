@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Seed, TICKS_PER_SECOND, Ticks,
-    combat::{ActorId, Arena, ArenaState, Encounter, Hero, HeroExtras, HeroState, Input, RulesVersion},
+    combat::{ActorId, Arena, ArenaState, Challenge, Encounter, Hero, HeroExtras, HeroState, Input, RulesVersion},
     progress::RichChest,
     protocol::encode,
     saga::Overlord,
@@ -56,6 +56,22 @@ impl Recorder {
         self.record(&Event::Engage(hero));
         arena.engage(hero, encounter);
         self.copy_heroes(arena);
+    }
+
+    /// Calls [`Arena::challenge`], and records it.
+    #[doc(hidden)]
+    pub fn challenge(&mut self, arena: &mut Arena, hero: ActorId, challenge: &Challenge) {
+        self.record_hero_changes(arena);
+        self.record(&Event::Challenge(hero, Box::new(challenge.clone())));
+        arena.challenge(hero, challenge);
+        self.copy_heroes(arena);
+    }
+
+    /// Calls [`Arena::end_challenge`], and records it.
+    #[doc(hidden)]
+    pub fn end_challenge(&mut self, arena: &mut Arena) {
+        self.record(&Event::EndChallenge);
+        arena.end_challenge();
     }
 
     /// Calls [`Arena::restore_chest`], and records it.

@@ -121,6 +121,8 @@ impl Replay {
             Event::RestoreChest(hero, chest) => {
                 arena.restore_chest(hero, Encounter::of(&self.room).ok_or(impossible)?, chest);
             }
+            Event::Challenge(hero, challenge) if challenge.is_valid() => arena.challenge(hero, &challenge),
+            Event::EndChallenge => arena.end_challenge(),
             Event::Leave(hero) => drop(arena.leave(hero)),
             Event::Repair(room) if has_room_size(&room) => {
                 arena.set_tiles(room.tiles.clone());
@@ -131,7 +133,7 @@ impl Replay {
             Event::CheckHero(hero, sum) => {
                 confirm(arena.hero(hero).map(|hero| hero_checksum_in(self.recording.rules, hero)) == Some(sum))?
             }
-            Event::Step | Event::Place(_) | Event::Repair(_) => return Err(impossible),
+            Event::Step | Event::Place(_) | Event::Repair(_) | Event::Challenge(..) => return Err(impossible),
         }
         Ok(())
     }

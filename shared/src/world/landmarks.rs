@@ -1,4 +1,4 @@
-//! Where the things that a hero can use stand in a room: the Citadel's portal and the merchant.
+//! Where the things that a hero can use stand in a room: the Citadel's portal, the merchant, seals, gates and graves.
 
 use glam::Vec2;
 
@@ -12,6 +12,7 @@ const ARCH_REACH: f32 = 1.4;
 /// Each landmark takes the free tile that is nearest to its place here.
 const IDEAL_ARCH: Vec2 = Vec2::new(-3.1, -3.2);
 const IDEAL_MERCHANT: Vec2 = Vec2::new(2.1, -2.2);
+const IDEAL_SITES: [Vec2; 3] = [Vec2::new(-3.1, 2.1), Vec2::new(2.4, 2.1), Vec2::new(-3.1, -2.2)];
 /// A landmark keeps this far from the lines between the doors and from stairs, so that their prompts never compete.
 const CLEARANCE: f32 = 1.9;
 
@@ -43,8 +44,26 @@ impl Room {
         if self.kind == RoomKind::Merchant { Some(Vec2::ZERO) } else { self.brazier().map(beside_brazier) }
     }
 
+    /// A place in each of the room's corners but the merchant's, for the things of the shared game: north-west,
+    /// south-west and south-east. They keep apart from each other and from the other landmarks.
+    #[doc(hidden)]
+    pub fn site_places(&self) -> [Vec2; 3] {
+        let mut taken: Vec<Vec2> = self.merchant().into_iter().chain(self.portal_arch()).collect();
+        // In the Hearth the north-west is the portal's, so that place is chosen last.
+        let [south_west, south_east, north_west] = IDEAL_SITES.map(|ideal| {
+            let place = self.free_tile_apart(ideal, &taken).unwrap_or_else(|| self.footing(ideal));
+            taken.push(place);
+            place
+        });
+        [north_west, south_west, south_east]
+    }
+
     /// The middle of the floor tile nearest to `ideal`, on its side of the room, that nothing else needs or hides.
     fn free_tile_near(&self, ideal: Vec2) -> Option<Vec2> {
+        self.free_tile_apart(ideal, &[])
+    }
+
+    fn free_tile_apart(&self, ideal: Vec2, taken: &[Vec2]) -> Option<Vec2> {
         let tiles = &self.tiles;
         let stairs = [Tile::StairUp, Tile::StairDown].map(|stair| tiles.find(stair).map(|spot| tiles.centre(spot)));
         let has_floor = |spot| tiles.get(spot) == Tile::Floor && !self.torches.contains(&spot);
@@ -52,7 +71,7 @@ impl Room {
         let is_free = |at: &Vec2| {
             at.x * ideal.x > 0.0
                 && at.abs().min_element() >= CLEARANCE
-                && stairs.iter().flatten().all(|stair| stair.distance(*at) >= CLEARANCE)
+                && stairs.iter().flatten().chain(taken).all(|other| other.distance(*at) >= CLEARANCE)
         };
         let free = spots.map(|spot| tiles.centre(spot)).filter(is_free);
         free.min_by(|a, b| a.distance_squared(ideal).total_cmp(&b.distance_squared(ideal)))

@@ -95,6 +95,8 @@ impl<T: Transaction> Allocator<'_, T> {
             (Entry::Account(name, _), Some(old)) => {
                 self.committed.set_aside.extend(codec::read_account(name, old).err())
             }
+            // The realm starts afresh from a record of the roads that it could not read.
+            (Entry::Road(_), Some(old)) => self.committed.set_aside.extend(codec::roads::read(&write.key, old).err()),
             (Entry::Hero(sheet), Some(old)) => write.is_position_only = has_only_walked(sheet, old),
             _ => {}
         }

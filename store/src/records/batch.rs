@@ -10,10 +10,11 @@ use super::{change::Change, codec::Entry, damage::SET_ASIDE_FILE, key_value::Key
 pub fn store_batch<S: KeyValueStore>(store: &S, batch: Batch) -> Result<Receipt, S::Error> {
     let entries = batch.rooms.into_iter().map(Entry::Room).chain(batch.heroes.into_iter().map(Entry::Hero));
     let charted = batch.charted.into_iter().map(|(name, cell)| Entry::Charted(name, cell));
-    let entries = entries.chain(charted).chain(batch.sagas.into_iter().map(Entry::Saga)).collect();
+    let entries = entries.chain(charted).chain(batch.sagas.into_iter().map(Entry::Saga));
+    let entries = entries.chain(batch.roads.into_iter().map(Entry::Road)).collect();
     let committed = store.commit(&Change { entries, wanted_rooms: batch.wanted_rooms, ..Change::default() })?;
     for damage in &committed.set_aside {
-        tracing::warn!("{damage}; it was set aside in {SET_ASIDE_FILE}, and the room rebuilt");
+        tracing::warn!("{damage}; it was set aside in {SET_ASIDE_FILE}, and made again");
     }
     for (room, fault) in committed.repaired.iter().flat_map(|(room, faults)| faults.iter().map(move |f| (room, f))) {
         let step = fault.kind.step();

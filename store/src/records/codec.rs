@@ -1,6 +1,7 @@
 //! Encodes the game's values as records of the current save format, and decodes them.
 
 mod build;
+pub(crate) mod roads;
 
 use std::{fmt::Display, net::IpAddr};
 
@@ -10,6 +11,7 @@ use hollow_migrations::{Pair, Record, RecordError, format1, format4 as layout, u
 use hollow_shared::{
     Name,
     progress::{Pile, Progress, RichChest, RunLog, Shards, Sheet, StoredItem},
+    roads::RoadRecord,
     saga::{self, Overlord, Side},
     world::{Biome, Cell, Depth, Placement, Room, RoomKind, Sockets, Spot, Tiles},
 };
@@ -47,6 +49,8 @@ pub enum Entry {
     Charted(Name, Cell),
     /// The result of a finished saga.
     Saga(saga::Record),
+    /// A seal, a waygate or a career.
+    Road(RoadRecord),
 }
 
 type Cause = Box<dyn std::error::Error>;
@@ -67,6 +71,9 @@ impl Entry {
                 layout::Charted::open(&key, &value).map(|_| Entry::Charted(name, cell)).map_err(|cause| damaged(&cause))
             }
             RecordKey::Saga(number) => read_saga(number, &value).map(Entry::Saga).map_err(|cause| damaged(&cause)),
+            RecordKey::Seal(_) | RecordKey::Gate(_) | RecordKey::Career(_) => {
+                roads::read(&key, &value).map(Entry::Road)
+            }
             RecordKey::Unknown(_) => Err(damaged(&RecordError::Key)),
         };
         entry.map_err(|damage| damaged(&damage.cause))
@@ -81,6 +88,7 @@ impl Entry {
             Entry::Ban(address) => encode(ban_key(*address), &layout::Ban),
             Entry::Charted(name, cell) => encode(layout::chart_key(name.as_str(), (*cell).into()), &layout::Charted),
             Entry::Saga(record) => saga_pair(record),
+            Entry::Road(record) => roads::pair(record),
         }
     }
 }

@@ -24,16 +24,26 @@ pub enum RecordKey {
     Charted(Name, Cell),
     /// The saga with this number.
     Saga(u64),
+    /// The seal in a cell.
+    Seal(Cell),
+    /// The waygate in a cell.
+    Gate(Cell),
+    /// A hero's career.
+    Career(Name),
     /// Bytes that are not a valid key.
     Unknown(Vec<u8>),
 }
 
 impl RecordKey {
     pub(crate) fn parse(key: &[u8]) -> RecordKey {
+        let cell_after = |prefix| layout::room_cell(key.strip_prefix(&[prefix])?)?.try_into().ok();
         let room = layout::room_cell(key).and_then(|cell| cell.try_into().ok()).map(RecordKey::Room);
         room.or_else(|| parse_key_text(layout::HERO, key).map(RecordKey::Hero))
             .or_else(|| parse_key_text(layout::ACCOUNT, key).map(RecordKey::Account))
             .or_else(|| parse_key_text(layout::BAN, key).map(RecordKey::Ban))
+            .or_else(|| parse_key_text(layout::CAREER, key).map(RecordKey::Career))
+            .or_else(|| cell_after(layout::SEAL).map(RecordKey::Seal))
+            .or_else(|| cell_after(layout::GATE).map(RecordKey::Gate))
             .or_else(|| {
                 let (name, room) = key.split_at(key.iter().position(|&byte| byte == 0)?);
                 Some(RecordKey::Charted(
@@ -55,6 +65,9 @@ impl Display for RecordKey {
             RecordKey::Ban(address) => write!(f, "banned address {address}"),
             RecordKey::Charted(name, cell) => write!(f, "room {cell} on {name}'s map"),
             RecordKey::Saga(number) => write!(f, "saga {number}"),
+            RecordKey::Seal(cell) => write!(f, "seal {cell}"),
+            RecordKey::Gate(cell) => write!(f, "waygate {cell}"),
+            RecordKey::Career(name) => write!(f, "career {name}"),
             RecordKey::Unknown(key) => write!(f, "key \"{}\"", key[..key.len().min(64)].escape_ascii()),
         }
     }

@@ -5,7 +5,7 @@
 use std::{collections::BTreeMap, convert::Infallible, mem, sync::Mutex};
 
 use hollow_migrations::Pair;
-use hollow_shared::{Seed, world::Generator};
+use hollow_shared::{Seed, content::Content, world::Generator};
 
 use super::{
     allocation::{Applied, apply_change},
@@ -45,6 +45,11 @@ impl MemoryDatabase {
     pub fn new(seed: Seed, records: impl IntoIterator<Item = Pair>) -> MemoryDatabase {
         let state = State { records: records.into_iter().collect(), unsaved: Unsaved::default() };
         MemoryDatabase { seed, generator: Generator::new(seed), state: Mutex::new(state) }
+    }
+
+    /// A new world whose rooms come from this content.
+    pub fn with_content(seed: Seed, content: Content) -> MemoryDatabase {
+        MemoryDatabase { generator: Generator::with_content(seed, content), ..MemoryDatabase::new(seed, []) }
     }
 
     /// Takes all that has changed since the last call.

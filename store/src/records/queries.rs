@@ -57,14 +57,16 @@ pub fn hero_map<S: KeyValueStore>(store: &S, name: &Name) -> Result<Vec<Charted>
     Ok(map)
 }
 
-/// The deepest runs, the parties and the latest sagas. This reads every hero.
+/// The deepest runs, the parties, the roads and the latest sagas. This reads every hero.
 pub fn history<S: KeyValueStore>(store: &S) -> Result<History, S::Error> {
     let mut history = History::default();
     let sagas = store.with_prefix(&[layout::SAGA]).rev().take(MAX_RECENT_SAGAS);
-    for pair in store.with_prefix(&[layout::HERO]).chain(sagas) {
+    let prefixes: [&[u8]; 4] = [&[layout::HERO], &[layout::SEAL], &[layout::GATE], &[layout::CAREER]];
+    for pair in prefixes.into_iter().flat_map(|prefix| store.with_prefix(prefix)).chain(sagas) {
         match Entry::read(CURRENT, &pair?) {
             Ok(Entry::Hero(sheet)) => history.add_hero(&sheet),
             Ok(Entry::Saga(record)) => history.sagas.insert(0, record),
+            Ok(Entry::Road(record)) => history.roads.push(record),
             Ok(_) => {}
             Err(damage) => store.report_damage(&damage),
         }

@@ -70,8 +70,8 @@ impl Finding {
 
     pub(crate) fn of_damage(damage: &Damage) -> Finding {
         let (cell, player) = match damage.record_key() {
-            RecordKey::Room(cell) => (Some(cell), None),
-            RecordKey::Hero(name) | RecordKey::Account(name) => (None, Some(name.into())),
+            RecordKey::Room(cell) | RecordKey::Seal(cell) | RecordKey::Gate(cell) => (Some(cell), None),
+            RecordKey::Hero(name) | RecordKey::Account(name) | RecordKey::Career(name) => (None, Some(name.into())),
             _ => (None, None),
         };
         let fault = "unreadable-record".into();

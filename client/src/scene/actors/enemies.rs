@@ -114,7 +114,9 @@ pub fn follow_content(
 }
 
 fn build(row: &EnemyRow, palette: &Palette, meshes: &mut Assets<Mesh>) -> EnemyModel {
-    let look = looks::of(row.look);
+    let mut look = looks::of(row.look);
+    // A lieutenant from the Citadel has no entrance or death of its own.
+    look.boss_style = look.boss_style.or((row.is_boss() && !row.moves.is_empty()).then_some(BossStyle::Ash));
     let telegraph = Telegraph::of(row);
     let (skin, aura) = palette.enemy(row);
     let colours = ModelColours::new(skin, aura, palette);

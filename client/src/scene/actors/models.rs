@@ -9,4 +9,5 @@ pub mod capsules;
 pub mod citadel_bosses;
 pub mod citadel_monsters;
 pub mod outer_bosses;
+pub mod roads;
 pub mod soldiers;

@@ -2,6 +2,7 @@
 
 mod elites;
 mod guide;
+mod keeper;
 mod numbers;
 mod pings;
 mod plates;
@@ -99,5 +100,5 @@ pub fn labels(ui: &UiContext) -> Element {
 
 /// What is shown to a player who has a hero in the scene.
 pub fn guidance(ui: &UiContext) -> Element {
-    cover().children([signs::all(), pings::all(), guide::arrow(ui)])
+    cover().children([signs::all(), keeper::speech(), pings::all(), guide::arrow(ui)])
 }

@@ -77,6 +77,7 @@ pub fn hint(ui: &UiContext) -> String {
         _ if is_stunned(ui) => ui.tr("boss-stunned"),
         _ if boss.is_some_and(|boss| boss.shielded && boss.power.is_none()) => ui.tr("boss-shielded"),
         Some(row) => format!("{}: {}", ui.i18n.of(&row.name), ui.i18n.of(&row.hint)),
+        None if ui.scene.challenger().is_some() => ui.tr("boss-hint"),
         None => ui.i18n.about_boss(ui.scene.content, ui.scene.room.biome, "advice", "boss-hint", &[]),
     }
 }

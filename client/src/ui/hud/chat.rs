@@ -51,6 +51,11 @@ impl ChatLog {
         self.add(Sender::Game, text, now);
     }
 
+    /// Adds a line that the whole world is told.
+    pub fn announce(&mut self, text: String, now: f64) {
+        self.add(Sender::Server, text, now);
+    }
+
     fn add(&mut self, sender: Sender, text: String, now: f64) {
         self.lines.push_back((sender, text.replace(char::is_control, " "), now));
         self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));

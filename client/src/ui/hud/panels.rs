@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use hollow_shared::{
     combat::{Goal, Pose},
     progress::Appetite,
+    protocol::roads::Foe,
     world::RoomKind,
 };
 
@@ -43,7 +44,20 @@ pub fn run(ui: &UiContext) -> Element {
         ui.title(ui.tr("title-vault"), ui.by_size(21.0, 18.0)),
         row(10.0).children([room, spacer(), row(0.0).padding(5.0, 1.0).border(1.0, ui.palette.trim).child(number)]),
         ui.muted("", 13.0).bind_text(|ui| ui.room_name()),
+        pointer(),
     ])
+}
+
+/// How far the next seal is, and which exit leads to it.
+fn pointer() -> Element {
+    let read = |ui: &UiContext| {
+        ui.goal().filter(|goal| goal.rooms() > 0).map(|goal| (goal, goal.exit.map(|way| ui.exit_mark(way).0)))
+    };
+    row(0.0).when(move |ui| read(ui).is_some()).rebuild_on(read, |ui, goal| {
+        let Some((goal, mark)) = goal else { return Element::default() };
+        let text = ui.strong(format!("{} {}", ui.goal_distance(goal), mark.unwrap_or_default()), 12.0);
+        ui.iconed(goal.icon(), text.coloured(ui.palette.arcane.mix(&Color::WHITE, 0.45)))
+    })
 }
 
 pub fn stats(ui: &UiContext) -> Element {
@@ -103,6 +117,14 @@ fn goal(ui: &UiContext) -> String {
     if status.is_fallen() {
         return ui.tr(if ui.is_help_near() { "goal-fallen-helped" } else { "fallen-title" });
     }
+    match (ui.scene.sites.as_ref().and_then(|sites| sites.challenge), ui.seal_percent()) {
+        (Some(_), _) if !status.held => return ui.tr("roads-goal-won"),
+        (Some(Foe::Lieutenant), Some(percent @ 1..)) => {
+            return ui.tr_with("roads-goal-wound", &[("percent", &percent)]);
+        }
+        (Some(Foe::Shade), _) => return ui.tr("roads-goal-shade"),
+        _ => {}
+    }
     if status.held {
         let objective = status.objective.filter(|objective| objective.goal != Goal::Slay).and_then(|objective| {
             let left = objective.total.saturating_sub(objective.done);
@@ -120,6 +142,10 @@ fn goal(ui: &UiContext) -> String {
         _ if ui.scene.friends().any(|friend| friend.actor.pose == Pose::Fallen) => "goal-revive",
         _ if status.fighting => "goal-help",
         _ if ui.scene.has_offer() => "goal-pick",
+        _ if ui.scene.sites.as_ref().is_some_and(|sites| sites.party_challenge.is_some()) => "roads-goal-party",
+        _ if ui.scene.has_open_seal() && ui.seal_percent() == Some(0) => "roads-goal-echo",
+        _ if ui.scene.has_open_seal() => "roads-goal-seal",
+        RoomKind::Start if ui.roads().career.last_fight.is_some() => "roads-goal-king",
         kind if let Some(shrine) = ui.scene.unused_shrine() => match kind {
             RoomKind::Spring => "goal-spring",
             RoomKind::Gamble if ui.can_gamble() => "goal-gamble",
@@ -137,7 +163,14 @@ fn goal(ui: &UiContext) -> String {
     match status.pile.filter(|_| matches!(key, "goal-begin" | "goal-onward")) {
         Some(pile) if pile.cell == ui.scene.room.cell => ui.tr("goal-pile-here"),
         Some(pile) => ui.tr_with("goal-pile", &[("place", &ui.place(pile.cell))]),
-        None => ui.tr(key),
+        None => match ui.goal() {
+            Some(goal) if key == "goal-onward" && goal.is_last_fight() => ui.tr("roads-goal-home"),
+            Some(goal) if key == "goal-onward" && goal.cell.depth() > ui.scene.room.cell.depth() => {
+                ui.tr_with("roads-goal-onward", &[("depth", &goal.cell.depth())])
+            }
+            Some(_) if key == "goal-begin" => ui.tr("roads-goal-begin"),
+            _ => ui.tr(key),
+        },
     }
 }
 

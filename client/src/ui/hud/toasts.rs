@@ -33,7 +33,7 @@ const FADE_SECONDS: f32 = 0.5;
 
 /// Each toast's icon, text and seconds left.
 #[derive(Resource, Default)]
-struct Toasts(Vec<(&'static str, String, f32)>);
+pub(super) struct Toasts(Vec<(&'static str, String, f32)>);
 
 impl Toasts {
     fn show(&mut self, icon: &'static str, text: String) {
@@ -45,16 +45,30 @@ impl Toasts {
         self.show(icon_of(&item.look), i18n.tr_with("toast-found", &[("item", &i18n.item(item))]));
     }
 
-    fn show_for(&mut self, seconds: f32, icon: &'static str, text: String) {
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn show_for(&mut self, seconds: f32, icon: &'static str, text: String) {
         self.0.retain(|toast| toast.1 != text);
         self.0.push((icon, text, seconds));
         self.0.drain(..self.0.len().saturating_sub(MAX_TOASTS));
     }
 }
 
+/// The systems that show the usual toasts.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Toasting;
+
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Toasts>()
-        .add_systems(Update, (toast_cues, toast_notices, introduce_traits).chain().in_set(Step::React));
+    app.init_resource::<Toasts>().add_systems(
+        Update,
+        (toast_cues, toast_notices, introduce_traits).chain().in_set(Toasting).in_set(Step::React),
+    );
     app.add_systems(OnExit(Screen::Playing), |mut toasts: ResMut<Toasts>| toasts.0.clear());
     app.add_systems(OnEnter(Screen::Playing), |mut toasts: ResMut<Toasts>, pack: Res<Pack>, i18n: Res<I18n>| {
         for file in pack.broken() {
@@ -92,6 +106,9 @@ fn toast_cues(
             }
             (CueKind::Heal, _) if from_chest => {
                 toasts.show("heart", i18n.tr_with("toast-chest-heal", &[("amount", &amount)]))
+            }
+            (CueKind::Phase, _) if let Some(name) = scene.challenger() => {
+                toasts.show("crown", i18n.tr_with("boss-rages-named", &[("name", &i18n.of(name)), ("phase", &amount)]))
             }
             (CueKind::Phase, _) if scene.citadel.is_none() => toasts.show(
                 "crown",
@@ -148,7 +165,7 @@ fn toast_notices(
                 toasts.show_for(LONG_TOAST_SECONDS, "door", text);
             }
             // The pack shows its own refusals.
-            Notice::DealRefused(refusal) if !matches!(pages.top(), Some(Page::Trade(_))) => {
+            Notice::DealRefused(refusal) if !matches!(pages.top(), Some(Page::Trade(_) | Page::Roads(_))) => {
                 toasts.show("pack", refusal_text(&i18n, *refusal));
             }
             Notice::Entered(entered) => {

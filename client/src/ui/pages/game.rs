@@ -6,5 +6,6 @@ pub mod fallen;
 mod hero;
 pub mod map;
 pub mod pause;
+pub mod roads;
 pub mod social;
 pub mod trade;

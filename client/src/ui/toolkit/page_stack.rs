@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::fields::Field;
-use crate::config::Action;
+use crate::{config::Action, scene::Site};
 
 /// A menu or dialog that opens over a screen and takes the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,9 +59,27 @@ pub enum Page {
     Trade(Tab),
     Map,
     Deepest,
+    Roads(RoadsTab),
+    Seal,
+    Gate,
+    Grave,
+    /// What happened while the player was away.
+    Away,
+    Ending,
 }
 
 impl Page {
+    /// The page that opens when the hero uses a site.
+    pub fn of_site(site: Site) -> Page {
+        match site {
+            Site::Keeper => Page::Roads(RoadsTab::Keeper),
+            Site::Stone => Page::Roads(RoadsTab::Seals),
+            Site::Seal => Page::Seal,
+            Site::Gate => Page::Gate,
+            Site::Grave => Page::Grave,
+        }
+    }
+
     /// Its name in `--trace` and in bug reports. Scripts read these names, so a variant that is renamed keeps its old
     /// one here. The same goes for the variants of [`Tab`], [`Field`] and [`Action`], which are part of some names.
     pub fn printed_name(self) -> String {
@@ -81,6 +99,15 @@ pub enum Tab {
     Shop,
     Bank,
     Travel,
+}
+
+/// A tab of the page of the six roads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoadsTab {
+    Keeper,
+    Seals,
+    Gates,
+    Feats,
 }
 
 /// The open pages, each with the id of its focused choice. Only the top one is shown.

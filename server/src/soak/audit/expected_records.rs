@@ -12,6 +12,7 @@ use hollow_shared::{
 };
 use hollow_store::{Database, Entry};
 
+use super::roads_audit::RoadsAudit;
 use crate::soak::{CheckResult, ensure};
 
 #[derive(Debug, Default)]
@@ -19,6 +20,7 @@ pub(in crate::soak) struct ExpectedRecords {
     pub rooms: BTreeMap<Cell, Room>,
     pub heroes: BTreeMap<Name, Sheet>,
     pub sagas: BTreeMap<u64, Record>,
+    pub roads: RoadsAudit,
     charted: BTreeSet<(Name, Cell)>,
 }
 
@@ -94,12 +96,14 @@ impl ExpectedRecords {
                 Entry::Hero(sheet) => self.heroes.get(&sheet.name) == Some(sheet),
                 Entry::Saga(record) => self.sagas.get(&record.number) == Some(record),
                 Entry::Charted(name, cell) => self.charted.contains(&(name.clone(), *cell)),
+                Entry::Road(record) => self.roads.holds(record),
                 _ => false,
             };
             ensure!(is_known, "the database holds a record that no commit stored: {entry:?}");
             count += 1;
         }
-        let stored = self.rooms.len() + self.heroes.len() + self.sagas.len() + self.charted.len();
+        let stored =
+            self.rooms.len() + self.heroes.len() + self.sagas.len() + self.charted.len() + self.roads.record_count();
         ensure!(count == stored, "{stored} records were stored, and the database holds {count}");
         Ok(())
     }

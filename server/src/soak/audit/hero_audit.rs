@@ -7,12 +7,13 @@ use hollow_shared::{
     combat::ActorId,
     progress::{Deal, Sheet, fare},
     protocol::{Notice, Request, Status},
+    roads::Career,
     saga::{Record, Side},
     world::Cell,
 };
 
 use super::{
-    holdings::{Cards, DurableStatus, Holdings},
+    holdings::{Cards, DurableStatus, Holdings, Transfers},
     loot_audit::{FightGains, LootAudit, RoomInstance},
     wins::{SHARING_TIME, Wins},
 };
@@ -50,6 +51,9 @@ pub(in crate::soak) struct AuditContext<'a> {
 #[derive(Debug)]
 pub(in crate::soak) struct HeroAudit {
     holdings: Holdings,
+    pub(super) transfers: Transfers,
+    /// Whether `holdings` has been changed for a transfer, which no status has been kept of yet.
+    has_transferred: bool,
     loot: Option<LootAudit>,
     is_guest: bool,
     party: u64,
@@ -82,6 +86,8 @@ impl HeroAudit {
     pub fn new(sheet: &Sheet, last_saga: u64) -> HeroAudit {
         HeroAudit {
             holdings: Holdings::of(sheet),
+            transfers: Transfers::default(),
+            has_transferred: false,
             loot: None,
             is_guest: false,
             party: sheet.standing.party,
@@ -106,6 +112,13 @@ impl HeroAudit {
     pub fn joined(&mut self) {
         (self.done, self.batched, self.stored, self.sent) = Default::default();
         self.is_shown_guest_copy = false;
+    }
+
+    /// Expects the hero to have just what their career says has moved since the last call.
+    pub fn note_career(&mut self, career: Option<&Career>) {
+        let before = std::mem::replace(&mut self.transfers, Transfers::of(career));
+        self.has_transferred |= before != self.transfers;
+        self.holdings.transfer(before, self.transfers);
     }
 
     /// Checks that a request was granted once, or not at all.
@@ -172,7 +185,8 @@ impl HeroAudit {
                 .check_cards(&probe, &after, has_moved, context)
                 .and_then(|has_won| self.check_revival(&probe, &after, context.counters).map(|()| has_won))
                 .map_err(|fault| format!("{name} {fault}: {before:?} became {after:?}"))?;
-            let is_rewarded = after.cards != before.cards || self.loot.as_ref().is_some_and(|loot| loot.can_use_shrine);
+            let is_rewarded = after.cards != before.cards
+                || self.loot.as_ref().is_some_and(|loot| loot.can_use_shrine || loot.is_challenger);
             let (was, is) = (before.powers, after.powers);
             let is_only_owed_more = is.drafts >= was.drafts && (is.boons, is.has_skill) == (was.boons, was.has_skill);
             ensure!(
@@ -193,7 +207,8 @@ impl HeroAudit {
             self.fought_in.extend(left.map(|loot| loot.instance));
             self.check_move(&after, shards, has_won, context.counters)
                 .map_err(|fault| format!("{name} {fault}: {before:?}, then {after:?}"))?;
-            let owes = after.cell.depth() > after.best_clear || !context.wins.cleared.contains(&after.cell);
+            let is_unwon = after.cell.depth() > after.best_clear || !context.wins.cleared.contains(&after.cell);
+            let owes = is_unwon && !probe.room.is_some_and(|room| room.is_challenge);
             self.loot = place
                 .map(|(instance, actor)| LootAudit::new(instance, actor, owes, self.fought_in.contains(&instance)));
             (shards, items) = (0, 0);
@@ -384,7 +399,7 @@ impl HeroAudit {
     }
 
     fn remember(&mut self, after: Holdings, sheet: &Sheet) {
-        if std::mem::replace(&mut self.holdings, after) != after {
+        if (std::mem::replace(&mut self.holdings, after) != after) | std::mem::take(&mut self.has_transferred) {
             let status = DurableStatus::of(sheet);
             if self.statuses.back() != Some(&status) {
                 self.statuses.push_back(status);

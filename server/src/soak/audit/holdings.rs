@@ -3,8 +3,10 @@
 //! The arithmetic here is independent of the game's, so that it can catch a mistake there.
 
 use hollow_shared::{
+    content::Count,
     progress::{Card, Choice, Deal, DraftKind, Item, Pile, Progress, Sheet},
-    protocol::{Request, Status},
+    protocol::{Request, Status, roads::RoadRequest},
+    roads::Career,
     world::{Cell, Depth},
 };
 
@@ -34,6 +36,23 @@ pub(super) struct Holdings {
     /// The depth of the card on offer.
     pub card_depth: i64,
     pub powers: Powers,
+}
+
+/// All the shards that have moved between a hero and the shared game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Transfers {
+    collected: i64,
+    paid: i64,
+}
+
+impl Transfers {
+    pub fn of(career: Option<&Career>) -> Transfers {
+        let of = |career: &Career| Transfers {
+            collected: career.collected.0 as i64,
+            paid: career.count(Count::GateShards) as i64,
+        };
+        career.map(of).unwrap_or_default()
+    }
 }
 
 /// How many boons and skills a hero has, and what they are still owed.
@@ -105,6 +124,12 @@ impl Holdings {
         self.shards + self.bank + self.shards_in_pile()
     }
 
+    /// Banks what has been collected between two moments, and pays what has been paid.
+    pub fn transfer(&mut self, before: Transfers, after: Transfers) {
+        self.bank += after.collected - before.collected;
+        self.pay(after.paid - before.paid);
+    }
+
     /// Whether granting a request, once, turns these holdings into `after`.
     pub fn becomes(mut self, after: &Holdings, request: &Request) -> bool {
         match *request {
@@ -125,9 +150,8 @@ impl Holdings {
                 self.draft(choice, after)
             }
             Request::Deal(Deal::Buy(item)) => {
-                let price = item.price().0 as i64;
-                self.deposit((self.shards - price).min(0));
-                self.trade(-price, 1);
+                self.pay(item.price().0 as i64);
+                self.items += 1;
                 if let Some(slot) = item.slot() {
                     self.worn[slot as usize].get_or_insert(item);
                 }
@@ -140,6 +164,10 @@ impl Holdings {
                 None => return false,
             },
             Request::Deal(Deal::Unequip(slot)) if self.worn[slot as usize].is_some() => self.worn[slot as usize] = None,
+            Request::Roads(RoadRequest::TakeWeapon(_)) if after.worn[0].is_some_and(|weapon| weapon.price().0 == 0) => {
+                self.worn[0] = after.worn[0];
+                self.items += 1;
+            }
             Request::Eat | Request::Deal(Deal::Eat(_) | Deal::Drop(_)) => self.items -= 1,
             _ => return false,
         }
@@ -164,6 +192,11 @@ impl Holdings {
         powers.drafts -= usize::from(choice != Choice::Reroll);
         powers.next_draft = after.powers.next_draft;
         powers.serial = after.powers.serial;
+    }
+
+    fn pay(&mut self, price: i64) {
+        self.deposit((self.shards - price).min(0));
+        self.shards -= price;
     }
 
     fn trade(&mut self, shards: i64, items: i64) {

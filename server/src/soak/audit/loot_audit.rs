@@ -41,6 +41,8 @@ pub(super) struct LootAudit {
     has_used_shrine: bool,
     /// Whether they take part in a fight.
     pub is_fighter: bool,
+    /// Whether that fight is a challenge, which may pay a boon.
+    pub is_challenger: bool,
     /// Whether they have been a fighter since the room became active.
     pub has_fought: bool,
     /// Whether another hero or a win could revive them on the next tick.
@@ -67,6 +69,7 @@ impl LootAudit {
             can_use_shrine: false,
             has_used_shrine: false,
             is_fighter: false,
+            is_challenger: false,
             has_fought,
             can_be_revived: false,
             waiting_chests_opened: 0,
@@ -85,7 +88,7 @@ impl LootAudit {
         items: i64,
         opened: &mut Vec<(RoomInstance, ActorId)>,
     ) -> CheckResult {
-        let RoomProbe { hero, arena, cues } = *room;
+        let RoomProbe { hero, arena, cues, is_challenge } = *room;
         let name = &hero.sheet().name;
         let cell = self.instance.0;
         self.fight_gains =
@@ -95,6 +98,7 @@ impl LootAudit {
         self.has_used_shrine |= std::mem::replace(&mut self.can_use_shrine, can_use_shrine) && !can_use_shrine;
         self.can_pay = can_use_shrine || arena.is_fighting() || arena.unopened_chests(self.actor) != 0;
         self.is_fighter = hero.is_fighter();
+        self.is_challenger = self.is_fighter && is_challenge;
         self.has_fought |= self.is_fighter;
         self.can_be_revived = self.is_fighter || arena.heroes().iter().any(|other| !other.sheet().is_fallen());
         self.shards += shards;

@@ -26,7 +26,7 @@ const TIMER_EVERY: u64 = 6;
 
 /// The owner of a power, at the moment when it goes off.
 #[derive(Clone, Copy)]
-struct Caster {
+pub(super) struct Caster {
     /// A hit of the owner's, whose impact each effect replaces.
     hit: Hit,
     at: Vec2,
@@ -37,9 +37,13 @@ struct Caster {
 }
 
 impl Caster {
-    fn new(power: &Power, hit: Hit, link: u8, at: Vec2, facing: Vec2) -> Caster {
+    pub fn new(power: &Power, hit: Hit, link: u8, at: Vec2, facing: Vec2) -> Caster {
         let hit = Hit { origin: Origin::Effect { link: link + 1 }, element: power.element(), ..hit };
         Caster { hit, at, facing, target: None, warning: power.warning }
+    }
+
+    pub fn warning_for(self, seconds: f32) -> Caster {
+        Caster { warning: seconds, ..self }
     }
 
     fn hit(&self, impact: Impact) -> Hit {
@@ -115,7 +119,7 @@ impl Arena {
     }
 
     /// Returns `None` if the effect needs a target, and there is none.
-    fn apply(&mut self, effect: &Effect, caster: &Caster) -> Option<()> {
+    pub(super) fn apply(&mut self, effect: &Effect, caster: &Caster) -> Option<()> {
         match *effect {
             Effect::Strike(impact) => {
                 let target = self.target_of(caster)?;

@@ -27,6 +27,9 @@ pub enum Outcome {
     Lit(ActorId),
     /// A hero used the spring, the altar or the chest of a room that is no fight.
     Found(ActorId, Find),
+    /// A hero took this share of the health that a challenge's leader has against one hero.
+    #[doc(hidden)]
+    Wounded(ActorId, f32),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Enemies, Enemy};
 use crate::{
     combat::{
-        CueKind, Hero,
+        CueKind, Hero, Outcome,
         context::{Context, Owner, Target, Triggered},
         hit::{Hit, Side},
     },
@@ -39,6 +39,10 @@ impl Enemies {
         let floor = enemy.boss_phase.as_ref().filter(|_| plays_every_phase).map(|phase| phase.floor() * enemy.max_hp);
         let damage = enemy.damage_from(hit);
         let damage = floor.filter(|&floor| floor > 0.0).map_or(damage, |floor| damage.min(enemy.hp - floor).max(0.0));
+        if self.leader == Some(enemy.id) && damage > 0.0 {
+            let share = damage.min(enemy.hp) / enemy.max_hp * self.health_factor;
+            cx.events.push_outcome(Outcome::Wounded(hero.id(), share));
+        }
         enemy.hp -= damage;
         enemy.last_attacker = hero.id();
         if hit.is_attack() {

@@ -147,6 +147,10 @@ impl Enemy {
         self.position
     }
 
+    pub fn facing(&self) -> Vec2 {
+        self.facing
+    }
+
     pub fn radius(&self) -> f32 {
         self.row.radius
     }

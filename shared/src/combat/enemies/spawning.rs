@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Enemies, Enemy};
 use crate::combat::{
-    ActorId, EnemyKind,
+    ActorId, Challenge, EnemyKind,
     context::Context,
     heroes::Heroes,
     objects::{Beacons, Chests},
@@ -34,13 +34,17 @@ impl Enemies {
     pub fn summon(&mut self, cx: &mut Context, occupied: Occupied, kinds: impl IntoIterator<Item = EnemyKind>) {
         for kind in kinds.into_iter().take(self.free_slots(cx)) {
             let position = match occupied.heroes.targets().next() {
-                Some(hero) if cx.content.enemy(kind).is_boss() => {
-                    cx.tiles().nearest_floor(-hero.position().normalize_or(Vec2::Y) * cx.rules().boss.setback)
-                }
+                Some(hero) if cx.content.enemy(kind).is_boss() => across_the_room(cx, hero.position()),
                 _ => self.marked_spot(cx, occupied).unwrap_or_else(|| self.free_spot(cx, occupied)),
             };
             self.spawn(cx, kind, position).draw_trait(cx);
         }
+    }
+
+    /// Spawns the leader of a challenge, across the room from a hero.
+    pub fn spawn_leader(&mut self, cx: &mut Context, challenge: &Challenge, hero: Vec2) {
+        let position = across_the_room(cx, hero);
+        self.leader = Some(self.spawn_scaled(cx, challenge.leader(), position, 1.0, challenge.might));
     }
 
     /// Spawns enemies at free spots. They pay nothing and have no trait, so that a supply of them gains nobody anything.
@@ -86,4 +90,8 @@ impl Enemies {
             .chain(others.map(|other| other.distance(spot) / rules.spawn_separation))
             .fold(1.0, f32::min)
     }
+}
+
+fn across_the_room(cx: &Context, hero: Vec2) -> Vec2 {
+    cx.tiles().nearest_floor(-hero.normalize_or(Vec2::Y) * cx.rules().boss.setback)
 }

@@ -31,6 +31,7 @@ pub(super) fn stored(build: &Build) -> layout::Build {
         keeps_skill: build.keeps_skill,
         last_run: keys(&build.last_run),
         has_had_weapon: build.has_had_weapon,
+        world_seals: build.world_seals,
         used_shrines: build.used_shrines.iter().map(|&cell| cell.into()).collect(),
     }
 }
@@ -49,6 +50,7 @@ pub(super) fn read(stored: layout::Build) -> Result<Build, Cause> {
         keeps_skill: stored.keeps_skill,
         last_run: keys(&stored.last_run)?,
         has_had_weapon: stored.has_had_weapon,
+        world_seals: stored.world_seals,
         used_shrines: stored.used_shrines.into_iter().map(Cell::try_from).collect::<Result<_, _>>()?,
     };
     if build.is_valid() { Ok(build) } else { Err("its build is too large".into()) }

@@ -11,7 +11,7 @@ use std::{
 use hollow_common::{Error, error::OnFile};
 use hollow_migrations::{
     CURRENT, Pair,
-    format4::{ACCOUNT, COMMITS, HERO, SAGA},
+    format4::{ACCOUNT, CAREER, COMMITS, GATE, HERO, SAGA, SEAL},
 };
 
 use super::Database;
@@ -66,7 +66,7 @@ impl Database {
     /// Uses the stored digest without verifying it, which is left to [`Database::audit`]. Returns false if it cannot.
     pub(crate) fn use_stored_digest(&self) -> Result<bool, Error> {
         // Read what a server needs at startup. Here damage gives an error, where later it would cause a panic.
-        let prefixes = [COMMITS, &[ACCOUNT], &[HERO], &[SAGA]];
+        let prefixes = [COMMITS, &[ACCOUNT], &[HERO], &[SAGA], &[SEAL], &[GATE], &[CAREER]];
         let read =
             || prefixes.iter().flat_map(|prefix| self.tree.scan_prefix(prefix)).try_for_each(|pair| pair.map(drop));
         catch_panic(read).map_err(describe_error).cannot("read", &self.path)?;

@@ -9,7 +9,7 @@ use hollow_shared::{
 use super::pinned;
 use crate::{
     config::Action,
-    scene::above,
+    scene::{Site, above},
     ui::{
         exits::Beyond,
         hud::{controls, toasts},
@@ -63,10 +63,11 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
     };
     let (mark, colour) = ui.exit_mark(way);
     let reward = ui.boon_or_biome(&beyond);
+    let goal = ui.goal_line(&beyond);
     let kind =
         ui.iconed(beyond.icon, ui.strong(beyond.kind, 12.0)).child(ui.text(mark, FontFace::Strong, 13.0, colour));
     let who = beyond.who.map(|who| ui.iconed("party", ui.text(who, FontFace::Strong, 12.0, ui.palette.leaf)));
-    let sign = sign(ui).children([kind, reward]);
+    let sign = sign(ui).children([kind, reward]).children(goal);
     Some(pinned(sign.children(who), move |ui| {
         let is_clear = ui.scene.hero().position.distance(place) > HIDE_WITHIN && !is_prompted(ui, spot);
         is_clear.then(|| (ui.project(above(place, 0.0)), 1.0))
@@ -84,28 +85,30 @@ fn is_prompted(ui: &UiContext, place: Vec2) -> bool {
     ui.interaction().is_some_and(|(_, at)| at == place)
 }
 
-/// The names of the merchant, the portal, the checkpoint and the hero's lost shards.
+/// The names of the merchant, the portal, the checkpoint, the hero's lost shards and the sites.
 fn landmarks() -> Element {
     let read = |ui: &UiContext| {
         let scene = ui.scene;
         let checkpoint = scene.room.brazier().filter(|_| scene.status.checkpoint == scene.room.cell);
         let merchant = scene.merchant.filter(|_| scene.status.trading);
-        [
+        let fixed = [
             (merchant, "trade-merchant"),
             (scene.portal, "saga-name"),
             (checkpoint, "hud-your-checkpoint"),
             (ui.pile_here(), "map-pile"),
-        ]
+        ];
+        let fixed = fixed.into_iter().filter_map(|(place, key)| Some((place?, ui.tr(key))));
+        let sites = Site::ALL.into_iter().filter_map(|site| Some((scene.site(site)?, ui.site_label(site)?)));
+        fixed.chain(sites).collect::<Vec<_>>()
     };
     cover().rebuild_on(read, |ui, landmarks| {
-        cover().children(landmarks.into_iter().filter_map(|(place, key)| {
-            let place = place?;
-            let label = sign(ui).child(ui.text(ui.tr(key), FontFace::Strong, 11.0, ui.palette.gold));
+        cover().children(landmarks.into_iter().map(|(place, name)| {
+            let label = sign(ui).child(ui.text(name, FontFace::Strong, 11.0, ui.palette.gold));
             let foot = place + Vec2::Y * 0.7;
-            Some(pinned(label, move |ui| {
+            pinned(label, move |ui| {
                 let is_clear = ui.scene.hero().position.distance(foot) > HIDE_WITHIN && !is_prompted(ui, place);
                 is_clear.then(|| (ui.project(above(foot, 0.0)), 1.0))
-            }))
+            })
         }))
     })
 }

@@ -200,6 +200,17 @@ fn overlay(ui: &UiContext, offer: Offer, owed: u32, exit: Option<Direction>) -> 
     ui.dialog_titled(820.0, eyebrow, title, body.chain([cards, onward, stay_button(ui)]))
 }
 
+/// The icon and the message of the site that is most worth staying for.
+fn site_to_see(ui: &UiContext) -> Option<(&'static str, &'static str)> {
+    let sites = ui.scene.sites.as_ref()?;
+    let notes = [
+        (ui.scene.has_open_seal(), ("seal", "roads-seal-is-here")),
+        (sites.grave.as_ref().is_some_and(|grave| !grave.is_beaten), ("grave", "roads-grave-is-here")),
+        (sites.gate.is_some(), ("gate", "roads-gate-is-here")),
+    ];
+    notes.into_iter().find(|note| note.0).map(|note| note.1)
+}
+
 /// Closes the overlay. It says what there is to stay for.
 fn stay_button(ui: &UiContext) -> Element {
     let note = |icon, text: Element| ui.iconed(icon, text.coloured(ui.palette.gold));
@@ -208,6 +219,12 @@ fn stay_button(ui: &UiContext) -> Element {
     ui.back("clear-stay").children([
         note("chest", count).when(move |ui| chests(ui) > 0),
         note("shard", ui.strong(ui.tr("clear-pile"), 14.0)).when(|ui| ui.pile_here().is_some()),
-        note("coin", ui.strong(ui.tr("clear-merchant"), 14.0)).when(|ui| ui.scene.status.trading),
+        note("coin", ui.strong(ui.tr("clear-merchant"), 14.0))
+            .when(|ui| ui.scene.status.trading && site_to_see(ui).is_none()),
+        row(0.0).when(|ui| site_to_see(ui).is_some()).rebuild_on(site_to_see, |ui, site| {
+            site.map_or_else(Element::default, |(icon, key)| {
+                ui.iconed(icon, ui.strong(ui.tr(key), 14.0).coloured(ui.palette.gold))
+            })
+        }),
     ])
 }

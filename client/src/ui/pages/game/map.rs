@@ -16,7 +16,7 @@ use crate::{
         context::{FontFace, UiContext},
         element::{Element, column, cover, row, spacer},
         menu::{Choice, back},
-        page_stack::{Page, Pages},
+        page_stack::{Page, Pages, RoadsTab},
     },
 };
 
@@ -32,6 +32,8 @@ const PITCHES: std::ops::RangeInclusive<f32> = 26.0..=170.0;
 const ZOOM_STEP: f32 = 1.5;
 const MAX_ZOOM: i32 = 4;
 const TURN_DEGREES: i32 = 15;
+/// The space for the label of the next seal.
+const GOAL_LABEL: Vec2 = Vec2::new(190.0, 30.0);
 
 /// The default has north at the top, as the room does.
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
@@ -111,8 +113,10 @@ pub fn page() -> Element {
             turn("farther", "−", |view| view.zoom = (view.zoom - 1).max(-1)),
             turn("nearer", "+", |view| view.zoom = (view.zoom + 1).min(MAX_ZOOM)),
             ui.page_button("map-deepest", Page::Deepest).grow(),
-            ui.labelled(Choice::new("menu-back", back).hotkey(ui.settings.keys.key(Action::Map))).grow(),
         ]);
+        let controls = controls
+            .children(ui.goal().map(|_| ui.page_button("roads-title", Page::Roads(RoadsTab::Seals)).grow()))
+            .child(ui.labelled(Choice::new("menu-back", back).hotkey(ui.settings.keys.key(Action::Map))).grow());
         ui.dialog(ui.by_size(1032.0, 900.0), "title-name", "map-title", [view, controls])
     })
 }
@@ -182,6 +186,9 @@ fn drawing(ui: &UiContext, viewpoint: Viewpoint) -> Element {
             (cell == here, "person"),
             (world_map.party().iter().any(|friend| friend.cell == cell), "party"),
             (status.pile.is_some_and(|pile| pile.cell == cell), "shard"),
+            (ui.roads().next_seals().any(|seal| seal.0 == cell), "seal"),
+            (ui.roads().gates.contains(&cell), "gate"),
+            (ui.roads().career.grave == Some(cell), "grave"),
             (status.kit.checkpoints().any(|lit| lit == cell), "flame"),
             (room.kind == RoomKind::Boss && !status.kit.lit.contains(&cell), "crown"),
         ];
@@ -190,6 +197,22 @@ fn drawing(ui: &UiContext, viewpoint: Viewpoint) -> Element {
     }
     for cell in friends().filter(|&cell| world_map.room(cell).is_none() && frame.contains(project(offset(cell)))) {
         marks.push(centred(row(0.0).centred().child(ui.icon("party", 16.0)), project(offset(cell)), Vec2::splat(20.0)));
+    }
+    // A goal that is off the panel is shown at its edge.
+    if let Some(goal) = ui.goal().filter(|goal| goal.rooms() > 0) {
+        let (from, to) = (project(Vec3::ZERO), project(offset(goal.cell)));
+        let inner = Rect::from_corners(GOAL_LABEL / 2.0, size - GOAL_LABEL / 2.0);
+        let is_drawn = frame.contains(to) && world_map.room(goal.cell).is_some();
+        let at = if is_drawn { to + Vec2::Y * 24.0 } else { to }.clamp(inner.min, inner.max);
+        let dots =
+            (1..).map(|step| from.move_towards(at, step as f32 * 14.0)).take_while(|dot| dot.distance(at) > 14.0);
+        layers.splice(
+            ..0,
+            dots.map(|dot| centred(Element::default().round().fill(palette.arcane), dot, Vec2::splat(3.0))),
+        );
+        let label =
+            ui.iconed(goal.icon(), ui.strong(ui.goal_distance(goal), 12.0)).padding(6.0, 2.0).fill(palette.panel);
+        marks.push(centred(row(0.0).centred().child(label), at, GOAL_LABEL));
     }
     let north = (turn * Vec2::NEG_Y * Vec2::new(1.0, TILT)).to_angle();
     let needle =

@@ -18,7 +18,7 @@ use crate::{
             context::UiContext,
             element::Element,
             menu::{Choice, back},
-            page_stack::{Page, Pages, Tab},
+            page_stack::{Page, Pages, RoadsTab, Tab},
         },
     },
 };
@@ -90,6 +90,7 @@ pub fn page(ui: &UiContext) -> Element {
     let extras = [
         Some(ui.page_button("title-settings", Page::Settings)),
         (live && ui.scene.citadel.is_none()).then(|| ui.page_button("hero-title", Page::Trade(Tab::Hero))),
+        (live && ui.goal().is_some()).then(|| ui.page_button("roads-title", Page::Roads(RoadsTab::Seals))),
         matches!(setup, Some(GameSetup::Solo { .. })).then(|| {
             if host::CAN_INVITE {
                 ui.button("pause-invite", worlds::offer_to_host)

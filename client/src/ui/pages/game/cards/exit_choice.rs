@@ -34,7 +34,8 @@ impl ExitChoice {
     pub fn exit(&self, scene: &SceneState) -> Option<Direction> {
         let onward = scene.via.into_iter().chain([Direction::North]).chain(Direction::ALL);
         let mut onward = onward.filter(|&way| scene.room.aperture(way).is_some() && scene.room.cell.is_outward(way));
-        self.exit.unwrap_or_else(|| self.followed.or_else(|| onward.next()))
+        // A card must not carry the hero past the seal that they came for.
+        self.exit.unwrap_or_else(|| self.followed.or_else(|| onward.next().filter(|_| !scene.has_open_seal())))
     }
 }
 
@@ -82,7 +83,8 @@ pub fn exits(ui: &UiContext, chosen: Option<Direction>) -> Element {
         let chip = ui.focusable(choice).padding(2.0, 4.0).style(|node| {
             (node.flex_direction, node.overflow) = (FlexDirection::Column, Overflow::clip_x());
         });
-        chip.child(row(6.0).children([ui.text(mark, FontFace::Strong, 15.0, colour), name]))
+        let goal = ui.goal().filter(|goal| goal.exit == Some(way)).map(|goal| ui.icon(goal.icon(), 16.0));
+        chip.child(row(6.0).children([ui.text(mark, FontFace::Strong, 15.0, colour), name]).children(goal))
             .children(beyond)
             .children(is_chosen.then(|| ui.underline()))
     });
