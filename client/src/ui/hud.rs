@@ -116,6 +116,7 @@ fn hud(ui: &UiContext) -> Element {
             diagnostics::panel(ui),
         ]),
         toasts::title_card().when(in_view),
+        announcements::banner().when(in_view),
         across(-ui.by_size(36.0, 4.0)).when(no_page).children([
             party::waiting(ui),
             controls::party_prompt(),

@@ -23,7 +23,7 @@ pub struct Run {
     pub depth: Depth,
     /// Whether it came to another player's grave, or to a seal or a gate that another had given to.
     pub met_trace: bool,
-    /// Shards paid to shops, for fares and into gates.
+    /// Shards paid to shops, for fares and into gates, those of a lost pile included.
     pub spent: i64,
     /// By how much its shards in hand, in the bank and on the floor grew.
     pub kept: i64,
@@ -90,6 +90,10 @@ impl Session {
             Notice::Dealt(Deal::Travel(to)) => self.run.spent += fare_with(self.cell, *to, &content.rules).0 as i64,
             Notice::Roads(news) => match &**news {
                 RoadNews::PaidGate(shards) => self.run.spent += shards.0 as i64,
+                RoadNews::GavePile(shards) => {
+                    self.run.spent += shards.0 as i64;
+                    self.run.kept -= shards.0 as i64;
+                }
                 RoadNews::Sites(sites) => self.run.met_trace |= has_trace(sites, &self.name),
                 _ => {}
             },

@@ -72,6 +72,8 @@ pub struct Bot {
     pub holds_keys: bool,
     /// The room whose card its pilot leaves for the scenario to pick.
     pub leaves_card_in: Option<Cell>,
+    /// Whether its pilot stands still outside fights and makes no deals, so that only the scenario moves its shards.
+    pub only_fights: bool,
     /// The login, until the bot's turn to use it.
     dial: Option<BotLogin>,
     session: Option<Session>,
@@ -94,6 +96,7 @@ impl Bot {
             reconnect_timeout: Duration::ZERO,
             holds_keys: false,
             leaves_card_in: None,
+            only_fights: false,
             dial: Some(dial),
             session: None,
             end: RenetClient::new(connection_config()),
@@ -125,12 +128,15 @@ impl Bot {
         let mut held = None;
         let controls = |view: &View| {
             held = held.filter(|_| self.holds_keys).or_else(|| pilot.as_mut().map(|pilot| pilot.input(view)));
-            held.or(self.steering.map(|steer| steer(view))).unwrap_or_default()
+            held.filter(|_| !self.only_fights || view.status().held)
+                .or(self.steering.map(|steer| steer(view)))
+                .unwrap_or_default()
         };
         let notices = session.update(&mut self.end, elapsed, controls);
         let leaves_card = session.replica().view().is_some_and(|view| Some(view.room().cell) == self.leaves_card_in);
         if let Some(request) = self.pilot.as_mut().and_then(Pilot::take_request)
             && !(leaves_card && matches!(request, Request::Pick { .. }))
+            && !(self.only_fights && matches!(request, Request::Deal(_)))
         {
             session.replica_mut().request(request);
         }

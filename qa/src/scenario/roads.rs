@@ -58,7 +58,11 @@ fn pass_a_day(test_server: &TestServer) -> Result<()> {
 /// Starts the server if need be. The heroes join, win their rooms if they owe them, and learn what stands there.
 fn join(test_server: &mut TestServer, names: &[&str]) -> Result<BotGroup> {
     test_server.start()?;
-    let bot = |name: &&str| Ok(Bot::new(test_server.dial(name.parse()?)?, Some(Pilot::along([]))));
+    let bot = |name: &&str| {
+        let mut bot = Bot::new(test_server.dial(name.parse()?)?, Some(Pilot::along([])));
+        bot.only_fights = true;
+        Ok(bot)
+    };
     let mut group = BotGroup::new(names.iter().map(bot).collect::<Result<Vec<_>>>()?);
     group.until("the heroes to be at ease", SECONDS_A_ROOM, |bots| bots.iter().all(is_at_ease))?;
     Ok(group)
@@ -69,7 +73,7 @@ fn sites(bot: &Bot) -> Option<&Sites> {
 }
 
 fn is_at_ease(bot: &Bot) -> bool {
-    bot.is_done() && sites(bot).is_some_and(|sites| sites.challenge.is_none())
+    bot.view().is_some_and(|view| !view.status().held) && sites(bot).is_some_and(|sites| sites.challenge.is_none())
 }
 
 fn is_challenging(bot: &Bot) -> bool {

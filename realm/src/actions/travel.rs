@@ -4,7 +4,7 @@ use glam::Vec2;
 use hollow_shared::{
     combat::{Encounter, Hero},
     progress::{Deal, Shards, Sheet},
-    protocol::{Denial, Notice},
+    protocol::{Denial, Notice, roads::RoadNews},
     world::{Cell, Direction},
 };
 
@@ -30,6 +30,8 @@ struct Departure {
     abandoned: Option<Cell>,
     /// The shards of the pile that they took along.
     recovered: Option<Shards>,
+    /// What the waygates took of the pile that their new one has replaced.
+    given: Shards,
 }
 
 /// Starts a move. Returns false, and does nothing, if the hero is in no room or has a move pending already.
@@ -142,7 +144,7 @@ fn move_hero(cx: &mut Context, id: PlayerId, pending_move: Move, cell: Cell) -> 
     }
     let arena =
         if let Move::Challenge(foe) = pending_move { challenges::find_arena(cx, id, foe)? } else { cell.into() };
-    let Departure { hero, abandoned, recovered } = take_hero(cx, id, pending_move)?;
+    let Departure { hero, abandoned, recovered, given } = take_hero(cx, id, pending_move)?;
     let name = cx.players.get(id)?.name().clone();
     let mut arrival = plan_arrival(cx, id, hero, pending_move, cell)?;
     let room = cx.rooms.room(cell)?;
@@ -171,6 +173,9 @@ fn move_hero(cx: &mut Context, id: PlayerId, pending_move: Move, cell: Cell) -> 
     if let Some(shards) = recovered {
         cx.notify(id, Notice::Recovered(shards));
     }
+    if given.0 > 0 {
+        cx.notify(id, RoadNews::GavePile(given).into());
+    }
     cx.writes.add_to_chart(name, cell);
     cx.rooms.preload_neighbours(cell, cx.writes);
     Some(shares_win)
@@ -190,9 +195,14 @@ fn take_hero(cx: &mut Context, id: PlayerId, pending_move: Move) -> Option<Depar
     let is_voluntary =
         matches!(pending_move, Move::Exit(_) | Move::Unstuck | Move::Fare(_) | Move::Friend(_) | Move::Gate(_));
     let recovered = if is_voluntary { take_pile_along(hero.sheet_mut()) } else { None };
+    let mut given = Shards(0);
     let must_be_stored = match pending_move {
         Move::Restart => {
-            cx.roads.live.bury(hero.sheet());
+            let sheet = hero.sheet();
+            cx.roads.live.bury(sheet);
+            if let Some(replaced) = sheet.pile.filter(|_| sheet.shards.0 > 0) {
+                given = cx.roads.live.give_lost_pile(&sheet.name, replaced);
+            }
             hero.sheet_mut().restart()
         }
         Move::Afresh => hero.sheet_mut().begin_afresh(),
@@ -202,7 +212,7 @@ fn take_hero(cx: &mut Context, id: PlayerId, pending_move: Move) -> Option<Depar
         player.wait_for(cx.writes.request_commit());
     }
     player.set_safe_sheet(hero.sheet().clone());
-    Some(Departure { hero, abandoned, recovered })
+    Some(Departure { hero, abandoned, recovered, given })
 }
 
 /// Whether a move only changes the arena.

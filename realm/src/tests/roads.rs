@@ -76,12 +76,12 @@ fn wounds(rig: &Rig) -> u64 {
 }
 
 #[test]
-fn one_hero_breaks_a_seal_in_two_wins_and_no_room_changes() {
+fn one_hero_breaks_a_seal_in_three_wins_and_no_room_changes() {
     let mut rig = Rig::new();
     let ada = join_veteran(&mut rig, "Ada", SEAL);
     let room = rig.store.rooms[&SEAL.parse().unwrap()].clone();
 
-    for left in [500, 0] {
+    for left in [600, 200, 0] {
         challenge(&mut rig, ada, Foe::Lieutenant);
         fight_to_the_end(&mut rig, ada);
         assert!(sites(&rig, ada).unwrap().seal.as_ref().unwrap().health.abs_diff(left) <= 1);
@@ -90,7 +90,7 @@ fn one_hero_breaks_a_seal_in_two_wins_and_no_room_changes() {
     assert_eq!((rig.sheet(ada).kit.bank, rig.sheet(ada).build.world_seals), (Shards(3000), 1));
     assert_eq!(
         news(&rig, ada).into_iter().filter(|news| matches!(news, RoadNews::Taunt(..))).collect::<Vec<_>>(),
-        [RoadNews::Taunt(0, 0), RoadNews::Taunt(0, 1)]
+        [0, 1, 2].map(|taunt| RoadNews::Taunt(0, taunt))
     );
     assert_eq!(rig.store.rooms[&room.cell], room);
 }
@@ -186,7 +186,7 @@ fn six_broken_seals_call_the_king_and_his_fall_is_an_ending_that_comes_once() {
             &Cell::on_road(road, Depth(12)).map(<[i32; 3]>::from).map(|[x, y, z]| format!("{x},{y},{z}")).unwrap(),
         );
         rig.finish(ada, "");
-        for _ in 0..2 {
+        for _ in 0..3 {
             challenge(&mut rig, ada, Foe::Lieutenant);
             fight_to_the_end(&mut rig, ada);
         }

@@ -62,6 +62,8 @@ pub enum RoadNews {
     },
     /// Some of the heroes who broke that ring, those who did most first.
     Credits(Vec<Name>),
+    /// This much of a pile that the hero has lost for good went into waygates.
+    GavePile(Shards),
 }
 
 impl RoadNews {

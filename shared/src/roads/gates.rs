@@ -7,14 +7,17 @@ use super::{
     records::{add_share, capped_sum},
 };
 use crate::{
+    Name,
     content::Count,
-    progress::{Refusal, Shards, Sheet},
+    progress::{Pile, Refusal, Shards, Sheet},
     protocol::roads::GateView,
     world::{Cell, Depth, Direction, RoomKind},
 };
 
 /// This many fit in one message.
 const MAX_LISTED: usize = 180;
+/// How many rooms along a road a lost pile looks for gates.
+const PILE_REACH: usize = 30;
 
 impl Roads {
     /// The gate in a cell, built or not, if it has one.
@@ -29,20 +32,32 @@ impl Roads {
     /// Pays up to `offer` of a hero's shards into the gate of their room. Returns what was paid. Store the sheet with
     /// the changed records.
     pub fn pay_gate(&mut self, sheet: &mut Sheet, offer: Shards) -> Result<Shards, Refusal> {
-        let mut gate = self.gate(sheet.cell).ok_or(Refusal::NoUse)?;
-        let left = self.left_to_pay(gate);
-        let sum = Some(offer.min(left)).filter(|sum| sum.0 > 0).ok_or(Refusal::NoNeed)?;
+        let gate = self.gate(sheet.cell).ok_or(Refusal::NoUse)?;
+        let sum = Some(offer.min(self.left_to_pay(gate))).filter(|sum| sum.0 > 0).ok_or(Refusal::NoNeed)?;
         sheet.pay(sum)?;
-        gate.paid.0 = capped_sum(gate.paid.0, sum.0);
-        gate.built_at = (sum == left).then(|| self.event_time());
-        self.put(RoadRecord::Gate(gate));
-        self.edit(&sheet.name, |career| {
-            career.add(Count::GateShards, sum.0);
-            if add_share(&mut career.payments, gate.cell, sum.0) {
-                career.add(Count::Gates, 1);
-            }
-        });
+        self.add_payment(&sheet.name, gate, sum);
+        self.edit(&sheet.name, |career| career.add(Count::GateShards, sum.0));
         Ok(sum)
+    }
+
+    /// Puts a pile that its hero has lost for good into the unbuilt gates of the nearest road, from there outward.
+    /// Returns how much they took. A pile from before the first gate is simply lost.
+    pub fn give_lost_pile(&mut self, name: &Name, pile: Pile) -> Shards {
+        let (road, nearest) = pile.cell.nearest_road();
+        let is_deep = pile.cell.depth().0 >= self.content.rules.roads.first_gate;
+        let mut left = pile.shards;
+        for cell in (nearest.0..)
+            .take(if is_deep { PILE_REACH } else { 0 })
+            .map_while(|depth| Cell::on_road(road, Depth(depth)))
+        {
+            let Some(gate) = self.gate(cell) else { continue };
+            let sum = left.min(self.left_to_pay(gate));
+            if sum.0 > 0 {
+                self.add_payment(name, gate, sum);
+                left.0 -= sum.0;
+            }
+        }
+        Shards(pile.shards.0 - left.0)
     }
 
     /// Whether a hero who is in no fight can travel to the gate in a cell. Their run must have cleared its depth, so
@@ -71,6 +86,17 @@ impl Roads {
     pub fn gate_view(&self, cell: Cell) -> Option<GateView> {
         let gate = self.gate(cell)?;
         Some(GateView { paid: gate.paid, left: self.left_to_pay(gate), paid_by: contributors(&self.payments, cell) })
+    }
+
+    fn add_payment(&mut self, name: &Name, mut gate: Gate, sum: Shards) {
+        gate.built_at = (sum == self.left_to_pay(gate)).then(|| self.event_time());
+        gate.paid.0 = capped_sum(gate.paid.0, sum.0);
+        self.put(RoadRecord::Gate(gate));
+        self.edit(name, |career| {
+            if add_share(&mut career.payments, gate.cell, sum.0) {
+                career.add(Count::Gates, 1);
+            }
+        });
     }
 
     /// The price follows the recent players. If it has fallen below what was paid, one more shard builds the gate.

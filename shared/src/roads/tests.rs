@@ -8,7 +8,7 @@ use super::*;
 use crate::{
     Seed,
     content::Key,
-    progress::{Refusal, Shards, Sheet},
+    progress::{Pile, Refusal, Shards, Sheet},
     protocol::{
         Notice, encode,
         roads::{Event, GateView, GraveView, RoadNews, SealView, Sites},
@@ -63,12 +63,12 @@ fn seals_stand_every_twelve_rooms_of_a_road_and_gates_in_its_boss_rooms() {
 }
 
 #[test]
-fn a_seal_takes_two_lieutenants_for_each_recent_hero_who_could_reach_it() {
-    for heroes in [1, 3, 200] {
+fn a_seal_takes_two_and_a_half_lieutenants_for_each_recent_hero_who_could_reach_it() {
+    for (heroes, lieutenants) in [(1, 3), (4, 10), (200, 500)] {
         let mut roads = world(heroes);
         roads.note_seen(&hero(999, cell(5)));
         let kills = (1..).find(|_| kill_lieutenant(&mut roads, 0, cell(12)));
-        assert_eq!(kills, Some(2 * heroes));
+        assert_eq!(kills, Some(lieutenants));
     }
 }
 
@@ -80,8 +80,8 @@ fn wounds_last_and_heroes_who_stop_playing_stop_counting() {
     roads.set_time(TODAY + 8 * DAY);
     roads.note_seen(&hero(0, cell(12)));
 
-    assert_eq!(roads.road_views()[Direction::East as usize].health, 50);
-    assert!(kill_lieutenant(&mut roads, 0, cell(12)));
+    assert_eq!(roads.road_views()[Direction::East as usize].health, 60);
+    assert_eq!([(); 2].map(|()| kill_lieutenant(&mut roads, 0, cell(12))), [false, true]);
 }
 
 #[test]
@@ -156,6 +156,22 @@ fn a_gate_takes_no_more_than_its_price_and_carries_those_who_have_won_as_deep() 
     assert_eq!(roads.gate_view(cell(6)).unwrap().paid_by.names, [name(1), name(0)]);
     assert_eq!([6, 5].map(|depth| roads.check_travel(&at_hearth(depth), cell(6))), [Ok(()), Err(Refusal::NotLit)]);
     assert_eq!(roads.check_travel(&hero(2, cell(7)), cell(6)), Err(Refusal::NoCheckpoint));
+}
+
+#[test]
+fn a_lost_pile_fills_the_unbuilt_gates_from_where_it_lay_outward() {
+    let mut roads = world(1);
+    let mut lose = |at: [i32; 3], shards| {
+        roads.give_lost_pile(
+            &name(0),
+            Pile { cell: at.try_into().unwrap(), position: Default::default(), shards: Shards(shards) },
+        )
+    };
+
+    assert_eq!([lose([5, 0, 0], 900), lose([7, 1, 0], 4000), lose([7, 0, 0], 100)], [0, 4000, 100].map(Shards));
+
+    assert_eq!(roads.career(&name(0)).unwrap().payments, [(cell(9), 3600), (cell(12), 500)]);
+    assert_eq!(roads.built_gates(), [(Direction::East, Depth(9))]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Draws the sites of the shared game: the Hearth's keeper and stone, and a road's seal, waygate and grave.
 
-use bevy::{mesh::MeshTag, prelude::*};
+use bevy::prelude::*;
 
 use super::models::roads;
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
         render::{
             figure::{FigureStyle, figure},
             light::Lamp,
-            material,
+            material::{self, MaterialKind},
             procedural::{DrawModel, ModelColours, figure_mesh},
             shared_meshes::SharedMeshes,
         },
@@ -47,11 +47,25 @@ pub enum SitePart {
     RoadLight(usize),
 }
 
+/// The lights of the stone and of a gate, in each of their states.
+#[derive(Resource)]
+struct LightMeshes {
+    whole: Handle<Mesh>,
+    broken: Handle<Mesh>,
+    paid: Handle<Mesh>,
+    unpaid: Handle<Mesh>,
+}
+
 pub fn plugin(app: &mut App) {
     let world = app.world_mut();
     let palette = world.resource::<Palette>().clone();
     let shared = world.resource::<SharedMeshes>();
-    let [spark, swirl, fill] = [&shared.spark, &shared.swirl, &shared.fill].map(Handle::clone);
+    let [blob, swirl, fill] = [&shared.blob, &shared.swirl, &shared.fill].map(Handle::clone);
+    let [whole, broken, paid, unpaid] = [palette.arcane, palette.gold, palette.teal, palette.night].map(|colour| {
+        let colours = ModelColours::new(colour, colour, &palette);
+        world.add_asset(figure_mesh(&colours, |_, glowing, _| glowing.ball([0.0; 3], [1.0; 3], colour)))
+    });
+    let bright = FigureStyle::Enemy.tag(Color::BLACK, 0.0);
     for site in Site::ALL {
         let (skin, aura) = match site {
             Site::Keeper => (palette.blood.mix(&palette.ember, 0.3), palette.ember),
@@ -77,7 +91,7 @@ pub fn plugin(app: &mut App) {
         for &(draw, part) in models {
             let mesh = world.add_asset(figure_mesh(&colours, draw));
             let mut model = world.spawn((figure(&mesh), ChildOf(root)));
-            model.insert(FigureStyle::Enemy.tag(Color::BLACK, 0.0));
+            model.insert(bright.clone());
             if let Some(part) = part {
                 model.insert(part);
             }
@@ -85,17 +99,19 @@ pub fn plugin(app: &mut App) {
         for index in 0..LIGHTS {
             let light = match site {
                 Site::Stone => (SitePart::RoadLight(index), roads::road_light(index)),
-                Site::Gate => (SitePart::GateLight(index), roads::gate_light(index).with_scale(Vec3::splat(0.13))),
+                Site::Gate => (SitePart::GateLight(index), roads::gate_light(index).with_scale(Vec3::splat(0.1))),
                 _ => break,
             };
-            world.spawn((light, material::glow(&spark, aura), ChildOf(root)));
+            world.spawn((light, figure(&unpaid), ChildOf(root))).insert(bright.clone());
         }
         if site == Site::Gate {
             let place = roads::leaning(0.85).with_scale(Vec3::splat(0.6));
             let mut whirl = world.spawn((SitePart::Whirl, material::light(&fill, aura, 0.8), place, ChildOf(root)));
+            whirl.with_child(material::unlit(MaterialKind::Shade, &blob, palette.night, 0.95));
             whirl.with_child((material::light(&swirl, palette.cream, 0.9), Transform::from_xyz(0.0, 0.03, 0.0)));
         }
     }
+    app.insert_resource(LightMeshes { whole, broken, paid, unpaid });
     app.add_systems(Update, (place_sites, animate_parts).in_set(Step::Animate));
 }
 
@@ -121,8 +137,8 @@ fn place_sites(
 }
 
 fn animate_parts(
-    mut parts: Query<(&SitePart, &mut Transform, &mut Visibility, &mut MeshTag)>,
-    (scene, world_map, palette, time): (Res<SceneState>, Res<WorldMap>, Res<Palette>, Res<Time>),
+    mut parts: Query<(&SitePart, &mut Transform, &mut Visibility, &mut Mesh3d)>,
+    (scene, world_map, lights, time): (Res<SceneState>, Res<WorldMap>, Res<LightMeshes>, Res<Time>),
 ) {
     let Some(sites) = &scene.sites else { return };
     let seconds = time.elapsed_secs_wrapped();
@@ -130,8 +146,8 @@ fn animate_parts(
     let paid =
         sites.gate.as_ref().map(|gate| gate.paid.0 as f64 / gate.paid.0.saturating_add(gate.left.0).max(1) as f64);
     let roads = world_map.roads().overview.as_ref().map(|overview| overview.roads).unwrap_or_default();
-    let ring = roads.iter().map(|road| road.next).min().unwrap_or_default();
-    for (part, mut transform, mut visibility, mut tag) in &mut parts {
+    let ring = world_map.roads().career.last_fight.or(roads.iter().map(|road| road.next).min()).unwrap_or_default();
+    for (part, mut transform, mut visibility, mut mesh) in &mut parts {
         match *part {
             SitePart::Keeper => {
                 let Some(at) = scene.site(Site::Keeper) else { continue };
@@ -149,14 +165,14 @@ fn animate_parts(
             }
             SitePart::GateLight(index) => {
                 let is_lit = paid.is_some_and(|paid| paid * LIGHTS as f64 > index as f64);
-                tag.set_if_neq(material::tag(if is_lit { palette.teal } else { palette.night }, 1.0));
+                mesh.set_if_neq(Mesh3d(if is_lit { &lights.paid } else { &lights.unpaid }.clone()));
             }
             // A seal's light shrinks with its health, and turns gold once it is broken.
             SitePart::RoadLight(index) => {
                 let is_broken = roads[index].next > ring;
-                let size = if is_broken { 0.16 } else { 0.06 + f32::from(roads[index].health.min(100)) * 0.001 };
+                let size = if is_broken { 0.13 } else { 0.05 + f32::from(roads[index].health.min(100)) * 0.0008 };
                 transform.set_if_neq(transform.with_scale(Vec3::splat(size)));
-                tag.set_if_neq(material::tag(if is_broken { palette.gold } else { palette.arcane }, 1.0));
+                mesh.set_if_neq(Mesh3d(if is_broken { &lights.broken } else { &lights.whole }.clone()));
             }
         }
     }

@@ -23,11 +23,17 @@ use crate::{
     state::{Screen, Step},
     ui::{
         roads::{event_line, feat_reward},
-        toolkit::{page_stack::Pages, updates::Stale},
+        toolkit::{
+            context::UiContext,
+            element::{Element, column, cover},
+            page_stack::Pages,
+            updates::Stale,
+        },
     },
 };
 
 const SECONDS: f32 = 4.5;
+const BANNER_SECONDS: f32 = 2.5;
 const MAX_WAITING: usize = 8;
 
 #[derive(Resource, Default)]
@@ -36,6 +42,8 @@ struct Announcements {
     waiting: VecDeque<(&'static str, String)>,
     /// The career as it was last told on this connection.
     career: Option<CareerView>,
+    /// The real time at which the seal of the hero's room broke.
+    seal_broke_at: Option<f32>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -49,7 +57,7 @@ fn listen(
     (mut announcements, mut toasts, mut chat_log): (ResMut<Announcements>, ResMut<Toasts>, ResMut<ChatLog>),
     (scene, i18n, time): (Res<SceneState>, Res<I18n>, Res<Time<Real>>),
 ) {
-    let Announcements { waiting, career } = &mut *announcements;
+    let Announcements { waiting, career, seal_broke_at } = &mut *announcements;
     let overlord = |number: u8| scene.content.story.overlords.get(usize::from(number));
     let speech = |speaker, text| format!("{}: «{}»", i18n.of(speaker), i18n.of(text));
     for NoticeReceived(notice) in notices.read() {
@@ -70,6 +78,7 @@ fn listen(
                 let (icon, text) = event_line(&i18n, event);
                 match event {
                     Event::SealBroken(cell, _) if *cell == scene.room.cell => {
+                        *seal_broke_at = Some(time.elapsed_secs_wrapped());
                         waiting.retain(|toast| toast.0 != "seal");
                         waiting.push_front((icon, text));
                         let holder = scene.sites.as_ref().and_then(|sites| overlord(sites.seal.as_ref()?.overlord));
@@ -80,6 +89,9 @@ fn listen(
             }
             RoadNews::Rewarded(shards) => {
                 waiting.push_back(("bank", i18n.tr_with("roads-rewarded", &[("amount", shards)])))
+            }
+            RoadNews::GavePile(shards) => {
+                waiting.push_back(("gate", i18n.tr_with("roads-gave-pile", &[("amount", shards)])))
             }
             RoadNews::Career(now) => {
                 if let Some(before) = career.replace(now.clone()) {
@@ -133,4 +145,23 @@ fn show_next(
         toasts.show_for(SECONDS, icon, text);
         stale.0 = true;
     }
+}
+
+/// Large letters across the room, when its seal breaks.
+pub fn banner() -> Element {
+    let left = |ui: &UiContext| {
+        ui.get::<Announcements>().seal_broke_at.map_or(0.0, |at| BANNER_SECONDS - (ui.now() - at).abs())
+    };
+    cover().animated().rebuild_on(
+        move |ui| left(ui) > 0.0,
+        move |ui, is_shown| {
+            if !is_shown {
+                return Element::default();
+            }
+            let title = ui
+                .title(ui.tr("roads-seal-broke"), ui.by_size(40.0, 30.0))
+                .fading(ui.palette.gold, move |ui| left(ui) * 2.0);
+            column(0.0).centred().children([ui.icon("seal", 64.0), title]).style(|node| node.top = percent(24))
+        },
+    )
 }

@@ -28,6 +28,7 @@ const TOAST_SECONDS: f32 = 2.4;
 /// For news that a player may not be expecting, and must have time to read.
 const LONG_TOAST_SECONDS: f32 = 9.0;
 const MAX_TOASTS: usize = 2;
+const MAX_LINE_CHARS: usize = 56;
 const TITLE_SECONDS: f32 = 1.7;
 const FADE_SECONDS: f32 = 0.5;
 
@@ -217,8 +218,10 @@ pub fn toasts() -> Element {
     };
     column(0.0).rebuild_on(showing, |ui, toasts| {
         let toast = |(icon, text): (&str, String)| {
-            let text = ui.strong(text, ui.by_size(14.0, 13.0)).wrapped(Justify::Left);
-            let text = text.style(|node| node.max_width = px(ui.by_size(480.0, 440.0)));
+            let is_long = text.chars().count() > MAX_LINE_CHARS;
+            let text = ui.strong(text, ui.by_size(14.0, 13.0));
+            // The layout finds the height of wrapped text only if its width is fixed.
+            let text = if is_long { text.wrapped(Justify::Left).width(ui.by_size(480.0, 440.0)) } else { text };
             ui.panel().padding(14.0, ui.by_size(5.0, 2.0)).child(row(8.0).children([ui.icon(icon, 16.0), text]))
         };
         column(7.0).centred().children(toasts.into_iter().map(toast))

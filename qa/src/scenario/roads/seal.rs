@@ -20,8 +20,8 @@ use crate::{
 const HEROES: [&str; 4] = ["Ada", "Bram", "Cleo", "Dov"];
 const LATECOMER: &str = "Eve";
 const PAY: u64 = 3000;
-/// Four heroes make it eight lieutenants strong.
-const MAX_ATTEMPTS: usize = 8;
+/// Four heroes make it ten lieutenants strong.
+const MAX_ATTEMPTS: usize = 10;
 
 pub fn play(test_server: &mut TestServer) -> Result<String> {
     let heroes = HEROES.into_iter().chain([LATECOMER]).zip([1, 1, 2, 2, 0]).map(|(name, party)| {

@@ -134,10 +134,14 @@ impl RoadsAudit {
     }
 }
 
-/// Checks that a hero has earned just what their new seals, endings and gifts pay.
+/// Checks that a hero has earned just what their new seals, endings and gifts pay, and given only what they had.
 fn check_earnings(old: &Career, new: &Career) -> CheckResult {
     let name = &new.name;
     ensure!(new.seals.iter().collect::<BTreeSet<_>>().len() == new.seals.len(), "{name} has the pay of one seal twice");
+    let from_piles =
+        |career: &Career| career.payments.iter().map(|share| share.1).sum::<u64>() - career.count(Count::GateShards);
+    let has_fallen = new.count(Count::Falls) > old.count(Count::Falls);
+    ensure!(has_fallen || from_piles(old) == from_piles(new), "{name} gave to a gate what they neither paid nor lost");
     let pay = |career: &Career| {
         let seals = career.seals.iter().map(|cell| SEAL_PAY * u64::from(cell.depth().0));
         seals.chain(career.endings.iter().map(|ending| ENDING_PAY * u64::from(ending.0.0))).sum::<u64>()

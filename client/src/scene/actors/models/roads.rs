@@ -16,21 +16,24 @@ pub fn leaning(height: f32) -> Transform {
 
 /// The place of one road's light on the stone's face.
 pub fn road_light(index: usize) -> Transform {
-    // North is at the top, and the stairs are on the diagonal that the map uses.
-    let [x, z] = [[1.0, 0.0], [-1.0, 0.0], [0.7, -0.7], [-0.7, 0.7], [0.0, 1.0], [0.0, -1.0]][index];
+    // North is at the top, and opposite roads are opposite.
+    let [x, z] = [[0.87, 0.5], [-0.87, -0.5], [0.87, -0.5], [-0.87, 0.5], [0.0, 1.0], [0.0, -1.0]][index];
     leaning(0.85) * Transform::from_xyz(x * 0.44, 0.13, z * 0.44)
 }
 
 /// An old woman in a hooded cloak, with a fire in a cage on her staff. She faces −z.
 pub fn keeper(solid: &mut ShapeBuilder, glowing: &mut ShapeBuilder, colours: &ModelColours) {
     solid.lathe(8, &[(0.0, 0.02), (0.34, 0.04), (0.24, 0.5), (0.27, 0.72), (0.1, 0.86)], colours.skin);
-    solid.lathe(8, &[(0.34, 0.56), (0.28, 0.76), (0.12, 0.88)], colours.bone);
+    solid.lathe(8, &[(0.34, 0.56), (0.28, 0.76), (0.12, 0.88)], colours.dark);
     solid.at(Transform::from_xyz(0.0, 1.0, -0.04).with_rotation(Quat::from_rotation_x(0.45)), |head| {
         head.ball([0.0, 0.02, 0.07], [0.26, 0.25, 0.23], colours.skin);
         head.ball([0.0, -0.01, -0.06], [0.18, 0.18, 0.17], colours.face);
         for side in SIDES {
             head.gem([side * 0.075, 0.03, -0.21], 0.03, colours.black);
-            head.rod(&[[side * 0.14, 0.08, -0.14, 0.06], [side * 0.2, -0.38, -0.12, 0.03]], Color::WHITE);
+            head.rod(
+                &[[side * 0.03, 0.14, -0.16, 0.04], [side * 0.19, 0.02, -0.12, 0.05], [side * 0.27, -0.3, -0.05, 0.03]],
+                Color::WHITE,
+            );
         }
     });
     solid.rod(&[[0.2, 0.7, 0.0, 0.08], [0.42, 0.62, -0.16, 0.06]], colours.skin);

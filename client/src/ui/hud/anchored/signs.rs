@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use hollow_shared::{
     combat::Pose,
-    world::{Direction, Room},
+    world::{Direction, Room, RoomKind},
 };
 
-use super::pinned;
+use super::{keeper, pinned};
 use crate::{
     config::Action,
     scene::{Site, above},
@@ -43,7 +43,12 @@ fn sign(ui: &UiContext) -> Element {
 }
 
 fn exits() -> Element {
-    let read = |ui: &UiContext| (ui.scene.visit, Direction::ALL.map(|way| (ui.beyond(way), ui.exit_mark(way))));
+    let read = |ui: &UiContext| {
+        (
+            (ui.scene.visit, Site::ALL.map(|site| ui.scene.site(site))),
+            Direction::ALL.map(|way| (ui.beyond(way), ui.exit_mark(way))),
+        )
+    };
     cover().rebuild_on(read, |ui, (_, beyond)| {
         let known = Direction::ALL.into_iter().zip(beyond);
         cover().children(known.filter_map(|(way, (beyond, _))| exit(ui, way, beyond?)))
@@ -61,17 +66,28 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
         Direction::South => spot + south_sign_offset(room),
         Direction::East | Direction::West => spot - way.heading() * 2.3,
     };
+    let others = [Vec2::Y * 0.85, Vec2::NEG_X * 2.0 * spot.x.signum(), Vec2::NEG_Y * 1.4].map(|offset| spot + offset);
+    let mut places =
+        [place].into_iter().chain(others.into_iter().filter(|other| way.is_vertical() && other.y.abs() < 4.5));
+    let place = places.find(|&place| !covers_site(ui, place)).unwrap_or(place);
     let (mark, colour) = ui.exit_mark(way);
-    let reward = ui.boon_or_biome(&beyond);
     let goal = ui.goal_line(&beyond);
+    // Every exit of the Hearth leads to the same biome.
+    let reward = (goal.is_none() || room.kind != RoomKind::Start).then(|| ui.boon_or_biome(&beyond));
     let kind =
         ui.iconed(beyond.icon, ui.strong(beyond.kind, 12.0)).child(ui.text(mark, FontFace::Strong, 13.0, colour));
     let who = beyond.who.map(|who| ui.iconed("party", ui.text(who, FontFace::Strong, 12.0, ui.palette.leaf)));
-    let sign = sign(ui).children([kind, reward]).children(goal);
+    let sign = sign(ui).child(kind).children(reward).children(goal);
     Some(pinned(sign.children(who), move |ui| {
         let is_clear = ui.scene.hero().position.distance(place) > HIDE_WITHIN && !is_prompted(ui, spot);
         is_clear.then(|| (ui.project(above(place, 0.0)), 1.0))
     }))
+}
+
+/// Whether a sign at a place would be drawn over a site, which rises up the screen from where it stands.
+fn covers_site(ui: &UiContext, place: Vec2) -> bool {
+    let mut sites = Site::ALL.into_iter().filter_map(|site| ui.scene.site(site));
+    sites.any(|site| (place - site + Vec2::Y * 0.5).abs().cmplt(Vec2::new(1.6, 1.4)).all())
 }
 
 /// The south door's sign takes the side where no stair's sign stands, or else a place farther in.
@@ -98,7 +114,9 @@ fn landmarks() -> Element {
             (ui.pile_here(), "map-pile"),
         ];
         let fixed = fixed.into_iter().filter_map(|(place, key)| Some((place?, ui.tr(key))));
-        let sites = Site::ALL.into_iter().filter_map(|site| Some((scene.site(site)?, ui.site_label(site)?)));
+        let is_silent = |&site: &Site| site != Site::Keeper || keeper::line(ui).is_none();
+        let sites =
+            Site::ALL.into_iter().filter(is_silent).filter_map(|site| Some((scene.site(site)?, ui.site_label(site)?)));
         fixed.chain(sites).collect::<Vec<_>>()
     };
     cover().rebuild_on(read, |ui, landmarks| {

@@ -96,6 +96,9 @@ fn fate_of_shards(ui: &UiContext) -> String {
         (0, None) => ui.tr("fallen-text-empty"),
         (0, Some(pile)) => ui.tr_with("fallen-text-waiting", &[("amount", &pile.shards)]),
         (_, None) => ui.tr("fallen-text"),
+        (_, Some(pile)) if ui.goal().is_some() && pile.cell.depth().0 >= ui.scene.content.rules.roads.first_gate => {
+            ui.tr_with("fallen-text-giving", &[("amount", &pile.shards)])
+        }
         (_, Some(pile)) => ui.tr_with("fallen-text-replacing", &[("amount", &pile.shards)]),
     }
 }

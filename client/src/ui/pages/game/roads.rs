@@ -75,6 +75,10 @@ fn challenge_button(ui: &UiContext, key: &str, foe: Foe) -> Element {
     ui.labelled(choice.preferred()).child(ui.icon("sword", 16.0))
 }
 
+fn risk_text(ui: &UiContext) -> String {
+    ui.tr_with("roads-risk", &[("health", &ui.health())])
+}
+
 /// The key that opened the page also closes it.
 fn close_button(ui: &UiContext, key: &str) -> Element {
     ui.labelled(Choice::new(key, back).hotkey(ui.settings.keys.key(Action::Interact)))
@@ -136,12 +140,12 @@ pub fn page(tab: RoadsTab) -> Element {
 }
 
 fn keeper(ui: &UiContext) -> Element {
-    let intro = ui.scene.content.story.intro.iter().map(|line| ui.plain(ui.i18n.of(line), 14.0));
+    let intro = ui.scene.content.story.intro.iter().map(|line| ui.plain(ui.i18n.of(line), 15.0));
     let remarks = ui
         .roads()
         .remarks(ui.scene.content)
-        .map(|remark| ui.plain(ui.i18n.of(&remark.text), 14.0).coloured(ui.palette.gold));
-    let lines = column(9.0).grow().children(intro.chain(remarks).map(|line| line.wrapped(Justify::Left)));
+        .map(|remark| ui.plain(ui.i18n.of(&remark.text), 15.0).coloured(ui.palette.gold));
+    let lines = column(9.0).children(intro.chain(remarks).map(|line| line.wrapped(Justify::Left).width(660.0)));
     row(18.0).style(|node| node.overflow = Overflow::clip_y()).children([ui.icon("keeper", 64.0), lines])
 }
 
@@ -175,11 +179,14 @@ fn seals(ui: &UiContext) -> Element {
     let grave = roads.career.grave.map(|cell| ui.tr_with("roads-own-grave", &[("place", &road_place(ui.i18n, cell))]));
     let grave = grave.map(|text| ui.iconed("grave", ui.muted(text, 13.0)).centred());
     let foot = if has_last_fight_here(ui) {
-        vec![challenge_button(ui, "roads-face-king", Foe::LastBoss)]
+        vec![
+            ui.iconed("heart", ui.plain(risk_text(ui), 13.0)).centred(),
+            challenge_button(ui, "roads-face-king", Foe::LastBoss),
+        ]
     } else {
         [citadel_line(ui)].into_iter().chain(grave).collect()
     };
-    column(7.0).children([ui.plain(heading, 14.0).wrapped(Justify::Center), grid, spacer()]).children(foot)
+    column(5.0).children([ui.plain(heading, 14.0).wrapped(Justify::Center), grid, spacer()]).children(foot)
 }
 
 /// What the last saga of the Citadel does to the lieutenants.

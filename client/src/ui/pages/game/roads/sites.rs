@@ -7,7 +7,7 @@ use hollow_shared::{
     protocol::roads::{Foe, Heroes, RoadRequest, Sites},
 };
 
-use super::{challenge_button, citadel_line, close_button, requesting};
+use super::{challenge_button, citadel_line, close_button, requesting, risk_text};
 use crate::{
     scene::Site,
     ui::{
@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-const WIDTH: f32 = 700.0;
+const WIDTH: f32 = 760.0;
 
 /// A page that follows the room's sites. If its site goes while it is open, as a grave can, it says so.
 fn page_of(build: fn(&UiContext, &Sites) -> Option<Element>) -> Element {
@@ -33,7 +33,7 @@ fn page_of(build: fn(&UiContext, &Sites) -> Option<Element>) -> Element {
 }
 
 fn line(ui: &UiContext, icon: &str, text: String) -> Element {
-    ui.iconed(icon, ui.plain(text, 14.0).wrapped(Justify::Left).grow())
+    ui.iconed(icon, ui.plain(text, 14.0).wrapped(Justify::Left).width(WIDTH - 82.0))
 }
 
 fn names(ui: &UiContext, key: &str, heroes: &Heroes) -> Option<Element> {
@@ -49,7 +49,7 @@ fn fight_or_leave(ui: &UiContext, key: &str, foe: Foe, can_win: bool) -> Vec<Ele
     if !can_win && ui.scene.sites.as_ref().is_none_or(|sites| sites.party_challenge != Some(foe)) {
         return vec![close_button(ui, "menu-back")];
     }
-    let risk = line(ui, "heart", ui.tr_with("roads-risk", &[("health", &ui.health())]));
+    let risk = line(ui, "heart", risk_text(ui));
     vec![risk, ui.side_by_side([challenge_button(ui, key, foe), close_button(ui, "roads-leave")])]
 }
 
@@ -127,7 +127,7 @@ pub fn gate() -> Element {
             ui.button(key, requesting(RoadRequest::PayGate(Shards(sum)))).children([ui.icon("shard", 16.0), price])
         });
         body.push(ui.side_by_side(offers.chain([close_button(ui, "menu-back")])));
-        Some(ui.dialog(WIDTH + 60.0, "roads-title", "roads-unbuilt-gate", body))
+        Some(ui.dialog(WIDTH, "roads-title", "roads-unbuilt-gate", body))
     })
 }
 
@@ -152,6 +152,6 @@ pub fn grave() -> Element {
             line(ui, "grave", ui.tr_with(key, &[("name", &grave.owner), ("amount", &gift)])),
         ];
         body.extend(fight_or_leave(ui, "roads-wake", Foe::Shade, !grave.is_beaten));
-        Some(ui.dialog_titled(WIDTH + 60.0, "roads-title", ui.site_label(Site::Grave)?, body))
+        Some(ui.dialog_titled(WIDTH, "roads-title", ui.site_label(Site::Grave)?, body))
     })
 }
