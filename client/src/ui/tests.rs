@@ -4,5 +4,6 @@ mod fallen;
 mod layout;
 mod menus;
 mod playing;
+mod roads;
 mod saga;
 mod worlds;

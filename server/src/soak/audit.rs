@@ -4,7 +4,7 @@ mod expected_records;
 pub(super) mod hero_audit;
 mod holdings;
 mod loot_audit;
-mod roads_audit;
+pub(super) mod roads_audit;
 mod wins;
 
 use std::fmt::Display;

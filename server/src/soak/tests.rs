@@ -5,15 +5,20 @@ use std::sync::atomic::AtomicBool;
 use hollow_realm::{HeroProbe, Realm};
 use hollow_shared::{
     Seed,
+    content::Count,
     progress::{Card, Deal, RichChest, Shards, Sheet},
     protocol::{Notice, Request},
+    roads::{Career, Gate, RoadRecord, Seal},
     world::{Cell, Depth, Direction, Generator, Tile},
 };
 use hollow_store::{Change, Entry};
 
 use super::{
     Counters, MINUTE, SECOND, Soak,
-    audit::hero_audit::{AuditContext, HeroAudit},
+    audit::{
+        hero_audit::{AuditContext, HeroAudit},
+        roads_audit::RoadsAudit,
+    },
     world::{Outage, World},
 };
 
@@ -45,6 +50,39 @@ fn a_short_soak_meets_every_kind_of_network_fault_and_passes_every_check() {
     for what in ["packets_lost", "packets_late", "packets_doubled", "disconnects", "clears", "picks", "chests"] {
         assert!(soak.counts.get(what).is_some_and(|&count| count > 0), "no {what} in {:?}", soak.counts);
     }
+}
+
+#[test]
+fn a_soak_reaches_seals_and_gates() {
+    let soak = soak(1, 8, 12);
+
+    assert_eq!(soak.failure, None);
+    for what in ["seal_attempts", "gate_payments"] {
+        assert!(soak.counts.get(what).is_some_and(|&count| count > 0), "no {what} in {:?}", soak.counts);
+    }
+}
+
+#[test]
+fn a_wound_a_payment_or_a_reward_that_is_lost_or_doubled_is_noticed() {
+    let cell = Cell::on_road(Direction::East, Depth(12)).unwrap();
+    let result = |tamper: fn(&mut Seal, &mut Gate, &mut Career)| {
+        let mut seal = Seal { cell, wounds: Seal::HEALTH, broken_at: Some(1) };
+        let mut gate = Gate { cell, paid: Shards(50), built_at: None };
+        let mut career = Career::new("Ada".parse().unwrap());
+        (career.wounds, career.payments) = (vec![(cell, Seal::HEALTH)], vec![(cell, 50)]);
+        (career.seals, career.earned) = (vec![cell], Shards(3000));
+        career.counts.insert(Count::GateShards, 50);
+        tamper(&mut seal, &mut gate, &mut career);
+        let records = [RoadRecord::Seal(seal), RoadRecord::Gate(gate), RoadRecord::Career(career)];
+        RoadsAudit::default().commit(&records, &mut Counters::default())
+    };
+
+    assert_eq!(result(|_, _, _| {}), Ok(()));
+    assert!(result(|_, _, career| career.wounds[0].1 -= 1).unwrap_err().contains("wounds"));
+    assert!(result(|_, gate, _| gate.paid.0 *= 2).unwrap_err().contains("payments"));
+    assert!(result(|_, _, career| career.earned.0 *= 2).unwrap_err().contains("earned wrongly"));
+    assert!(result(|_, _, career| _ = career.counts.insert(Count::Gifts, 1)).unwrap_err().contains("earned wrongly"));
+    assert!(result(|_, _, career| career.counts.clear()).unwrap_err().contains("neither paid nor lost"));
 }
 
 #[test]

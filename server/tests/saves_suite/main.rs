@@ -13,6 +13,7 @@ mod maps;
 mod repacked;
 mod repairs;
 mod rewritten_exports;
+mod roads;
 mod salvage;
 
 use std::{

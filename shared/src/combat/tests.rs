@@ -4,6 +4,7 @@ mod attack;
 mod boons;
 mod boss;
 mod boss_moves;
+mod challenges;
 mod chests;
 mod coop;
 mod encounter;

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::{Divergence, Ending, Playback, Recorder, Recording, Unreadable, file};
 use crate::{
     Seed, Tick, Ticks,
-    combat::{ActorId, ActorKind, Arena, Encounter, Hero, Input, RulesVersion},
+    combat::{ActorId, ActorKind, Arena, Challenge, Encounter, Hero, Input, RulesVersion},
     progress::{Shards, Sheet},
     protocol::Notice,
     saga::{Meddler, Overlord},
@@ -111,6 +111,26 @@ fn so_does_one_with_comings_and_goings_deals_repairs_and_an_overlord() {
     take.recorder.leave(&mut take.arena, bo);
 
     assert_eq!((take.filed().ending(), take.filed().rerun()), (Ending::Abandoned, Ok(())));
+}
+
+#[test]
+fn so_does_a_challenge_that_is_joined_and_then_ended_from_outside() {
+    let mut take = Take { attack_every: 400, ..Take::in_room(12, 5) };
+    let content = take.arena.content();
+    let mut challenge = Challenge::new(content.story.shade, take.room.cell.depth());
+    challenge.boons = vec![content.power_named("meteor".parse().unwrap()).unwrap().0];
+    for name in ["Ada", "Bo"] {
+        let mut sheet = Sheet::new(name.parse().unwrap());
+        (sheet.progress.vitality, sheet.hp) = (400, 800.0);
+        let hero = take.arena.enter(Hero::new(sheet), Vec2::X, Vec2::X);
+        take.recorder.challenge(&mut take.arena, hero, &challenge);
+        take.fight(8);
+    }
+
+    take.recorder.end_challenge(&mut take.arena);
+    take.fight(1);
+
+    assert_eq!((take.filed().ending(), take.filed().rerun()), (Ending::Won, Ok(())));
 }
 
 #[test]

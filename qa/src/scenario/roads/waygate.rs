@@ -16,8 +16,8 @@ use crate::harness::{bot::Bot, test_server::TestServer};
 
 const PAYERS: [&str; 4] = ["Ada", "Bram", "Cleo", "Dov"];
 const GATE: [i32; 3] = [6, 0, 0];
-/// 400 for each depth and each of the four.
-const PRICE: u64 = 9600;
+/// 400 for each depth, times the square root of the four who count.
+const PRICE: u64 = 4800;
 const KILLS: usize = 3;
 
 pub fn play(test_server: &mut TestServer) -> Result<String> {

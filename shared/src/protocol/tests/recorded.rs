@@ -11,9 +11,9 @@ use serde::{
 use super::samples;
 use crate::{
     combat::{CueKind, EnemyKind, Goal, Pose},
-    content::{Ground, StatusEffect},
+    content::{Count, Ground, StatusEffect},
     progress::{Card, Choice, Deal, DraftKind, Find, Item, Refusal, Slot},
-    protocol::{Denial, Notice, PartyRequest, Reason, Request, Scope, decode, encode, login::Answer},
+    protocol::{Denial, Notice, PartyRequest, Reason, Request, Scope, decode, encode, login::Answer, roads::Foe},
     saga::{Class, HallKind, Mark, News, Overlord, PropKind, SagaReplica, Side, Sign, Speaker, Theme},
     world::{Biome, Direction, RoomKind},
 };
@@ -122,6 +122,7 @@ fn what_a_released_client_sends_is_still_read_the_same() {
     assert_still_read("Claim", &samples::claim());
     assert_still_read("Inputs", &samples::inputs());
     named("Request", samples::requests()).iter().for_each(|(name, sample)| assert_still_read(name, sample));
+    named("RoadRequest", samples::road_requests()).iter().for_each(|(name, sample)| assert_still_read(name, sample));
     named("Deal", samples::deals()).iter().for_each(|(name, sample)| assert_still_read(name, sample));
     named("PartyRequest", samples::party_requests()).iter().for_each(|(name, sample)| assert_still_read(name, sample));
 }
@@ -131,6 +132,12 @@ fn what_the_server_sends_still_reads_the_same_to_a_released_client() {
     named("Answer", samples::answers()).iter().for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
     named("Notice", samples::notices()).iter().for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
     named("News", samples::news()).iter().for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
+    named("RoadNews", samples::road_news())
+        .iter()
+        .for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
+    named("Event", samples::road_events())
+        .iter()
+        .for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
     let [whole, difference] = samples::snapshots();
     assert_still_written("Snapshot, whole", &whole);
     assert_still_written("Snapshot, difference", &difference);
@@ -167,6 +174,7 @@ fn everything_that_is_sent_as_a_number_keeps_its_number_and_is_recorded() {
     let mut lists = enums! {
         Answer Request Notice PartyRequest Deal News Speaker CueKind Reason Denial Refusal Scope Card Slot Goal Direction
         RoomKind Biome Ground Overlord Class Theme HallKind PropKind Mark Sign Side Choice DraftKind Find StatusEffect
+        Foe Count
     };
     let (dungeon, citadel): (Vec<_>, Vec<_>) = EnemyKind::all().partition(|kind| kind.0 < 128);
     lists.push(("enemies", dungeon.iter().map(|kind| kind.key().into()).collect()));

@@ -13,9 +13,13 @@ use crate::{
         Charted, Companion, DeepRun, Denial, Entered, Frame, Inputs, Loadout, Notice, Own, PartyRequest, Reason,
         Request, Scope, Status, Visit, Welcome, encode,
         login::{Answer, Credentials, Hello, WorldId},
+        roads::{
+            CareerView, Event, Foe, GateView, GraveView, Heroes, Overview, RoadNews, RoadRequest, RoadView, SealView,
+            Sites,
+        },
         write_view,
     },
-    saga::{Entry, News},
+    saga::{Entry, News, Overlord, Side},
     world::{Biome, Cell, Depth, Direction, Room, RoomKind, Spot, Tiles},
 };
 
@@ -84,6 +88,7 @@ pub fn requests() -> Vec<Request> {
         Request::StopWaiting { leave: true },
         Request::Ping(Vec2::new(1.5, -2.0)),
         Request::SagaSpeed(4),
+        Request::Roads(RoadRequest::TakeWeapon(8)),
         Request::Draft {
             choice: Choice::Take { option: 2, replace: Some(5) },
             serial: 300,
@@ -183,6 +188,67 @@ pub fn notices() -> Vec<Notice> {
         Notice::Content { part: vec![7, 8, 9], is_last: true },
         Notice::Drafted(Choice::Reroll),
         Notice::Found(Find::Shards(Shards(300))),
+        RoadNews::Won(Foe::Shade).into(),
+    ]
+}
+
+pub fn road_requests() -> Vec<RoadRequest> {
+    vec![
+        RoadRequest::Challenge(Foe::LastBoss),
+        RoadRequest::PayGate(Shards(300)),
+        RoadRequest::Travel(cell(6)),
+        RoadRequest::TakeWeapon(8),
+        RoadRequest::Wear(Some(7)),
+    ]
+}
+
+fn heroes() -> Heroes {
+    Heroes { names: vec![ada(), bram()], total: 5 }
+}
+
+pub fn road_events() -> Vec<Event> {
+    vec![
+        Event::SealBroken(cell(12), heroes()),
+        Event::GateBuilt(cell(6), heroes()),
+        Event::RingEnded(Depth(24), ada()),
+        Event::Record(Depth(31), bram()),
+        Event::GraveBeaten(cell(5), heroes(), Shards(200)),
+        Event::GraveFaded(cell(4)),
+    ]
+}
+
+pub fn road_news() -> Vec<RoadNews> {
+    let roads = [1, 2, 3, 4, 5, 6].map(|ring| RoadView { next: Depth(12 * ring), health: 90 + ring as u8 });
+    let sites = Sites {
+        cell: cell(12),
+        challenge: Some(Foe::Shade),
+        party_challenge: Some(Foe::LastBoss),
+        seal: Some(SealView { health: 400, overlord: 3, players: 7, wounded_by: heroes(), is_rewarded: true }),
+        gate: Some(GateView { paid: Shards(8), left: Shards(9), paid_by: heroes() }),
+        grave: Some(GraveView { owner: ada(), depth: Depth(13), boons: vec![PowerId(14)], is_beaten: false }),
+    };
+    let career = CareerView {
+        counts: vec![1, 300],
+        feats: vec![2, 3],
+        look: Some(4),
+        reach: Depth(5),
+        last_fight: Some(Depth(12)),
+        grave: Some(cell(6)),
+    };
+    vec![
+        RoadNews::Overview(Overview { roads, citadel: Some((Overlord::Skarn, Side::Overlord)) }),
+        RoadNews::Gates(vec![(Direction::Up, Depth(9))]),
+        RoadNews::Sites(sites),
+        RoadNews::Career(career),
+        RoadNews::Happened(Event::GraveFaded(cell(4))),
+        RoadNews::Missed(Event::GraveFaded(cell(5))),
+        RoadNews::Rewarded(Shards(3000)),
+        RoadNews::PaidGate(Shards(300)),
+        RoadNews::Taunt(2, 9),
+        RoadNews::Won(Foe::LastBoss),
+        RoadNews::Ending { ring: Depth(12), heroes: 3 },
+        RoadNews::Credits(vec![ada(), bram()]),
+        RoadNews::GavePile(Shards(400)),
     ]
 }
 
