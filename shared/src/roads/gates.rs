@@ -103,9 +103,9 @@ impl Roads {
     fn left_to_pay(&self, gate: Gate) -> Shards {
         let depth = gate.cell.depth();
         let alone = self.content.rules.roads.gate_price * u64::from(depth.0);
- // A crowd spreads its shards over many more gates than one hero does, so each of them owes less.
- let price = (alone as f64 * f64::from(self.players_for(depth)).sqrt()) as u64;
- let left = price.saturating_sub(gate.paid.0);
+        // A crowd spreads its shards over many more gates than one hero does, so each of them owes less.
+        let price = (alone as f64 * f64::from(self.players_for(depth)).sqrt()) as u64;
+        let left = price.saturating_sub(gate.paid.0);
         Shards(if gate.built_at.is_some() { 0 } else { left.max(1) })
     }
 }

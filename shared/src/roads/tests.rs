@@ -142,7 +142,7 @@ fn a_hero_hears_each_of_an_overlords_taunts_before_any_repeats_and_all_four_hold
 #[test]
 fn a_gate_takes_no_more_than_its_price_and_carries_those_who_have_won_as_deep() {
     let mut roads = world(4);
- let [mut poor, mut rich] = [0, 1].map(|number| hero(number, cell(6)));
+    let [mut poor, mut rich] = [0, 1].map(|number| hero(number, cell(6)));
     (poor.shards, poor.kit.bank, rich.kit.bank) = (Shards(100), Shards(200), Shards(9000));
     let at_hearth = |depth| Sheet { cell: Cell::ORIGIN, ..hero(2, cell(depth)) };
 

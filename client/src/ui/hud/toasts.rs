@@ -220,8 +220,7 @@ pub fn toasts() -> Element {
         let toast = |(icon, text): (&str, String)| {
             let is_long = text.chars().count() > MAX_LINE_CHARS;
             let text = ui.strong(text, ui.by_size(14.0, 13.0));
-            // The layout finds the height of wrapped text only if its width is fixed.
-            let text = if is_long { text.wrapped(Justify::Left).width(ui.by_size(480.0, 440.0)) } else { text };
+            let text = if is_long { text.wrapped_at(ui.by_size(480.0, 440.0)) } else { text };
             ui.panel().padding(14.0, ui.by_size(5.0, 2.0)).child(row(8.0).children([ui.icon(icon, 16.0), text]))
         };
         column(7.0).centred().children(toasts.into_iter().map(toast))

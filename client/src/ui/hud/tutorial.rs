@@ -56,9 +56,6 @@ pub fn panel(ui: &UiContext) -> Element {
         })
         .child(ui.eyebrow(&ui.tr("lesson-title"), ui.palette.gold))
         .children(lines)
-        .child(ui.muted(ui.tr("lesson-facing"), 12.0).wrapped(Justify::Left).width(width - 26.0))
-        .children(
-            (!ui.canvas.is_compact())
-                .then(|| ui.muted(ui.tr("lesson-exits"), 12.0).wrapped(Justify::Left).width(width - 26.0)),
-        )
+        .child(ui.muted(ui.tr("lesson-facing"), 12.0).wrapped_at(width - 26.0))
+        .children((!ui.canvas.is_compact()).then(|| ui.muted(ui.tr("lesson-exits"), 12.0).wrapped_at(width - 26.0)))
 }

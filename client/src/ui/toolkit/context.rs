@@ -10,7 +10,7 @@ use bevy::{
 };
 use hollow_shared::replica::View;
 
-use super::element::Element;
+use super::element::{Element, column};
 use crate::{
     assets::{I18n, Pack, Palette, TextArgs},
     config::{Action, Settings, key_name},
@@ -173,6 +173,11 @@ impl Element {
     /// Lets its text wrap onto several lines.
     pub fn wrapped(self, justify: Justify) -> Element {
         self.with(TextLayout::new(justify, LineBreak::WordOrCharacter)).style(|node| node.max_width = percent(100))
+    }
+
+    /// Puts it in a box of that width, and wraps its text there. Use this in a row, where the layout would misjudge the text's height otherwise.
+    pub fn wrapped_at(self, width: f32) -> Element {
+        column(0.0).width(width).child(self.with(TextLayout::new(Justify::Left, LineBreak::WordOrCharacter)))
     }
 
     pub fn coloured(self, colour: Color) -> Element {

@@ -29,11 +29,7 @@ pub(super) fn line(ui: &UiContext) -> Option<String> {
 pub fn speech() -> Element {
     cover().rebuild_on(line, |ui, line| {
         let Some(line) = line else { return Element::default() };
-        let text = ui
-            .plain(line, ui.by_size(13.0, 12.0))
-            .coloured(ui.palette.night)
-            .wrapped(Justify::Left)
-            .width(WIDTH - 18.0);
+        let text = ui.plain(line, ui.by_size(13.0, 12.0)).coloured(ui.palette.night).wrapped_at(WIDTH - 18.0);
         let bubble = column(0.0).padding(9.0, 5.0).fill(ui.palette.cream.with_alpha(0.93)).child(text);
         let bubble = bubble.style(|node| node.border_radius = BorderRadius::all(px(8)));
         let tail = ui.plain("▲", 14.0).style(|node| node.margin.bottom = px(-5));

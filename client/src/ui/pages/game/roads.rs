@@ -145,7 +145,7 @@ fn keeper(ui: &UiContext) -> Element {
         .roads()
         .remarks(ui.scene.content)
         .map(|remark| ui.plain(ui.i18n.of(&remark.text), 15.0).coloured(ui.palette.gold));
-    let lines = column(9.0).children(intro.chain(remarks).map(|line| line.wrapped(Justify::Left).width(660.0)));
+    let lines = column(9.0).children(intro.chain(remarks).map(|line| line.wrapped_at(660.0)));
     row(18.0).style(|node| node.overflow = Overflow::clip_y()).children([ui.icon("keeper", 64.0), lines])
 }
 

@@ -33,7 +33,7 @@ fn page_of(build: fn(&UiContext, &Sites) -> Option<Element>) -> Element {
 }
 
 fn line(ui: &UiContext, icon: &str, text: String) -> Element {
-    ui.iconed(icon, ui.plain(text, 14.0).wrapped(Justify::Left).width(WIDTH - 82.0))
+    ui.iconed(icon, ui.plain(text, 14.0).wrapped_at(WIDTH - 82.0))
 }
 
 fn names(ui: &UiContext, key: &str, heroes: &Heroes) -> Option<Element> {
