@@ -157,11 +157,12 @@ fn each_knight_shows_his_own_weapon_and_armour_and_then_his_sword_again() {
     };
     let with_friend = |item: Option<Item>| item.into_iter().chain(Item::named("mail")).collect::<BTreeSet<_>>();
     let in_slot = |slot| Item::all().filter(move |item| item.slot() == Some(slot)).map(Some);
+    let look = |item: Item| Item::named(hollow_shared::content::Content::default().item(item).look.as_str());
     let (_, both) = wear(None, None);
     assert!(both > 0);
 
     for weapon in in_slot(Slot::Weapon) {
-        assert_eq!(wear(weapon, None), (with_friend(weapon), both / 2));
+        assert_eq!(wear(weapon, None), (with_friend(weapon.and_then(look)), both / 2));
     }
     for armour in in_slot(Slot::Armour).chain([None]) {
         assert_eq!(wear(None, armour), (with_friend(armour), both));

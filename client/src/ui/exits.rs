@@ -88,7 +88,7 @@ impl UiContext<'_> {
             let (seal, health) = self.roads().next_seals().find(|seal| seal.0.road() == Some(way))?;
             let ring = seal.depth().0 / self.scene.content.rules.roads.seal_every;
             let key = if ring > 1 { "roads-later-seal" } else { "roads-seal-left" };
-            return Some(("seal", self.tr_with(key, &[("number", &ring), ("percent", &health)])));
+            return Some(("seal", self.tr_with(key, &[("depth", &seal.depth()), ("percent", &health)])));
         }
         let goal = self.goal().filter(|goal| goal.exit == Some(way))?;
         Some((goal.icon(), self.tr(if goal.is_last_fight() { "roads-to-king" } else { "roads-to-seal" })))

@@ -71,7 +71,7 @@ fn the_fight_in_a_solo_report_plays_back_with_pause_speed_and_restart() {
     let display = VirtualDisplay::new();
     let mut game = display.start(&["--autoplay", "--route=north", "--seed=42"]);
     game.focus();
-    game.wait("a win", |frame| frame["cell"] == json!([0, 0, -1]) && shows(frame, "Go deeper"));
+    game.wait("a win", |frame| frame["cell"] == json!([0, 0, -1]) && shows(frame, "Go deeper, to the seal in room 12"));
     let file = report(&mut game, &[]).join("latest.fight");
     drop(game);
 

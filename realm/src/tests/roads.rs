@@ -71,6 +71,11 @@ fn news(rig: &Rig, client: usize) -> Vec<RoadNews> {
     news.filter(|news| !news.is_view()).map(|news| (**news).clone()).collect()
 }
 
+/// All that a hero has been paid. Their bank may hold less, since the hero AI gives to the room's waygate.
+fn pay(rig: &Rig, client: usize) -> u64 {
+    news(rig, client).iter().map(|news| if let RoadNews::Rewarded(Shards(pay)) = news { *pay } else { 0 }).sum()
+}
+
 fn wounds(rig: &Rig) -> u64 {
     rig.realm.roads().seal(SEAL.parse().unwrap()).unwrap().wounds
 }
@@ -87,7 +92,7 @@ fn one_hero_breaks_a_seal_in_three_wins_and_no_room_changes() {
         assert!(sites(&rig, ada).unwrap().seal.as_ref().unwrap().health.abs_diff(left) <= 1);
     }
 
-    assert_eq!((rig.sheet(ada).kit.bank, rig.sheet(ada).build.world_seals), (Shards(3000), 1));
+    assert_eq!((pay(&rig, ada), rig.sheet(ada).build.world_seals), (3000, 1));
     assert_eq!(
         news(&rig, ada).into_iter().filter(|news| matches!(news, RoadNews::Taunt(..))).collect::<Vec<_>>(),
         [0, 1, 2].map(|taunt| RoadNews::Taunt(0, taunt))
@@ -138,7 +143,7 @@ fn wounds_outlast_a_retreat_and_the_blow_that_breaks_a_seal_ends_every_fight_for
     rig.wait(3.0);
 
     assert!(!rig.clients[idle].view().status().fighting);
-    assert_eq!([ada, bram, idle].map(|client| rig.sheet(client).kit.bank.0), [3000, 3000, 0]);
+    assert_eq!([ada, bram, idle].map(|client| pay(&rig, client)), [3000, 3000, 0]);
 }
 
 #[test]

@@ -111,7 +111,9 @@ fn unreadable_records_cost_no_other_record_live_or_offline_and_are_kept_intact()
     let keys = [rooms, others].concat();
     let spoilt: Vec<_> = keys.iter().map(|key| data_encoding::HEXLOWER.encode(&world.corrupt(key))).collect();
     let mut sound = world.records();
-    sound.retain(|key, _| !keys.contains(key) && *key != format2::hero_key("Cleo"));
+    // Cleo plays on.
+    let changing = [format2::hero_key("Cleo"), hollow_migrations::format4::career_key("Cleo")];
+    sound.retain(|key, _| !keys.contains(key) && !changing.contains(key));
     assert!(faults(&world).iter().map(|fault| &fault["fault"]).eq(["unreadable-record"; 6]));
 
     let server = world.serve(&["--peaceful", "--speed", "4"]);

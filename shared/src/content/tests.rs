@@ -151,9 +151,14 @@ fn extreme_content(seed: Seed) -> Content {
             Err(faults) => {
                 for fault in faults {
                     let file = files.iter().position(|file| file.0 == fault.file).unwrap();
-                    // A number can be wrong because of an earlier one, which is then put back too.
-                    let line = (0..fault.line).rfind(|&line| changed[file][line] != files[file].1[line]).unwrap_or(0);
-                    changed[file][line] = files[file].1[line].into();
+                    // A number can be wrong because of another, most likely an earlier one, which is then put back too.
+                    let is_changed = |&(file, line): &(usize, usize)| changed[file][line] != files[file].1[line];
+                    let lines_of = |file: usize| (0..files[file].1.len()).map(move |line| (file, line));
+                    let earlier = lines_of(file).take(fault.line).rev();
+                    let mut suspects = earlier.chain(lines_of(file)).chain((0..files.len()).flat_map(lines_of));
+                    if let Some((file, line)) = suspects.find(is_changed) {
+                        changed[file][line] = files[file].1[line].into();
+                    }
                 }
             }
         }

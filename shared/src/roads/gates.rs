@@ -61,11 +61,13 @@ impl Roads {
     }
 
     /// Whether a hero who is in no fight can travel to the gate in a cell. Their run must have cleared its depth, so
-    /// that they never arrive in a fight.
+    /// that they never arrive in a fight. Every built gate also leads to the Hearth.
     pub fn check_travel(&self, sheet: &Sheet, to: Cell) -> Result<(), Refusal> {
         let is_built = |cell| self.gates.get(&cell).is_some_and(|gate| gate.built_at.is_some());
         if !sheet.is_at_checkpoint() && !is_built(sheet.cell) {
             Err(Refusal::NoCheckpoint)
+        } else if to == Cell::ORIGIN && is_built(sheet.cell) {
+            Ok(())
         } else if !is_built(to) || to.depth() > sheet.progress.best_clear {
             Err(Refusal::NotLit)
         } else if to == sheet.cell {

@@ -156,6 +156,7 @@ fn a_gate_takes_no_more_than_its_price_and_carries_those_who_have_won_as_deep() 
     assert_eq!(roads.gate_view(cell(6)).unwrap().paid_by.names, [name(1), name(0)]);
     assert_eq!([6, 5].map(|depth| roads.check_travel(&at_hearth(depth), cell(6))), [Ok(()), Err(Refusal::NotLit)]);
     assert_eq!(roads.check_travel(&hero(2, cell(7)), cell(6)), Err(Refusal::NoCheckpoint));
+    assert_eq!([6, 7].map(|depth| roads.check_travel(&hero(2, cell(depth)), Cell::ORIGIN).is_ok()), [true, false]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Room {
         let mut taken: Vec<Vec2> = self.merchant().into_iter().chain(self.portal_arch()).collect();
         // In the Hearth the north-west is the portal's, so that place is chosen last.
         let [south_west, south_east, north_west] = IDEAL_SITES.map(|ideal| {
-            let place = self.free_tile_apart(ideal, &taken).unwrap_or_else(|| self.footing(ideal));
+            let place = self.free_tile_apart(ideal, &taken).unwrap_or_else(|| self.any_tile_apart(ideal, &taken));
             taken.push(place);
             place
         });
@@ -61,6 +61,16 @@ impl Room {
     /// The middle of the floor tile nearest to `ideal`, on its side of the room, that nothing else needs or hides.
     fn free_tile_near(&self, ideal: Vec2) -> Option<Vec2> {
         self.free_tile_apart(ideal, &[])
+    }
+
+    /// For a corner that has no free tile: the nearest floor anywhere that is not right beside a landmark.
+    fn any_tile_apart(&self, ideal: Vec2, taken: &[Vec2]) -> Vec2 {
+        let floor = self.tiles.iter().filter(|&(_, tile)| tile == Tile::Floor).map(|(spot, _)| self.tiles.centre(spot));
+        let is_apart =
+            |at: &Vec2| taken.iter().copied().chain(self.brazier()).all(|other| other.distance(*at) >= CLEARANCE);
+        let nearest =
+            floor.filter(is_apart).min_by(|a, b| a.distance_squared(ideal).total_cmp(&b.distance_squared(ideal)));
+        nearest.unwrap_or_else(|| self.footing(ideal))
     }
 
     fn free_tile_apart(&self, ideal: Vec2, taken: &[Vec2]) -> Option<Vec2> {

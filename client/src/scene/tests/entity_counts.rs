@@ -12,8 +12,8 @@ use crate::{
     test_app::TestApp,
 };
 
-/// Longer than any temporary effect lasts. The longest are the lines of the chat log.
-const SETTLING: Duration = Duration::from_secs(13);
+/// Longer than any temporary effect lasts. The longest is a full queue of announcements.
+const SETTLING: Duration = Duration::from_secs(25);
 const STEP: Duration = Duration::from_millis(100);
 
 pub struct EntityCounts {
@@ -35,6 +35,8 @@ impl EntityCounts {
         hero.armour = None;
         scene.status.kit.worn = default();
         scene.status.loadout = default();
+        // The keeper talks for as long as a new hero listens.
+        scene.sites = None;
         app.insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
         for _ in 0..SETTLING.div_duration_f32(STEP) as u32 {
             app.update();

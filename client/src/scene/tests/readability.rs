@@ -65,7 +65,12 @@ fn has_colour_like(danger: Color, mesh: &Mesh) -> bool {
 #[test]
 fn every_kind_of_enemy_has_its_own_silhouette() {
     let app = TestApp::new(default());
-    let shapes: Vec<_> = EnemyKind::all().map(|kind| (kind.key(), silhouette(&meshes_of(&app, kind)))).collect();
+    // A challenge's foes are characters from the Citadel, and so look as they do there. They never meet their doubles.
+    let story = &app.scene().content.story;
+    let foes: Vec<_> = story.overlords.iter().map(|row| row.lieutenant).chain([story.last_boss, story.shade]).collect();
+    let look = |kind| app.scene().content.enemy(kind).look;
+    let kinds = EnemyKind::all().filter(|kind| foes.contains(kind) || foes.iter().all(|&foe| look(foe) != look(*kind)));
+    let shapes: Vec<_> = kinds.map(|kind| (kind.key(), silhouette(&meshes_of(&app, kind)))).collect();
 
     let mut alike = Vec::new();
     for (index, (name, cells)) in shapes.iter().enumerate() {

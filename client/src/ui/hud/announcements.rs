@@ -35,6 +35,8 @@ use crate::{
 const SECONDS: f32 = 4.5;
 const BANNER_SECONDS: f32 = 2.5;
 const MAX_WAITING: usize = 8;
+/// The icon of the toast that says to challenge a seal again.
+const WOUNDED: &str = "sword";
 
 #[derive(Resource, Default)]
 struct Announcements {
@@ -59,7 +61,7 @@ fn listen(
 ) {
     let Announcements { waiting, career, seal_broke_at } = &mut *announcements;
     let overlord = |number: u8| scene.content.story.overlords.get(usize::from(number));
-    let speech = |speaker, text| format!("{}: «{}»", i18n.of(speaker), i18n.of(text));
+    let speech = |speaker, text| i18n.tr_with("roads-speech", &[("name", &i18n.of(speaker)), ("text", &i18n.of(text))]);
     for NoticeReceived(notice) in notices.read() {
         let Notice::Roads(news) = notice else { continue };
         match &**news {
@@ -71,16 +73,13 @@ fn listen(
                     toasts.show_for(SECONDS, "seal", speech(&overlord.name, taunt));
                 }
             }
-            RoadNews::Won(Foe::Lieutenant) if is_seal_whole(&scene) => {
-                waiting.push_back(("seal", i18n.tr("roads-won-lieutenant")))
-            }
+            RoadNews::Won(Foe::Lieutenant) => waiting.push_back((WOUNDED, i18n.tr("roads-won-lieutenant"))),
             RoadNews::Happened(event) => {
                 let (icon, text) = event_line(&i18n, event);
                 match event {
                     Event::SealBroken(cell, _) if *cell == scene.room.cell => {
                         *seal_broke_at = Some(time.elapsed_secs_wrapped());
-                        waiting.retain(|toast| toast.0 != "seal");
-                        waiting.push_front((icon, text));
+                        chat_log.announce(text, time.elapsed_secs_f64());
                         let holder = scene.sites.as_ref().and_then(|sites| overlord(sites.seal.as_ref()?.overlord));
                         waiting.extend(holder.map(|holder| (icon, speech(&holder.name, &holder.defeat))));
                     }
@@ -88,7 +87,7 @@ fn listen(
                 }
             }
             RoadNews::Rewarded(shards) => {
-                waiting.push_back(("bank", i18n.tr_with("roads-rewarded", &[("amount", shards)])))
+                waiting.push_front(("bank", i18n.tr_with("roads-rewarded", &[("amount", shards)])))
             }
             RoadNews::GavePile(shards) => {
                 waiting.push_back(("gate", i18n.tr_with("roads-gave-pile", &[("amount", shards)])))
@@ -114,7 +113,9 @@ fn achievements(before: &CareerView, now: &CareerView, scene: &SceneState, i18n:
     let is_unlocked =
         |needed: u32| seals(before) < needed.into() && u64::from(needed) <= seals(now) && !before.counts.is_empty();
     let boons = scene.content.powers.iter().filter(|boon| is_unlocked(boon.seals));
-    let boons = boons.map(|boon| ("boon", i18n.tr_with("roads-unlocked", &[("name", &i18n.of(&boon.name))])));
+    let boons = boons.map(|boon| {
+        ("boon", i18n.tr_with("roads-unlocked", &[("name", &i18n.of(&boon.name)), ("text", &i18n.of(&boon.text))]))
+    });
     let new_feats = now.feats.iter().filter(|feat| !before.feats.contains(feat));
     let feats = new_feats.filter_map(|&number| scene.content.story.feats.get(usize::from(number))).map(|feat| {
         let name = i18n.of(&feat.name);
@@ -137,14 +138,15 @@ fn show_next(
 ) {
     // A reward's page is about to open, and in a small window a toast would hide a boss's hint.
     let is_busy = scene.has_offer() && !scene.status.held || scene.boss().is_some();
-    if pages.top().is_none()
-        && toasts.is_empty()
-        && !is_busy
-        && let Some((icon, text)) = announcements.waiting.pop_front()
-    {
-        toasts.show_for(SECONDS, icon, text);
-        stale.0 = true;
+    if pages.top().is_some() || !toasts.is_empty() || is_busy || announcements.waiting.is_empty() {
+        return;
     }
+    // News of the win can come before news that it broke the seal.
+    announcements.waiting.retain(|toast| toast.0 != WOUNDED || is_seal_whole(&scene));
+    // A fight shows only one toast at a time.
+    let count = announcements.waiting.len().min(if scene.status.fighting { 1 } else { 2 });
+    announcements.waiting.drain(..count).for_each(|(icon, text)| toasts.show_for(SECONDS, icon, text));
+    stale.0 = true;
 }
 
 /// Large letters across the room, when its seal breaks.
@@ -161,6 +163,7 @@ pub fn banner() -> Element {
             let title = ui
                 .title(ui.tr("roads-seal-broke"), ui.by_size(40.0, 30.0))
                 .fading(ui.palette.gold, move |ui| left(ui) * 2.0);
+            let title = column(0.0).padding(28.0, 6.0).fill(ui.palette.night.with_alpha(0.72)).child(title);
             column(0.0).centred().children([ui.icon("seal", 64.0), title]).style(|node| node.top = percent(24))
         },
     )

@@ -168,6 +168,9 @@ fn goal(ui: &UiContext) -> String {
             Some(goal) if key == "goal-onward" && goal.cell.depth() > ui.scene.room.cell.depth() => {
                 ui.tr_with("roads-goal-onward", &[("depth", &goal.cell.depth())])
             }
+            Some(goal) if key == "goal-onward" => {
+                ui.tr_with("roads-goal-other", &[("place", &crate::ui::roads::road_place(ui.i18n, goal.cell))])
+            }
             Some(_) if key == "goal-begin" => ui.tr("roads-goal-begin"),
             _ => ui.tr(key),
         },

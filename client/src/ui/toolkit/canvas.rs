@@ -1,6 +1,6 @@
 //! Scales the UI to the window, and shows a prompt to rotate a phone that is held upright.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, text::TextLayoutInfo, ui::UiSystems};
 
 use super::{
     Layer,
@@ -27,6 +27,17 @@ impl UiContext<'_> {
 pub fn plugin(app: &mut App) {
     app.insert_resource(Canvas::new(DESIGN_SIZE, 1.0));
     app.add_systems(Startup, mount_rotate_prompt).add_systems(Update, measure.in_set(Step::ReadInput));
+    app.add_systems(PostUpdate, snap_glyphs.after(UiSystems::PostLayout));
+}
+
+/// Puts each glyph on whole pixels. Textures are sampled without filtering, so a thin letter half a pixel off vanishes.
+fn snap_glyphs(mut layouts: Query<&mut TextLayoutInfo, Changed<TextLayoutInfo>>) {
+    for mut layout in &mut layouts {
+        for glyph in &mut layout.bypass_change_detection().glyphs {
+            let half = glyph.atlas_info.rect.half_size();
+            glyph.position = (glyph.position - half).round() + half;
+        }
+    }
 }
 
 fn measure(

@@ -29,13 +29,19 @@ fn wounds_of_a_kill(leader: EnemyKind, heroes: usize) -> f32 {
     fight.sheet_mut().progress.blades = 60;
     for _ in 0..60 * 300 {
         let enemies = fight.enemies();
-        let way = enemies.first().map_or(Vec2::ZERO, |enemy| enemy.position - fight.position());
+        let ways = enemies.iter().filter(|enemy| !enemy.shielded).map(|enemy| enemy.position - fight.position());
+        let way = ways.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        fight.sheet_mut().hp = 2000.0;
         fight.tick(Input::moving(way).attack(true));
         if !fight.arena.is_fighting() {
             break;
         }
     }
-    assert!(fight.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Cleared(_))));
+    assert!(
+        fight.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Cleared(_))),
+        "{leader:?}: {:?}",
+        fight.enemies()
+    );
     fight.outcomes.iter().map(|outcome| if let Outcome::Wounded(_, share) = outcome { *share } else { 0.0 }).sum()
 }
 

@@ -68,7 +68,11 @@ fn shops_sell_more_with_depth_and_their_biomes_own_wares() {
     assert!(keys(12, Biome::Crypt).contains(&"plate") && !keys(9, Biome::Crypt).contains(&"plate"));
     assert!(keys(6, Biome::Magma).contains(&"cinder-charm") && !keys(6, Biome::Crypt).contains(&"cinder-charm"));
     assert!(keys(7, Biome::Magma).is_empty());
-    assert!(Item::all().all(|item| Biome::ALL.into_iter().any(|biome| keys(12, biome).contains(&item.key()))));
+    let feats = &crate::content::Content::default().tables().story.feats;
+    for item in Item::all() {
+        let is_sold = Biome::ALL.into_iter().any(|biome| keys(12, biome).contains(&item.key()));
+        assert_ne!(is_sold, feats.iter().any(|feat| feat.weapon == Some(item)), "{}", item.key());
+    }
 }
 
 #[test]

@@ -67,8 +67,9 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
         Direction::East | Direction::West => spot - way.heading() * 2.3,
     };
     let others = [Vec2::Y * 0.85, Vec2::NEG_X * 2.0 * spot.x.signum(), Vec2::NEG_Y * 1.4].map(|offset| spot + offset);
-    let mut places =
-        [place].into_iter().chain(others.into_iter().filter(|other| way.is_vertical() && other.y.abs() < 4.5));
+    let others = others.into_iter().filter(|other| way.is_vertical() && other.y.abs() < 4.5);
+    let mirrored = (way == Direction::South).then(|| place.with_x(-place.x));
+    let mut places = [place].into_iter().chain(others).chain(mirrored);
     let place = places.find(|&place| !covers_site(ui, place)).unwrap_or(place);
     let (mark, colour) = ui.exit_mark(way);
     let goal = ui.goal_line(&beyond);
@@ -84,10 +85,10 @@ fn exit(ui: &UiContext, way: Direction, beyond: Beyond) -> Option<Element> {
     }))
 }
 
-/// Whether a sign at a place would be drawn over a site, which rises up the screen from where it stands.
+/// Whether a sign at a place would be drawn over a site, which rises up the screen, or over its label below.
 fn covers_site(ui: &UiContext, place: Vec2) -> bool {
     let mut sites = Site::ALL.into_iter().filter_map(|site| ui.scene.site(site));
-    sites.any(|site| (place - site + Vec2::Y * 0.5).abs().cmplt(Vec2::new(1.6, 1.4)).all())
+    sites.any(|site| (place - site + Vec2::Y * 0.2).abs().cmplt(Vec2::new(1.6, 1.7)).all())
 }
 
 /// The south door's sign takes the side where no stair's sign stands, or else a place farther in.

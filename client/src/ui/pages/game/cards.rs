@@ -204,6 +204,7 @@ fn overlay(ui: &UiContext, offer: Offer, owed: u32, exit: Option<Direction>) -> 
 fn site_to_see(ui: &UiContext) -> Option<(&'static str, &'static str)> {
     let sites = ui.scene.sites.as_ref()?;
     let notes = [
+        (ui.scene.has_open_seal() && ui.seal_percent() == Some(0), ("seal", "roads-echo-is-here")),
         (ui.scene.has_open_seal(), ("seal", "roads-seal-is-here")),
         (sites.grave.as_ref().is_some_and(|grave| !grave.is_beaten), ("grave", "roads-grave-is-here")),
         (sites.gate.is_some(), ("gate", "roads-gate-is-here")),
@@ -217,8 +218,9 @@ fn stay_button(ui: &UiContext) -> Element {
     let chests = |ui: &UiContext| ui.scene.unopened_chests().count();
     let count = ui.strong("", 14.0).bind_text(move |ui| ui.tr_with("clear-chests", &[("count", &chests(ui))]));
     ui.back("clear-stay").children([
-        note("chest", count).when(move |ui| chests(ui) > 0),
-        note("shard", ui.strong(ui.tr("clear-pile"), 14.0)).when(|ui| ui.pile_here().is_some()),
+        note("chest", count).when(move |ui| chests(ui) > 0 && !ui.scene.has_open_seal()),
+        note("shard", ui.strong(ui.tr("clear-pile"), 14.0))
+            .when(|ui| ui.pile_here().is_some() && site_to_see(ui).is_none()),
         note("coin", ui.strong(ui.tr("clear-merchant"), 14.0))
             .when(|ui| ui.scene.status.trading && site_to_see(ui).is_none()),
         row(0.0).when(|ui| site_to_see(ui).is_some()).rebuild_on(site_to_see, |ui, site| {

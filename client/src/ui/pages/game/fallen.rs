@@ -152,7 +152,10 @@ fn ended(ui: &UiContext, run: &RunSummary) -> Element {
         )
         .wrapped(Justify::Center),
     ]);
-    let body = killer.into_iter().chain([ui.paragraph(fate_of_shards(ui)), figures, next]);
+    let is_deep = ui.scene.room.cell.depth().0 >= ui.scene.content.rules.roads.first_grave;
+    let leaves_grave = is_deep && ui.goal().is_some() && !status.loadout.boons.is_empty() && !ui.canvas.is_compact();
+    let grave = leaves_grave.then(|| ui.iconed("grave", ui.muted(ui.tr("fallen-grave"), 13.0)).centred());
+    let body = killer.into_iter().chain([ui.paragraph(fate_of_shards(ui))]).chain(grave).chain([figures, next]);
     let body = body.chain(friends_elsewhere(ui)).chain([restart(ui, "fallen-restart")]);
     // The scene is only half dimmed, so that the player sees what felled them.
     ui.dialog(ui.by_size(600.0, 700.0), "fallen-eyebrow", "fallen-title", body).fill(palette.night.with_alpha(0.45))

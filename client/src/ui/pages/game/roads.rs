@@ -156,19 +156,22 @@ fn has_last_fight_here(ui: &UiContext) -> bool {
 
 fn seals(ui: &UiContext) -> Element {
     let roads = ui.roads();
-    let every = ui.scene.content.rules.roads.seal_every;
     let mut seals: Vec<(Cell, u8)> = roads.next_seals().collect();
     let order = [Direction::North, Direction::South, Direction::West, Direction::East, Direction::Up, Direction::Down];
     seals.sort_by_key(|seal| order.iter().position(|&way| seal.0.road() == Some(way)));
     let ring = seals.iter().map(|seal| seal.0.depth()).min().unwrap_or_default();
     let grid = sheet(ui, &seals, [2, 6], |&(cell, health)| {
-        let broken = (cell.depth().0 / every).saturating_sub(1);
-        let note = (broken > 0).then(|| ui.tr_with("roads-broken-count", &[("count", &broken)]));
-        let note = note.map(|note| ui.text(format!("✓ {note}"), FontFace::Strong, 12.0, ui.palette.gold));
-        let name = row(6.0).child(clipped(ui.strong(road_place(ui.i18n, cell), 13.0))).children(note);
+        // A road that is ahead shows its broken seal of this ring, and then the gauge of its next one.
+        let is_ahead = cell.depth() > ring;
+        let shown = cell.road().filter(|_| is_ahead).and_then(|road| Cell::on_road(road, ring)).unwrap_or(cell);
+        let note =
+            is_ahead.then(|| ui.text(format!("✓ {}", ui.tr("roads-broken")), FontFace::Strong, 12.0, ui.palette.gold));
+        let name = row(6.0).child(clipped(ui.strong(road_place(ui.i18n, shown), 13.0))).children(note);
+        let next = is_ahead.then(|| ui.muted(ui.tr_with("roads-next-seal", &[("depth", &cell.depth())]), 12.0));
         let meter = ui.meter(6.0, [ui.palette.arcane, ui.palette.blood], move |_| f32::from(health) / 100.0).grow();
-        let lines =
-            column(1.0).grow().children([name, row(6.0).children([meter, ui.muted(format!("{health}%"), 12.0)])]);
+        let lines = column(1.0)
+            .grow()
+            .children([name, row(6.0).children(next).children([meter, ui.muted(format!("{health}%"), 12.0)])]);
         row(8.0).padding(8.0, 3.0).border(1.0, ui.palette.trim.with_alpha(0.4)).children([ui.icon("seal", 32.0), lines])
     });
     let done = seals.iter().filter(|seal| seal.0.depth() > ring).count();
@@ -208,8 +211,11 @@ fn gates(ui: &UiContext) -> Element {
     let reach: Depth = roads.career.reach;
     let mut gates: Vec<Cell> = roads.gates.iter().copied().filter(|&cell| cell != here).collect();
     gates.sort_by_key(|cell| cell.depth() > reach);
+    let has_no_others = gates.is_empty();
+    gates.splice(..0, is_at_gate.then_some(Cell::ORIGIN));
     let list = sheet(ui, &gates, [2, GATES_A_SHEET], |&cell| {
-        let name = [ui.icon("gate", 16.0), clipped(ui.plain(road_place(ui.i18n, cell), 13.0))];
+        let place = if cell == Cell::ORIGIN { ui.tr("room-start") } else { road_place(ui.i18n, cell) };
+        let name = [ui.icon("gate", 16.0), clipped(ui.plain(place, 13.0))];
         let (frame, note) = if cell.depth() > reach {
             (
                 ui.frame(cell.to_string()),
@@ -224,8 +230,8 @@ fn gates(ui: &UiContext) -> Element {
         frame.style(|node| node.min_height = px(34)).children(name).children(note)
     });
     let key = match () {
-        () if gates.is_empty() && is_at_gate => "roads-only-gate",
-        () if gates.is_empty() => "roads-no-gates",
+        () if has_no_others && is_at_gate => "roads-only-gate",
+        () if has_no_others => "roads-no-gates",
         () => "roads-gates-text",
     };
     let text = ui.tr_with(key, &[("depth", &ui.scene.content.rules.roads.first_gate)]);

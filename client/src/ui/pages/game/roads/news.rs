@@ -84,7 +84,7 @@ pub fn away(ui: &UiContext) -> Element {
     let width = ui.by_size(760.0, 880.0);
     let lines = ui.get::<News>().missed.iter().map(|event| {
         let (icon, text) = event_line(ui.i18n, event);
-        ui.iconed(icon, ui.plain(text, ui.by_size(15.0, 12.0)).wrapped_at(width - 82.0))
+        ui.iconed(icon, ui.plain(text, ui.by_size(15.0, 12.0)).wrapped_at(width - 92.0))
     });
     let lines = column(ui.by_size(9.0, 2.0)).children(lines);
     ui.dialog(width, "roads-title", "roads-away", [lines, ui.back("menu-continue")])

@@ -33,7 +33,7 @@ fn page_of(build: fn(&UiContext, &Sites) -> Option<Element>) -> Element {
 }
 
 fn line(ui: &UiContext, icon: &str, text: String) -> Element {
-    ui.iconed(icon, ui.plain(text, 14.0).wrapped_at(WIDTH - 82.0))
+    ui.iconed(icon, ui.plain(text, 14.0).wrapped_at(WIDTH - 92.0))
 }
 
 fn names(ui: &UiContext, key: &str, heroes: &Heroes) -> Option<Element> {
@@ -84,7 +84,10 @@ pub fn seal() -> Element {
                     .then(|| citadel_line(ui).style(|node| node.justify_content = JustifyContent::Start)),
             );
         } else {
-            body.push(ui.paragraph(format!("«{}» — {}", ui.i18n.of(&overlord.defeat), ui.i18n.of(&overlord.name))));
+            body.push(ui.paragraph(ui.tr_with(
+                "roads-speech",
+                &[("name", &ui.i18n.of(&overlord.name)), ("text", &ui.i18n.of(&overlord.defeat))],
+            )));
             body.extend(names(ui, "roads-broken-by", &seal.wounded_by));
             let key = if seal.is_rewarded { "roads-seal-paid" } else { "roads-echo-text" };
             body.push(line(ui, "shard", ui.tr_with(key, &[("name", &name), ("amount", &pay)])));
@@ -116,7 +119,11 @@ pub fn gate() -> Element {
             gauge(ui, "shard", [ui.palette.frost, ui.palette.teal], share, format!("{} / {price}", gate.paid)),
         );
         body.extend(names(ui, "roads-paid-by", &gate.paid_by));
-        body.push(line(ui, "bank", ui.tr_with("roads-wealth", &[("amount", &wealth)])));
+        body.push(line(
+            ui,
+            "bank",
+            format!("{} {}", ui.tr_with("roads-wealth", &[("amount", &wealth)]), ui.tr("roads-gate-price")),
+        ));
         let most = wealth.min(gate.left.0);
         let offers = [
             ("roads-pay-some", most / 4),
