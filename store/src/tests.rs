@@ -171,7 +171,7 @@ fn a_scan_shows_one_moment_however_much_is_written_while_it_is_read() {
 fn the_stored_codes_are_those_of_the_current_format() {
     const KINDS: &str = "start combat boss siege nests beacons treasury gauntlet merchant spring gamble puzzle secret";
     const BIOMES: &str = "ember crypt drowned magma hollows";
-    const ITEMS: &str = "ration key bread stew potion spear hammer daggers crossbow leather mail plate eel-charm cinder-charm feather-charm fang-charm miser-charm";
+    const ITEMS: &str = "ration key bread stew potion spear hammer daggers crossbow leather mail plate eel-charm cinder-charm feather-charm fang-charm miser-charm road-pike seal-maul grave-knives";
     let kinds = codec::KINDS.map(RoomKind::key);
     let biomes = codec::BIOMES.map(Biome::key);
     let items: Vec<_> = hollow_shared::progress::Item::all().map(|item| item.key()).collect();

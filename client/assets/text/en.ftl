@@ -631,7 +631,7 @@ roads-king-distance = { $count ->
     }
 roads-to-seal = To the seal
 roads-to-king = To the Hearth
-roads-later-seal = Broken ✓ Next: { $depth }
+roads-later-seal = Broken · next: { $depth }
 roads-goal-begin = Take any exit: each leads to a seal
 roads-goal-onward = Go deeper, to the seal in room { $depth }
 roads-goal-home = Return to the Hearth, and face the king
