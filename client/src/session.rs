@@ -30,7 +30,7 @@ pub use connection::{Connection, request};
 use hollow_shared::replica::Replica;
 pub use intent::Intent;
 pub use job::Job;
-pub use lifecycle::{Recovery, SessionError, begin, begin_replay, join, leave, recover_and_begin};
+pub use lifecycle::{Dismissal, Recovery, SessionError, begin, begin_replay, join, leave, recover_and_begin};
 pub use messages::{CueReceived, NoticeReceived, SagaCueReceived, SessionEvent};
 pub use replay::Replay;
 pub use setup::{GameSetup, Login, SavedWorld, WorldFile};

@@ -7,6 +7,7 @@ mod hud;
 mod interaction;
 mod labels;
 mod loading;
+mod moderation;
 mod pages;
 mod party;
 mod powers;
@@ -29,5 +30,5 @@ pub use toolkit::{
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((toolkit::plugin, dispatch::plugin, party::plugin, roads::plugin, session_events::plugin));
-    app.add_plugins((loading::plugin, hud::plugin, bug_report::plugin, pages::plugin));
+    app.add_plugins((loading::plugin, hud::plugin, bug_report::plugin, moderation::plugin, pages::plugin));
 }

@@ -43,6 +43,13 @@ pub fn stop_on_signal() -> Arc<AtomicBool> {
     flag
 }
 
+/// Returns a new flag that each SIGHUP sets.
+pub fn flag_on_hangup() -> Arc<AtomicBool> {
+    let flag = Arc::default();
+    SIGHUP.and_then(|signal| register(signal, &flag));
+    flag
+}
+
 /// While one of these exists, SIGHUP does not set the flag of [`stop_on_signal`].
 #[derive(Debug)]
 pub struct IgnoreHangup(());

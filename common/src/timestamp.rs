@@ -26,6 +26,11 @@ impl Timestamp {
         u64::try_from(Timestamp::now().0.saturating_sub(self.0)).ok().map(Duration::from_millis)
     }
 
+    /// The same moment, to the second below.
+    pub fn in_whole_seconds(self) -> Timestamp {
+        Timestamp(self.0 - self.0.rem_euclid(1000))
+    }
+
     /// Days since 1970 began.
     pub fn day(self) -> i64 {
         self.0.div_euclid(DAY_MS)
@@ -75,6 +80,15 @@ impl FromStr for Timestamp {
             "expected a time with its zone, such as 2026-03-01T09:30:00Z, or a span back from now, such as 90s, 15m or 7d",
         )
     }
+}
+
+/// Reads a span such as `90s`, `15m` or `7d`, as whole seconds.
+pub fn parse_span(text: &str) -> Result<u64, &'static str> {
+    const MAX_SECONDS: u64 = 100 * 366 * 86_400;
+    let seconds = humantime::parse_duration(text).ok().map(|span| span.as_secs());
+    seconds
+        .filter(|seconds| (1..=MAX_SECONDS).contains(seconds))
+        .ok_or("expected a span from 1s to 100y, such as 90s, 15m or 7d")
 }
 
 #[cfg(test)]

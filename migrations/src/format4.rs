@@ -1,6 +1,6 @@
 //! Format 4: a world has a journal and a stronger digest, and its export counts its records. A hero gains a build, the
 //! counts of their run, and the chests that wait for them, and their items are named by key. A room may have a template.
-//! The shared game adds seals, waygates and careers.
+//! The shared game adds seals, waygates and careers. Accounts and bans may say who gave a ban, why and until when.
 
 use serde::{Deserialize, Serialize};
 
@@ -184,6 +184,51 @@ pub struct Grave {
     pub beaten_by: Vec<(String, u64)>,
     /// When it was beaten for the last time, or gave way to a newer grave.
     pub rested_at: Option<u64>,
+}
+
+/// Who put a name or an address on a list, when, why and until when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The moderator, or none for the admin.
+    pub by: Option<String>,
+    /// When, if that is known.
+    pub at: Option<u64>,
+    /// Empty if none was given.
+    pub reason: String,
+    /// When it lapses.
+    pub until: Option<u64>,
+}
+
+/// An account that has more than format 2 can hold. Every other account is still an [`Account`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FullAccount {
+    /// The BLAKE3 hash of the owner's Ed25519 public key.
+    pub key_hash: Option<[u8; 32]>,
+    /// The BLAKE3 hash of the bytes of a one-use code that sets a new key.
+    pub reset_hash: Option<[u8; 32]>,
+    /// Its ban.
+    pub ban: Option<Listing>,
+    /// Its place on the allow list.
+    pub allow: Option<Listing>,
+    /// Its mute.
+    pub mute: Option<Listing>,
+    /// Its role of moderator.
+    pub moderator: Option<Listing>,
+    /// The players whom it does not want to hear.
+    pub ignored: Vec<String>,
+    /// The IP address of its last login, as text.
+    pub last_address: Option<String>,
+    /// Whether it has been renamed, so that its owner's profile may know it by another name.
+    pub is_renamed: bool,
+}
+
+impl Record for FullAccount {
+    const VERSION: u8 = 4;
+}
+
+/// As a record, it stands in place of a [`Ban`]. Its key may then hold a range of addresses, such as `192.0.2.0/24`.
+impl Record for Listing {
+    const VERSION: u8 = 4;
 }
 
 impl Record for Seal {

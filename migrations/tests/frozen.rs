@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use hollow_migrations::{CURRENT, Record, RecordError, format1, format2, format4, upgrade};
 
 /// The CRC-32 of each format's module, without its comments and spacing. Only that of an unreleased format may change.
-const FINGERPRINTS: [u32; CURRENT as usize] = [1587147492, 3050525865, 2080423250, 2561252099];
+const FINGERPRINTS: [u32; CURRENT as usize] = [1587147492, 3050525865, 2080423250, 4277902324];
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

@@ -12,6 +12,7 @@ pub mod crowded_room;
 mod deals;
 mod death;
 mod flood;
+mod hosting_day;
 pub mod lag;
 mod latecomer;
 pub mod lost_database;
@@ -192,6 +193,11 @@ pub const GATE: &[Scenario] = &[
         "grave",
         "A grave harms nobody who leaves it, and each win over its shade sends its owner one gift",
         roads::grave::play,
+    ),
+    Scenario::on_new_world(
+        "hosting-day",
+        "A reload, a moderator, a mute, a timed ban, a rename, a hero turned back and a countdown disturb nobody else",
+        hosting_day::play,
     ),
     Scenario::on_new_world(
         "browser-beside-native",

@@ -11,7 +11,7 @@ pub(crate) mod wins;
 
 use std::time::Duration;
 
-use hollow_shared::{TICKS_PER_SECOND, Tick, combat::Hero, progress::Sheet, protocol::Notice};
+use hollow_shared::{TICKS_PER_SECOND, Tick, combat::Hero, progress::Sheet, protocol::Notice, roads::UnixMillis};
 
 use crate::{
     config::RealmConfig,
@@ -26,6 +26,7 @@ use crate::{
 pub(crate) struct Context<'a> {
     pub config: &'a RealmConfig,
     pub now: Tick,
+    pub date: UnixMillis,
     pub players: &'a mut Players,
     pub parties: &'a mut Parties,
     pub rooms: &'a mut Rooms,

@@ -6,7 +6,7 @@
 mod audience;
 
 use hollow_shared::{
-    Seed,
+    NameChange, Seed,
     progress::Shards,
     protocol::{Denial, MAX_SAGA_SPEED, Notice},
     saga::{Broadcast, Record, Saga},
@@ -45,6 +45,10 @@ impl Citadel {
 
     pub fn saga(&self) -> &Saga {
         &self.saga
+    }
+
+    pub fn change_name(&mut self, change: &NameChange) {
+        self.broadcast.change_name(change);
     }
 
     /// Takes a hero through the portal, or tells their player that it is shut.

@@ -26,6 +26,7 @@
 mod actions;
 mod citadel;
 mod config;
+mod event;
 mod ids;
 mod players;
 mod rate;
@@ -38,8 +39,9 @@ mod storage;
 mod tests;
 
 pub use config::RealmConfig;
+pub use event::RealmEvent;
 pub use ids::{ConnectionId, PlayerId};
-pub use players::Effect;
+pub use players::{Effect, Mute, Permissions};
 pub use rate::Rate;
 pub use realm::{HeroProbe, Realm, RoomProbe, RunState, Stats};
-pub use storage::{Batch, Found, History, Receipt, Store};
+pub use storage::{Batch, Commit, Found, History, Receipt, Renaming, Store};

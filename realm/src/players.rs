@@ -4,6 +4,7 @@ mod connection;
 mod effect;
 mod input_buffer;
 mod parties;
+mod permissions;
 mod player;
 mod rate_limits;
 mod sent;
@@ -20,6 +21,7 @@ use hollow_shared::{
     protocol::{Notice, Reason},
 };
 pub(crate) use parties::{NO_PARTY, Parties, Win};
+pub use permissions::{Mute, Permissions};
 pub(crate) use player::Player;
 pub(crate) use sent::changed;
 pub(crate) use state::{Departure, Move};

@@ -1,6 +1,7 @@
 //! The coordinator: it owns the realm's parts, and runs them in a fixed order on each step.
 
 mod connections;
+mod orders;
 mod outcomes;
 mod queries;
 
@@ -21,11 +22,12 @@ use crate::{
     },
     citadel::Citadel,
     config::RealmConfig,
+    event::{EventQueue, RealmEvent},
     players::{Effect, Parties, Players},
     roads::RoadState,
     rooms::{Rooms, StatusContext},
     social::{chat::Chat, leaderboard::Leaderboard, party},
-    storage::{Batch, Found, History, PendingWrites, Receipt, Store},
+    storage::{Batch, Found, History, PendingWrites, Receipt, Renaming, Store},
 };
 
 /// Ticks at normal speed between autosaves. Even with the time of a commit, a crash loses less than a second.
@@ -50,6 +52,7 @@ pub struct Realm {
     config: RealmConfig,
     state: RunState,
     now: Tick,
+    date: UnixMillis,
     is_paused: bool,
     /// When any player's inputs last came.
     last_inputs: Tick,
@@ -62,6 +65,7 @@ pub struct Realm {
     citadel: Citadel,
     chat: Chat,
     leaderboard: Leaderboard,
+    events: EventQueue,
     exits: ExitCounts,
     commits: u64,
     rooms_created: u64,
@@ -73,6 +77,7 @@ macro_rules! context {
         &mut Context {
             config: &$realm.config,
             now: $realm.now,
+            date: $realm.date,
             players: &mut $realm.players,
             parties: &mut $realm.parties,
             rooms: &mut $realm.rooms,
@@ -95,6 +100,8 @@ impl Realm {
             config,
             state: RunState::Running,
             now: Tick(0),
+            date: 0,
+            events: EventQueue::default(),
             is_paused: false,
             last_inputs: Tick(0),
             snapshot_every: SNAPSHOT_EVERY,
@@ -150,14 +157,25 @@ impl Realm {
         self.players.drain_effects()
     }
 
-    /// Sets the date, which decides who has played recently and what each has missed. Call it before each step.
+    /// Sets the date, which decides who has played recently and when a mute ends. Call it before each step.
     pub fn set_time(&mut self, now: UnixMillis) {
+        self.date = now;
         self.roads.set_time(now);
     }
 
     /// Sets the number of ticks from one snapshot to the next.
     pub fn set_snapshot_every(&mut self, ticks: u64) {
         self.snapshot_every = ticks;
+    }
+
+    /// Keeps each event from now on, until [`Realm::take_events`] is called.
+    pub fn start_events(&mut self) {
+        self.events.start();
+    }
+
+    /// Takes the events since the last call, oldest first.
+    pub fn take_events(&mut self) -> Vec<RealmEvent> {
+        self.events.take()
     }
 
     /// Records every fight that begins from now on.
@@ -202,7 +220,9 @@ impl Realm {
         }
         party::send_updates(context!(self));
         road_news::send_updates(context!(self));
-        self.leaderboard.send_update(context!(self));
+        if let Some(rows) = self.leaderboard.send_update(context!(self)) {
+            self.events.push(RealmEvent::Deepest(rows));
+        }
         let context = StatusContext { rooms: &self.rooms, writes: &self.writes, peaceful: self.config.peaceful };
         self.players.flush(context, self.is_paused);
         if self.now.0.is_multiple_of(AUTOSAVE_INTERVAL * u64::from(self.config.speed)) {
@@ -234,6 +254,12 @@ impl Realm {
             move |is_autosave| players.take_unsaved(rooms, is_autosave),
             |cell| rooms.room(cell),
         )?;
+        // With no other batch in flight, nothing that has the old name can still come back from the store.
+        for Renaming { change, .. } in &batch.renamings {
+            self.change_name_in_memory(change);
+            change.apply_to_all(batch.rooms.iter_mut().flat_map(|room| &mut room.cleared_by));
+            change.apply_to_all(batch.sagas.iter_mut().flat_map(|saga| &mut saga.guests));
+        }
         self.roads.add_to(&mut batch);
         Some(batch)
     }
@@ -246,6 +272,7 @@ impl Realm {
         self.players.mark_durable();
         let events = self.roads.mark_durable();
         road_news::announce(context!(self), &events);
+        events.into_iter().for_each(|event| self.events.push(RealmEvent::Road(event)));
         receipt.mended.into_iter().for_each(|room| self.apply_repair(room));
         receipt.rooms.into_iter().for_each(|room| self.rooms.insert(room));
         for (connection, chart) in receipt.charts {

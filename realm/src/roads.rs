@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hollow_shared::{
-    Name, Tick,
+    Name, NameChange, Tick,
     combat::Challenge,
     content::Content,
     protocol::roads::{Event, Foe},
@@ -85,6 +85,19 @@ impl RoadState {
     pub fn set_time(&mut self, now: UnixMillis) {
         self.live.set_time(now);
         self.stored.set_time(now);
+    }
+
+    /// Call it while no batch is in flight.
+    pub fn change_name(&mut self, change: &NameChange) {
+        self.live.change_name(change);
+        self.stored.change_name(change);
+        self.revision += 1;
+        for attempt in self.attempts.values_mut() {
+            change.apply_to_all(&mut attempt.entitled);
+            if let Stake::Shade { owner, .. } = &mut attempt.stake {
+                change.apply(owner);
+            }
+        }
     }
 
     /// Puts the changed records in a batch.

@@ -13,7 +13,7 @@ pub(crate) use appearance::Appearance;
 pub(crate) use arrival::Arrival;
 pub(crate) use frames::Viewer;
 use hollow_shared::{
-    Name, Seed, Tick,
+    Name, NameChange, Seed, Tick,
     combat::{ActorId, Challenge, Encounter, Hero},
     recording::Recording,
     saga::Overlord,
@@ -150,6 +150,10 @@ impl Rooms {
             changed.push(arena);
         }
         changed
+    }
+
+    pub fn change_name(&mut self, change: &NameChange) {
+        change.apply_to_all(self.loaded.values_mut().flat_map(|loaded| &mut loaded.room.cleared_by));
     }
 
     /// Unloads each room that has no hero in it or next to it, and no change that waits for the disk.

@@ -2,4 +2,5 @@
 
 pub(crate) mod chat;
 pub(crate) mod leaderboard;
+pub(crate) mod moderation;
 pub(crate) mod party;

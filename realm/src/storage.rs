@@ -5,14 +5,15 @@ mod pending_writes;
 
 pub use history::History;
 use hollow_shared::{
-    Name,
+    Name, NameChange,
     progress::Sheet,
     protocol::Charted,
     roads::RoadRecord,
     saga::Record,
     world::{Cell, Room},
 };
-pub(crate) use pending_writes::{Commit, PendingWrites};
+pub use pending_writes::Commit;
+pub(crate) use pending_writes::PendingWrites;
 
 use crate::ids::{ConnectionId, PlayerId};
 
@@ -35,6 +36,8 @@ pub trait Store {
 /// All changes up to some tick, and what the realm wants to read after they are written.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
+    /// Heroes to rename or delete, before anything else is written.
+    pub renamings: Vec<Renaming>,
     /// Rooms to write.
     pub rooms: Vec<Room>,
     /// Heroes to write. If a name comes twice, the last sheet is the newer.
@@ -51,6 +54,15 @@ pub struct Batch {
     pub wanted_heroes: Vec<(PlayerId, Name)>,
     /// Heroes' maps to read.
     pub wanted_charts: Vec<(ConnectionId, Name)>,
+}
+
+/// A hero to rename or delete, in every record that holds their name.
+#[derive(Clone, Debug)]
+pub struct Renaming {
+    /// The old name and the new.
+    pub change: NameChange,
+    /// The store's keys of those records. Finding them takes too long to do during a commit.
+    pub keys: Vec<Vec<u8>>,
 }
 
 /// Confirms that a [`Batch`] is durable, and holds the results of its reads.

@@ -1,19 +1,27 @@
-//! The admin channel, which carries orders to a running server. Anyone who can read the world's folder may use it.
+//! Orders from the admin and from moderators, and the channel that carries the admin's to a running server.
+//! Anyone who can read the world's folder may use the channel.
 //!
 //! The server listens on a free loopback port, and writes that and a random token to an owner-only file in the folder.
 //! A client sends one line of JSON with the token and an order, then reads lines of [`Reply`] until `Done` or `Failed`.
 
+pub(crate) mod audit;
 mod client;
+mod commands;
+mod error;
 mod handler;
+mod listing_text;
+mod order;
 mod records;
 mod reports;
 mod server;
+mod stopped;
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 
-pub(crate) use client::send_order;
-pub(crate) use handler::AdminHandler;
-use hollow_shared::{Name, world::Cell};
+pub(crate) use client::{query, send_order, wait_for_stop};
+pub(crate) use commands::{CommandThread, MAX_QUEUED_COMMANDS};
+pub(crate) use handler::{AdminHandler, RunningServer};
+pub(crate) use order::{List, Moment, Order, Target, Terms};
 pub(crate) use records::fetch_records;
 use serde::{Deserialize, Serialize};
 pub(crate) use server::AdminServer;
@@ -36,40 +44,6 @@ struct Request {
     order: Order,
 }
 
-/// Something that an admin tells a server to do.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Order {
-    Status,
-    Players,
-    Say(String),
-    Kick(Name),
-    /// Ban if true, unban if false.
-    Ban(Target, bool),
-    /// Add to the allow list if true, remove if false.
-    Allow(Name, bool),
-    /// Add to the allow list, even if the name looks like an address.
-    AllowExactName(Name),
-    ResetKey(Name),
-    /// Move all these heroes on the same tick.
-    Teleport(Vec<(Name, Cell)>),
-    Stop,
-    /// Send every record, as of one commit.
-    Records,
-}
-
-/// The target of a ban. The server refuses a `Name` that could be an address, and an `Address` that could be a name.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Target {
-    Name(Name),
-    Address(IpAddr),
-    /// The admin has said that it is a name.
-    ExactName(Name),
-    /// The admin has said that it is an address.
-    ExactAddress(IpAddr),
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Reply {
@@ -79,4 +53,8 @@ enum Reply {
     Records,
     Done,
     Failed(String),
+    /// The order failed because of a setting or a file, which is exit status 2.
+    BadInput(String),
+    /// Text that has no JSON, such as that a list is empty.
+    Note(String),
 }

@@ -1,11 +1,14 @@
 //! The game thread's loop, which connects the realm to the clock, the UDP socket and the storage thread.
 
+mod countdown;
+mod events;
 mod handle;
 mod overload;
 pub(crate) mod recordings;
 mod storage_thread;
 
 use std::{
+    collections::HashMap,
     net::UdpSocket,
     sync::{
         Arc,
@@ -16,14 +19,17 @@ use std::{
 };
 
 use crossbeam_channel::{Receiver, never};
-pub(crate) use handle::EngineHandle;
 use hollow_common::{Error, signals::IgnoreHangup, timestamp::Timestamp};
 use hollow_net::server::transport::{Transport, TransportEvent};
-use hollow_realm::{History, Realm, RealmConfig, RunState};
-use hollow_shared::{Name, TICKS_PER_SECOND, protocol::Reason};
-use hollow_store::Database;
+use hollow_realm::{ConnectionId, History, Permissions, Realm, RealmConfig, RunState};
+use hollow_shared::{
+    Name, TICKS_PER_SECOND,
+    protocol::{Reason, Request, moderation::Role},
+};
+use hollow_store::{Database, config::Config};
 use prometheus_client::metrics::histogram::Histogram;
 
+pub(crate) use self::{countdown::Countdown, events::EventRouter, handle::EngineHandle};
 use self::{handle::Task, overload::Overload, recordings::RecordingWriter, storage_thread::StorageThread};
 
 /// After a stall, at most this many missed ticks are run. The rest are skipped.
@@ -47,7 +53,6 @@ pub(crate) struct Totals {
     pub busy: Duration,
 }
 
-#[derive(Debug)]
 pub(crate) struct Engine {
     pub realm: Realm,
     pub transport: Transport,
@@ -59,6 +64,10 @@ pub(crate) struct Engine {
     pub online: Arc<AtomicUsize>,
     pub overload: Overload,
     pub recording_writer: RecordingWriter,
+    pub countdown: Option<Countdown>,
+    pub events: EventRouter,
+    /// Those of the players who have logged in and not yet joined.
+    pending_permissions: HashMap<Name, Permissions>,
     storage: StorageThread,
     tasks: Receiver<Task>,
     last_flush: Instant,
@@ -73,9 +82,10 @@ impl Engine {
         max_players: usize,
         udp: UdpSocket,
         database: Arc<Database>,
+        events: EventRouter,
     ) -> (Engine, EngineHandle) {
         let (handle, tasks) = EngineHandle::new();
-        let engine = Engine {
+        let mut engine = Engine {
             _ignore_hangup: (!config.solo).then(IgnoreHangup::new),
             transport: Transport::new(udp, max_players, config.speed),
             realm: Realm::new(config, history),
@@ -87,15 +97,19 @@ impl Engine {
             online: Arc::default(),
             overload: Overload::default(),
             recording_writer: RecordingWriter::default(),
+            countdown: None,
+            events,
+            pending_permissions: HashMap::new(),
             storage: StorageThread::start(database),
             tasks,
             last_flush: Instant::now(),
         };
+        engine.realm.start_events();
         (engine, handle)
     }
 
     /// Returns a connect token for a name, if the server has room. A player who is already online counts once.
-    pub fn admit(&mut self, name: Name) -> Result<Vec<u8>, Reason> {
+    pub fn admit(&mut self, name: Name, permissions: Permissions) -> Result<Vec<u8>, Reason> {
         if self.overload.is_overloaded() && !self.realm.has_player(&name) {
             return Err(Reason::Busy);
         }
@@ -105,7 +119,27 @@ impl Engine {
             return Err(Reason::Full);
         }
         self.totals.logins += 1;
+        if self.transport.pending_names().next().is_none() {
+            self.pending_permissions.clear();
+        }
+        self.pending_permissions.insert(name.clone(), permissions);
         self.transport.issue_ticket(name).ok_or(Reason::Unknown)
+    }
+
+    /// Changes a player's permissions at once, whether they are online or just logging in.
+    pub fn set_permissions(&mut self, name: &Name, permissions: Permissions) {
+        if let Some(pending) = self.pending_permissions.get_mut(name) {
+            pending.clone_from(&permissions);
+        }
+        self.realm.set_permissions(name, permissions);
+    }
+
+    /// Takes the settings that a reload has changed.
+    pub fn apply_settings(&mut self, config: &Config) {
+        self.realm.set_greeting(config.name.clone(), config.motd.clone());
+        self.max_players = config.max_players as usize;
+        self.transport.reserve(self.max_players);
+        self.events.webhooks.refresh();
     }
 
     /// Serves until it is told to stop or the store fails, then tells the players why.
@@ -138,10 +172,40 @@ impl Engine {
             }
             self.realm.set_time(Timestamp::now().0.unsigned_abs());
             self.realm.step(&mut self.storage)?;
+            self.run_countdown();
+            if self.realm.now().0.is_multiple_of(TICKS_PER_SECOND.into()) {
+                self.events.check_health();
+            }
             self.send();
             self.record_tick_time(receiving + began.elapsed(), period);
         }
         Ok(())
+    }
+
+    fn run_countdown(&mut self) {
+        let Some(countdown) = &mut self.countdown else { return };
+        if countdown.seconds_left() == 0 {
+            self.stop.store(true, Ordering::Relaxed);
+        } else if let Some(news) = countdown.take_reminder() {
+            self.realm.tell_all(Role::Player, &news);
+        }
+    }
+
+    fn join(&mut self, connection: ConnectionId, name: Name) {
+        tracing::info!(player = %name, address = self.transport.address(connection).map(display), "joined");
+        let permissions = self.pending_permissions.remove(&name).unwrap_or_default();
+        self.realm.join_with(connection, name, Some(permissions));
+    }
+
+    fn request(&mut self, connection: ConnectionId, request: Request) {
+        let is_greeting = matches!(request, Request::Revision(_));
+        self.realm.request(connection, request);
+        // A player who joins during a countdown is told once their client has said what it can show.
+        if let Some(countdown) = self.countdown.as_ref().filter(|_| is_greeting)
+            && let Some(name) = self.realm.name_of(connection).cloned()
+        {
+            self.realm.tell(&name, countdown.news());
+        }
     }
 
     /// Updates the metrics, and the snapshot rate if the load calls for it.
@@ -164,13 +228,15 @@ impl Engine {
     /// Passes what arrives to the realm until `due`. Returns the time spent working, without the sleeps.
     fn receive_until(&mut self, due: Instant) -> Duration {
         let mut work = Duration::ZERO;
+        let mut arrivals = Vec::new();
         loop {
             let woke = Instant::now();
             let flooded = self.transport.receive();
-            for arrival in self.transport.drain_events() {
+            arrivals.extend(self.transport.drain_events());
+            for arrival in arrivals.drain(..) {
                 match arrival {
-                    TransportEvent::Joined(connection, name) => self.realm.join(connection, name),
-                    TransportEvent::Request(connection, request) => self.realm.request(connection, request),
+                    TransportEvent::Joined(connection, name) => self.join(connection, name),
+                    TransportEvent::Request(connection, request) => self.request(connection, request),
                     TransportEvent::Inputs(connection, inputs) => self.realm.inputs(connection, &inputs),
                     TransportEvent::Left(connection) => self.realm.leave(connection),
                 }
@@ -184,8 +250,9 @@ impl Engine {
         }
     }
 
-    /// Hands the realm's output to the recording writer and the network.
+    /// Hands the realm's output to the event router, the recording writer and the network.
     fn send(&mut self) {
+        self.events.route_all(&mut self.realm);
         self.online.store(self.realm.online(), Ordering::Relaxed);
         self.realm.take_recordings().into_iter().for_each(|recording| self.recording_writer.submit(recording));
         self.realm.drain_effects().for_each(|effect| self.transport.send(effect));
@@ -209,11 +276,11 @@ impl Engine {
 
 #[cfg(test)]
 mod tests {
-    use hollow_realm::ConnectionId;
     use hollow_shared::Seed;
     use hollow_store::WorldDir;
 
     use super::*;
+    use crate::{settings::Settings, webhooks::Webhooks};
 
     #[test]
     fn an_overloaded_server_thins_snapshots_and_takes_back_only_those_whose_heroes_it_holds() {
@@ -229,7 +296,9 @@ mod tests {
             solo: false,
         };
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
-        let (mut engine, _) = Engine::new(config, History::default(), 8, udp, Arc::new(folder.open().unwrap()));
+        let webhooks = Webhooks::new(Arc::new(Settings::load(temp.path(), Default::default()).unwrap()));
+        let events = EventRouter::new(webhooks, Arc::default(), crossbeam_channel::bounded(1).0, Arc::default());
+        let (mut engine, _) = Engine::new(config, History::default(), 8, udp, Arc::new(folder.open().unwrap()), events);
         let [ada, bram] = ["Ada", "Bram"].map(|name| name.parse::<Name>().unwrap());
         engine.realm.join(ConnectionId(1), ada.clone());
         let work = |engine: &mut Engine, ticks, ms| {
@@ -238,11 +307,11 @@ mod tests {
 
         work(&mut engine, 30, 15);
         assert_eq!((engine.realm.snapshot_every(), engine.totals.slow_ticks), (6, 0));
-        assert_eq!(engine.admit(bram.clone()), Err(Reason::Busy));
-        assert!(engine.admit(ada).is_ok());
+        assert_eq!(engine.admit(bram.clone(), Permissions::default()), Err(Reason::Busy));
+        assert!(engine.admit(ada, Permissions::default()).is_ok());
 
         work(&mut engine, 120, 5);
         assert_eq!(engine.realm.snapshot_every(), 3);
-        assert!(engine.admit(bram).is_ok());
+        assert!(engine.admit(bram, Permissions::default()).is_ok());
     }
 }

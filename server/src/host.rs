@@ -1,16 +1,16 @@
 //! Starts and stops a server for one world, on a thread of its own.
 
 use std::{
-    net::{Ipv4Addr, SocketAddr, TcpListener},
+    net::{SocketAddr, TcpListener},
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     thread,
 };
 
-use hollow_common::{Error, MAX_PASSWORD_BYTES};
+use hollow_common::Error;
 use hollow_net::{
     client::Dial,
     server::{
@@ -25,7 +25,7 @@ use hollow_realm::RealmConfig;
 use hollow_shared::{Name, Seed, recording::Recording, world::Generator};
 use hollow_store::{
     Audit, Database, Folder, IDENTITY_FILE, WorldDir,
-    config::{Config, MAX_PLAYERS},
+    config::Config,
     tools::{
         backups::{Maintenance, Schedule},
         migrate::migrate,
@@ -33,16 +33,20 @@ use hollow_store::{
 };
 
 use crate::{
-    admin::{AdminHandler, AdminServer},
-    engine::{Engine, EngineHandle, recordings::RecordingWriter},
+    admin::{AdminHandler, AdminServer, CommandThread, MAX_QUEUED_COMMANDS, RunningServer},
+    engine::{Engine, EngineHandle, EventRouter, recordings::RecordingWriter},
     game_port, http,
     login::{LoginServer, accounts::Accounts},
+    presence::Presence,
+    settings::{Overrides, Settings},
+    webhooks::Webhooks,
+    world_pages::Pages,
 };
 
 /// The highest [`HostOptions::speed`].
 pub(crate) const MAX_SPEED: u32 = 64;
 
-/// How to serve a world. An option that is None takes its value from the world's `server.toml`.
+/// How to serve a world. An option that is None takes its value from the environment, or the world's `server.toml`.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct HostOptions {
@@ -88,23 +92,9 @@ impl HostOptions {
         }
     }
 
-    /// Overrides a world's settings with the options that are set.
-    fn apply_to(&self, mut config: Config) -> Result<Config, Error> {
-        if self.solo {
-            // Only the host knows this password, so other users of the machine cannot join.
-            config.password = data_encoding::HEXLOWER.encode(&renetcode::generate_random_bytes::<16>());
-            config.listen = (Ipv4Addr::LOCALHOST, 0).into();
-            config.max_players = 8;
-            config.metrics = None;
-        }
-        config.record |= self.record;
-        config.listen = self.listen.unwrap_or(config.listen);
-        config.max_players = self.max_players.unwrap_or(config.max_players).clamp(1, MAX_PLAYERS);
-        config.password = self.password.clone().unwrap_or(config.password);
-        if config.password.len() > MAX_PASSWORD_BYTES {
-            return Err(Error::usage(format!("a password has at most {MAX_PASSWORD_BYTES} bytes")));
-        }
-        Ok(config)
+    fn overrides(&self) -> Overrides {
+        let HostOptions { listen, max_players, record, solo, .. } = *self;
+        Overrides { listen, max_players, password: self.password.clone(), record, solo }
     }
 }
 
@@ -119,6 +109,9 @@ pub struct Host {
     stop: Arc<AtomicBool>,
     online: Arc<AtomicUsize>,
     handle: EngineHandle,
+    pub(crate) settings: Arc<Settings>,
+    /// Weak, so that a server that has stopped holds no database.
+    admin: Weak<AdminHandler>,
     thread: Option<thread::JoinHandle<Result<(), Error>>>,
 }
 
@@ -130,7 +123,9 @@ impl Host {
             return Err(Error::usage(format!("the speed must be from 1 to {MAX_SPEED}")));
         }
         let world_dir = WorldDir::at(&options.world)?;
-        let config = options.apply_to(Config::read(&options.world)?)?;
+        let settings = Arc::new(Settings::load(&options.world, options.overrides())?);
+        let config = settings.get();
+        Config::environment_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         let content = hollow_store::content::of_world(&options.world, config.difficulty)?;
         let web_folder = Some(game_port::web_folder(options.web.as_deref())?).filter(|_| !options.solo);
         let Sockets { tcp, udp, address } = Sockets::bind(config.listen)?;
@@ -153,13 +148,19 @@ impl Host {
         let host_pass = renetcode::generate_random_bytes();
         let fingerprint = identity.fingerprint.clone();
         let maintenance = start_maintenance(&folder, &database, &config, options.speed, is_unverified)?;
-        let accounts = Arc::new(Accounts::open(database.clone(), &config, &host_pass)?);
+        let accounts = Arc::new(Accounts::open(database.clone(), &host_pass)?);
 
         let HostOptions { speed, peaceful, solo, .. } = options;
         let realm_config =
             RealmConfig { name: config.name.clone(), motd: config.motd.clone(), seed, content, speed, peaceful, solo };
+        let history = database.history()?;
+        let presence = Arc::new(Presence { deepest: history.deepest.clone().into(), ..Presence::default() });
+        let health = database.health().clone();
+        let (command_sender, commands) = crossbeam_channel::bounded(MAX_QUEUED_COMMANDS);
+        let events =
+            EventRouter::new(Webhooks::new(settings.clone()), presence.clone(), command_sender, health.clone());
         let (mut engine, handle) =
-            Engine::new(realm_config, database.history()?, config.max_players as usize, udp, database.clone());
+            Engine::new(realm_config, history, config.max_players as usize, udp, database.clone(), events);
         if config.record {
             engine.recording_writer = RecordingWriter::start(folder.path(), config.recordings_megabytes)?;
         }
@@ -168,18 +169,16 @@ impl Host {
         }
         let stop = engine.stop.clone();
         let online = engine.online.clone();
-        let health = database.health().clone();
-        let handler = AdminHandler {
-            handle: handle.clone(),
-            accounts: accounts.clone(),
-            database,
-            address,
-            fingerprint: fingerprint.clone(),
-        };
+        let pages = Pages::new(settings.clone(), presence, database.clone(), content);
+        let server = RunningServer { handle: handle.clone(), address, fingerprint: fingerprint.clone() };
+        let handler =
+            Arc::new(AdminHandler::new(&folder, database, accounts.clone(), settings.clone(), content, Some(server)));
+        let weak_admin = Arc::downgrade(&handler);
+        let command_thread = CommandThread::start(handler.clone(), commands);
         let admin = AdminServer::open(&folder, handler)?;
-        let login_server = LoginServer::new(identity, folder.manifest().id, accounts, handle.clone(), &config);
+        let login_server = LoginServer::new(identity, folder.manifest().id, accounts, handle.clone(), settings.clone());
         let cannot_listen = |cause| Error::failed(format!("cannot accept connections: {cause}"));
-        let web = web_folder.clone().map(|folder| web_config(folder, &config, speed));
+        let web = web_folder.clone().map(|folder| web_config(folder, pages, &config, speed));
         let logins =
             game_port::listen(tcp, login_server, web, engine.transport.web_socket_queue()).map_err(cannot_listen)?;
         let metrics_handle = handle.clone();
@@ -190,7 +189,7 @@ impl Host {
         tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
         let thread = thread::spawn(move || {
             let outcome = engine.run();
-            drop((logins, metrics, admin, maintenance, folder));
+            drop((logins, metrics, admin, command_thread, maintenance, folder));
             outcome
         });
         Ok(Host {
@@ -203,6 +202,8 @@ impl Host {
             stop,
             online,
             handle,
+            settings,
+            admin: weak_admin,
             thread: Some(thread),
         })
     }
@@ -250,6 +251,13 @@ impl Host {
         self.handle.call(|engine| engine.realm.recording_so_far().or_else(|| engine.recording_writer.latest()))?
     }
 
+    /// Reads the settings again, as `admin reload` does. The result goes to the log.
+    pub(crate) fn reload(&self) {
+        if let Some(admin) = self.admin.upgrade() {
+            admin.reload_on_signal();
+        }
+    }
+
     /// Whether it has stopped by itself, because of an admin's order or a failure. [`Host::stop`] then says which.
     pub fn has_stopped(&self) -> bool {
         self.thread.as_ref().is_none_or(thread::JoinHandle::is_finished)
@@ -275,11 +283,10 @@ impl Drop for Host {
     }
 }
 
-fn web_config(folder: PathBuf, config: &Config, speed: u32) -> WebConfig {
+fn web_config(folder: PathBuf, pages: Pages, config: &Config, speed: u32) -> WebConfig {
     WebConfig {
         folder,
-        name: config.name.clone(),
-        motd: config.motd.clone(),
+        world: Arc::new(pages),
         proxies: TrustedProxies(config.trusted_proxies.clone()),
         limits_loopback: config.limit_loopback,
         speed,

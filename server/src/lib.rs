@@ -10,11 +10,16 @@ mod host;
 mod http;
 mod login;
 mod map;
+mod mutex;
 pub mod net;
+mod presence;
 mod read_only;
 mod recovery;
+mod settings;
 mod soak;
 mod user;
+mod webhooks;
+mod world_pages;
 
 pub use hollow_common::{Error, stop_on_signal};
 pub use host::{Host, HostOptions};

@@ -129,16 +129,23 @@ fn an_order_that_could_mean_a_name_or_an_address_is_refused_until_the_admin_says
 }
 
 #[test]
-fn a_ban_takes_one_address_or_one_ipv6_network_and_explains_other_ranges_and_ports() {
+fn a_ban_takes_an_address_or_a_range_and_explains_a_slip() {
     let world = World::default();
-    let _server = world.serve(&[]);
+    let server = world.serve(&[]);
 
     assert_eq!(world.json(&["admin", "ban", "2001:db8::/64"])[0]["address"], "2001:db8::");
     assert_eq!(world.json(&["admin", "unban", "2001:db8::7"])[0]["event"], "unbanned");
-    for bad in ["192.0.2.0/24", "2001:db8::/48", "2001:db8::7/128", "192.0.2.7:5000", "[::1]:5000", "192.0.2.*"] {
+    for bad in ["192.0.2.0/2", "2001:db8::/8", "2001:db8::7/128", "192.0.2.7:5000", "[::1]:5000", "192.0.2.*"] {
         world.run(&["admin", "ban", bad]).refused(2, "address");
     }
     world.run(&["admin", "ban", "--address", "Ada"]).refused(2, "not an address");
+    for (range, outcome) in [("127.0.1.0/24", None), ("127.0.0.9/24", Some(Reason::Banned))] {
+        world.json(&["admin", "ban", range]);
+        assert_eq!(refusal(world.dial(&server, "Ada", "profile")), outcome, "{range}");
+    }
+    world.run(&["admin", "unban", "127.0.0.1"]).refused(1, "the ban is of 127.0.0.0/24");
+    world.json(&["admin", "unban", "127.0.0.0/24"]);
+    assert_eq!(refusal(world.dial(&server, "Ada", "profile")), None);
 }
 
 #[test]

@@ -110,6 +110,7 @@ fn refusal(server: &Server, name: &str, address: &str) -> Option<Reason> {
         match login.receive(&socket.read().unwrap().into_data(), &mut profile) {
             Some(Ok(_)) => return None,
             Some(Err(Failure::Refused(reason))) => return Some(reason),
+            Some(Err(Failure::BannedWith(_))) => return Some(Reason::Banned),
             Some(Err(failure)) => panic!("{failure}"),
             None => {}
         }

@@ -26,6 +26,8 @@ pub mod world;
 
 pub use atlas::Atlas;
 pub use glam::Vec2;
+#[doc(hidden)]
+pub use name::NameChange;
 pub use name::{Name, NameError};
 pub use seed::Seed;
 pub use time::{TICKS_PER_SECOND, Tick, Ticks};

@@ -49,6 +49,34 @@ impl Name {
     }
 }
 
+/// A hero is renamed, or deleted.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NameChange {
+    pub old: Name,
+    /// None deletes the hero.
+    pub new: Option<Name>,
+}
+
+impl NameChange {
+    /// Takes the place of a deleted hero on rooms and graves, which must still count as won.
+    pub const PLACEHOLDER: &str = "Nameless";
+
+    /// If `name` is the old one, makes it the new one or the placeholder, and returns true.
+    pub fn apply(&self, name: &mut Name) -> bool {
+        let is_old = *name == self.old;
+        if is_old {
+            *name = self.new.clone().unwrap_or_else(|| Name(Arc::new(NameChange::PLACEHOLDER.into())));
+        }
+        is_old
+    }
+
+    /// The same for many names. Returns whether any changed.
+    pub fn apply_to_all<'a>(&self, names: impl IntoIterator<Item = &'a mut Name>) -> bool {
+        names.into_iter().map(|name| self.apply(name)).filter(|&changed| changed).count() > 0
+    }
+}
+
 impl FromStr for Name {
     type Err = NameError;
 

@@ -13,6 +13,8 @@ mod inputs;
 mod loadout;
 pub mod login;
 mod message;
+#[doc(hidden)]
+pub mod moderation;
 mod reason;
 #[doc(hidden)]
 pub mod roads;

@@ -25,7 +25,7 @@ pub use known::KnownRoads;
 pub use records::{Career, Gate, Grave, RoadRecord, Seal, UnixMillis};
 
 use crate::{
-    Name,
+    Name, NameChange,
     content::{Content, Count},
     protocol::roads::Heroes,
     world::{Cell, Depth},
@@ -146,6 +146,36 @@ impl Roads {
         self.recent.range(u64::from(depth.0 / 2)..).map(|(_, heroes)| heroes).sum::<u32>().max(1)
     }
 
+    /// Renames or removes a hero in every record. The store must do the same to those that are not marked as changed.
+    pub fn change_name(&mut self, change: &NameChange) {
+        for career in self.careers.values_mut() {
+            if career.change_winner_name(change) {
+                self.changed.insert(RecordId::Career(career.name.clone()));
+            }
+        }
+        self.changed.remove(&RecordId::Career(change.old.clone()));
+        if let Some(career) = self.remove_career(&change.old)
+            && let Some(name) = change.new.clone()
+        {
+            self.put(RoadRecord::Career(Career { name, ..career }));
+        }
+    }
+
+    fn remove_career(&mut self, name: &Name) -> Option<Career> {
+        let career = self.careers.remove(name)?;
+        if career.last_seen >= self.recent_since {
+            self.recent.entry(career.count(Count::Depth)).and_modify(|heroes| *heroes -= 1);
+        }
+        self.wounds.values_mut().chain(self.payments.values_mut()).for_each(|shares| _ = shares.remove(name));
+        self.graves.retain(|_, owner| owner != name);
+        self.endings.clear();
+        self.record = None;
+        let others = std::mem::take(&mut self.careers);
+        others.values().for_each(|other| self.index_firsts(other));
+        self.careers = others;
+        Some(career)
+    }
+
     fn put(&mut self, record: RoadRecord) {
         self.changed.insert(match &record {
             RoadRecord::Seal(seal) => RecordId::Seal(seal.cell),
@@ -182,12 +212,18 @@ impl Roads {
         if let Some(grave) = career.grave.as_ref().filter(|grave| grave.rested_at.is_none()) {
             self.graves.insert(grave.cell, name.clone());
         }
+        self.index_firsts(&career);
+        self.careers.insert(name.clone(), career);
+    }
+
+    /// Notes the endings that this hero reached before any other, and their record of depth.
+    fn index_firsts(&mut self, career: &Career) {
+        let name = &career.name;
         for &(ring, at) in &career.endings {
             let first = self.endings.entry(ring).or_insert((at, name.clone()));
             *first = (at, name.clone()).min(first.clone());
         }
         self.record = self.record.take().max(career.record_at.map(|at| (at, name.clone())));
-        self.careers.insert(name.clone(), career);
     }
 }
 

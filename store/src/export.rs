@@ -1,5 +1,6 @@
 //! A world's records as the JSON Lines that `export` writes and `import` reads.
 
+mod account;
 mod in_memory;
 mod kit;
 mod numbers;
@@ -13,6 +14,7 @@ use std::{
     net::IpAddr,
 };
 
+use account::AccountLine;
 use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use hollow_migrations::{Pair, format2::COMMITS};
 use hollow_shared::{
@@ -29,7 +31,7 @@ use serde::{Deserialize, Serialize};
 pub use world::WorldLine;
 
 use crate::{
-    records::{Account, Entry},
+    records::{Account, Addresses, Entry, Listing},
     stream,
 };
 
@@ -48,24 +50,22 @@ pub enum Line {
     /// A hero.
     Player(Box<PlayerLine>),
     /// A player's account.
-    Account {
-        /// The player.
-        name: Name,
-        /// The hash of their key, in hexadecimal.
-        key_hash: Option<String>,
-        /// The hash of their one-use reset code, in hexadecimal.
-        reset_hash: Option<String>,
-        /// Whether the name is banned.
-        #[serde(default)]
-        banned: bool,
-        /// Whether the name is on the allow list.
-        #[serde(default)]
-        allowed: bool,
-    },
+    Account(Box<AccountLine>),
     /// A ban of an address.
     Ban {
         /// The banned address.
         address: IpAddr,
+        /// Who gave the ban, when, why and until when.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ban: Option<Listing>,
+    },
+    /// A ban of a range of addresses.
+    RangeBan {
+        /// The range, such as `192.0.2.0/24`.
+        range: String,
+        /// Who gave the ban, when, why and until when.
+        #[serde(default)]
+        ban: Listing,
     },
     /// A room on a hero's map.
     Charted {
@@ -106,11 +106,9 @@ impl Line {
             Ok(Entry::Road(RoadRecord::Seal(seal))) => Line::Seal(seal),
             Ok(Entry::Road(RoadRecord::Gate(gate))) => Line::Gate(gate),
             Ok(Entry::Road(RoadRecord::Career(career))) => Line::Career(Box::new(career)),
-            Ok(Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })) => {
-                let [key_hash, reset_hash] = [key_hash, reset_hash].map(|hash| hash.map(|hash| hex(&hash)));
-                Line::Account { name, key_hash, reset_hash, banned, allowed }
-            }
-            Ok(Entry::Ban(address)) => Line::Ban { address },
+            Ok(Entry::Account(name, account)) => Line::Account(Box::new(AccountLine::of(name, account))),
+            Ok(Entry::Ban(Addresses::One(address), ban)) => Line::Ban { address, ban: account::details(ban) },
+            Ok(Entry::Ban(range, ban)) => Line::RangeBan { range: range.to_string(), ban },
             Err(damage) => Line::Unreadable { key: hex(&pair.0), value: hex(&pair.1), cause: damage.to_string() },
         }
     }
@@ -131,7 +129,7 @@ impl Line {
                 let charted = (format < 3).then(|| Entry::Charted(player.name.clone(), player.cell));
                 [Entry::Hero((*player).try_into()?)].into_iter().chain(account).chain(charted).collect()
             }
-            Line::Account { .. } | Line::Ban { .. } if format == 1 => {
+            Line::Account(_) | Line::Ban { .. } | Line::RangeBan { .. } if format == 1 => {
                 return Err("format 1 has no accounts or bans; give the world line a later format".into());
             }
             Line::Charted { .. } | Line::Saga(_) if format < 3 => {
@@ -148,12 +146,9 @@ impl Line {
                 return Err(format!("a saga needs a known `overlord`, and at most {MAX_GUESTS} `guests`"));
             }
             Line::Saga(record) => vec![Entry::Saga(record)],
-            Line::Account { name, key_hash, reset_hash, banned, allowed } => {
-                let key_hash = fixed_bytes("key_hash", key_hash)?;
-                let reset_hash = fixed_bytes("reset_hash", reset_hash)?;
-                vec![Entry::Account(name, Account { key_hash, reset_hash, banned, allowed })]
-            }
-            Line::Ban { address } => vec![Entry::Ban(address)],
+            Line::Account(line) => vec![Entry::Account(line.name.clone(), (*line).try_into()?)],
+            Line::Ban { address, ban } => vec![ban_entry(Addresses::One(address), ban.unwrap_or_default())?],
+            Line::RangeBan { range, ban } => vec![ban_entry(range.parse()?, ban)?],
             Line::Unreadable { key, value, .. } => {
                 let pair = (bytes("key", &key)?, bytes("value", &value)?);
                 return if pair.0.is_empty() || pair.0 == COMMITS {
@@ -165,6 +160,10 @@ impl Line {
         };
         Ok(entries.iter().map(Entry::pair).collect())
     }
+}
+
+fn ban_entry(addresses: Addresses, ban: Listing) -> Result<Entry, String> {
+    account::check(&ban).map(|()| Entry::Ban(addresses, ban))
 }
 
 fn road_entry(record: RoadRecord) -> Result<Entry, String> {

@@ -34,7 +34,8 @@ mod tests;
 #[cfg(feature = "export")]
 pub use self::manifest::Manifest;
 pub use self::records::{
-    Account, Change, Committed, Damage, Entry, KeyValueStore, MemoryDatabase, RecordKey, Unsaved, queries, store_batch,
+    Account, Addresses, Change, Committed, Damage, Entry, KeyValueStore, Listing, MemoryDatabase, RecordKey, Unsaved,
+    keys_with_name, queries, store_batch,
 };
 #[cfg(feature = "sled")]
 pub use self::{

@@ -149,7 +149,9 @@ fn a_scan_shows_one_moment_however_much_is_written_while_it_is_read() {
         sheet.shards = Shards(shards);
         Entry::Hero(sheet)
     };
-    let entries = (0..600).flat_map(|n| [hero(n * 2, 0), Entry::Ban(address(n))]).collect();
+    let entries = (0..600)
+        .flat_map(|n| [hero(n * 2, 0), Entry::Ban(crate::Addresses::One(address(n)), Default::default())])
+        .collect();
     database.commit(&Change { entries, ..Change::default() }).unwrap();
     let before: Vec<_> = database.scan().map(Result::unwrap).collect();
 
@@ -157,7 +159,7 @@ fn a_scan_shows_one_moment_however_much_is_written_while_it_is_read() {
     let mut seen = Vec::new();
     for round in 1..=13 {
         let entries = (0..1200).filter(|n| n % 7 == round % 7).map(|n| hero(n, round.into())).collect();
-        let unbans = (0..600).filter(|n| n % 13 == round - 1).map(address).collect();
+        let unbans = (0..600).filter(|n| n % 13 == round - 1).map(address).map(crate::Addresses::One).collect();
         let pregenerated = vec![Room::bare([round.cast_signed(), 0, 0].try_into().unwrap())];
         database.commit(&Change { entries, unbans, pregenerated, ..Change::default() }).unwrap();
         seen.extend(scan.by_ref().take(100));

@@ -6,7 +6,7 @@ export { hasFullScreen, toggleFullScreen } from "./full_screen.js";
 export { hasFastGraphics } from "./graphics.js";
 export { launchFlags, serverAddress, serverName, trace } from "./launch.js";
 export { hideLoading, reportBadLink, reportFatal } from "./overlays.js";
-export { readItem, removeItem, writeItem } from "./profile.js";
+export { itemsUnder, readItem, removeItem, writeItem } from "./profile.js";
 export { Socket } from "./socket.js";
 export { askForText, stopAsking, takeAnswer } from "./text_prompt.js";
 export { reloadIfOutdated } from "./version.js";

@@ -26,3 +26,13 @@ export function writeItem(key, value) {
 export function removeItem(key) {
   localStorage.removeItem(PREFIX + key);
 }
+
+/**
+ * The values of all the items whose keys begin with `prefix`.
+ * @param {string} prefix
+ */
+export function itemsUnder(prefix) {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(PREFIX + prefix))
+    .map((key) => localStorage.getItem(key) ?? "");
+}

@@ -28,6 +28,8 @@ extern "C" {
 
     #[wasm_bindgen(js_name = readItem, catch)]
     pub fn read_item(key: &str) -> Result<Option<String>, ScriptError>;
+    #[wasm_bindgen(js_name = itemsUnder, catch)]
+    pub fn items_under(prefix: &str) -> Result<Vec<String>, ScriptError>;
     #[wasm_bindgen(js_name = writeItem, catch)]
     pub fn write_item(key: &str, value: &str) -> Result<(), ScriptError>;
     #[wasm_bindgen(js_name = removeItem, catch)]

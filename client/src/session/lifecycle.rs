@@ -9,6 +9,7 @@ use hollow_net::{
     client::{Dial, Failure, SessionState},
     wire::channels::connection_config,
 };
+use hollow_shared::protocol::moderation::ModerationNews;
 
 use super::{
     connection::Connection,
@@ -50,6 +51,10 @@ impl fmt::Display for SessionError {
         }
     }
 }
+
+/// What the server said of the kick, the ban or the deletion that ended the latest game.
+#[derive(Resource)]
+pub struct Dismissal(pub Option<ModerationNews>);
 
 /// Exists while the player's own world is being opened.
 #[derive(Resource)]
@@ -171,7 +176,9 @@ pub(super) fn finish_opening(world: &mut World) {
 pub(super) fn follow_session(world: &mut World) {
     let Some(connection) = world.get_resource::<Connection>() else { return };
     if let SessionState::Ended(failure) = connection.session.state() {
-        return fail(world, SessionError::Connection(failure.clone()));
+        let error = SessionError::Connection(failure.clone());
+        world.insert_resource(Dismissal(connection.session.dismissal().cloned()));
+        return fail(world, error);
     }
     if connection.host.as_ref().is_some_and(Host::has_stopped) {
         return leave(world);

@@ -113,6 +113,7 @@ fn hud(ui: &UiContext) -> Element {
             panels::objective(ui),
             boss::panel(ui),
             panels::breath(ui),
+            diagnostics::countdown(ui),
             diagnostics::panel(ui),
         ]),
         toasts::title_card().when(in_view),

@@ -1,7 +1,7 @@
 //! Builds the page that is on top of the stack.
 
 mod clipboard;
-mod game;
+pub(super) mod game;
 mod menus;
 #[cfg(target_family = "wasm")]
 mod phone_keyboard;
@@ -26,6 +26,7 @@ pub fn plugin(app: &mut App) {
         game::map::plugin,
         game::trade::plugin,
         game::pause::plugin,
+        game::player_actions::plugin,
         game::social::plugin,
         game::roads::plugin,
         menus::worlds::plugin,
@@ -53,6 +54,7 @@ fn close_on_arrival(scene: Res<SceneState>, mut pages: ResMut<Pages>, mut cell: 
         | Page::Map
         | Page::Deepest
         | Page::Players
+        | Page::PlayerActions
         | Page::Afresh
         | Page::Roads(_)
         | Page::Seal
@@ -95,6 +97,7 @@ fn build(ui: &UiContext, page: Page) -> Element {
         Page::Afresh => game::pause::afresh(ui),
         Page::Account => game::social::account(ui),
         Page::Players => game::social::players(),
+        Page::PlayerActions => game::player_actions::page(),
         Page::Chat => game::social::chat(ui),
         Page::Cards => game::cards::page(),
         Page::Fallen => game::fallen::page(),

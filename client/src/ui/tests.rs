@@ -3,6 +3,7 @@
 mod fallen;
 mod layout;
 mod menus;
+mod moderation;
 mod playing;
 mod roads;
 mod saga;

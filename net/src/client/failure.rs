@@ -1,6 +1,6 @@
 //! Why a client is not connected.
 
-use hollow_shared::protocol::Reason;
+use hollow_shared::protocol::{Reason, moderation::Explanation};
 
 /// Why a [`Session`](super::Session) could not connect, or lost its connection. It displays as an English sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,6 +35,14 @@ pub enum Failure {
     /// The profile's folder cannot be read or written.
     #[error("{0}")]
     Profile(String),
+    /// Only a login gives this. A session turns it into [`Failure::Refused`], and keeps the explanation.
+    #[doc(hidden)]
+    #[error("{}", Reason::Banned)]
+    BannedWith(Explanation),
+    /// Only a login gives this. The profile has the hero's key under another name, so a session tries again with it.
+    #[doc(hidden)]
+    #[error("{}", Reason::NameTaken)]
+    RenamedKey(String),
 }
 
 impl Failure {
@@ -47,7 +55,10 @@ impl Failure {
                     Reason::ShuttingDown | Reason::StorageFailed | Reason::Full | Reason::Busy | Reason::TooManyLogins
                 )
             }
-            Failure::CertificateChanged { .. } | Failure::Profile(_) => false,
+            Failure::CertificateChanged { .. }
+            | Failure::Profile(_)
+            | Failure::BannedWith(_)
+            | Failure::RenamedKey(_) => false,
             Failure::BadAddress | Failure::Unreachable | Failure::NoUdp | Failure::Lost => true,
         }
     }

@@ -6,8 +6,9 @@ mod tests;
 use std::io::{ErrorKind, Read};
 
 use hollow_shared::protocol::{
-    Reason,
+    Reason, chat_line,
     login::{Answer, WorldId},
+    moderation::{DetailedAnswer, RefusalDetail},
 };
 use rustls::ClientConnection;
 use serde::Serialize;
@@ -130,7 +131,7 @@ impl Login {
     }
 
     /// Takes the next answer, if all of it has arrived.
-    fn next_answer(&mut self) -> Result<Option<Answer>, Failure> {
+    fn next_answer(&mut self) -> Result<Option<DetailedAnswer>, Failure> {
         let mut unread = self.plaintext.as_slice();
         match frames::receive(&mut unread) {
             Ok(answer) => {
@@ -142,7 +143,25 @@ impl Login {
         }
     }
 
-    fn handle_answer(&mut self, answer: Answer, profile: &mut dyn Profile) -> Result<Option<LoginSuccess>, Failure> {
+    fn handle_answer(
+        &mut self,
+        DetailedAnswer { answer, detail }: DetailedAnswer,
+        profile: &mut dyn Profile,
+    ) -> Result<Option<LoginSuccess>, Failure> {
+        match (&self.state, detail) {
+            (_, Some(RefusalDetail::Ban(mut ban))) => {
+                ban.reason = chat_line(&ban.reason).unwrap_or_default();
+                return Err(Failure::BannedWith(ban));
+            }
+            (State::SentClaim(world, _), Some(RefusalDetail::RenamedKey(hash))) if self.code.is_none() => {
+                let is_its_key =
+                    |code: &String| matches!(Code::parse(code), Some(Code::Recovery(key)) if key.public_hash() == hash);
+                if let Some(code) = profile.recovery_codes(*world).into_iter().find(is_its_key) {
+                    return Err(Failure::RenamedKey(code));
+                }
+            }
+            _ => {}
+        }
         match (&self.state, answer) {
             (&State::SentHello(binding), Answer::Proceed(world)) => {
                 self.send_claim(world, &binding, profile)?;

@@ -18,6 +18,11 @@ pub trait Profile {
 
     /// Stores a hero's key, and keeps a copy of any key that it replaces.
     fn replace_key(&mut self, world: WorldId, name: &Name, key: &AccountKey) -> Result<(), Failure>;
+
+    /// The recovery codes of all the heroes in a world. A renamed hero's key is among them, under the old name.
+    fn recovery_codes(&mut self, _world: WorldId) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Accepts a certificate if it is the first from this address, the pinned one, or the one that the player chose to

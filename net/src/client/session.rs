@@ -8,7 +8,10 @@ use std::{mem, time::Duration};
 use hollow_shared::{
     Atlas,
     combat::Input,
-    protocol::{MAX_MESSAGE_BYTES, MAX_SAGA_SPEED, Notice, REVISION, Request, Welcome, chat_line, decode, encode},
+    protocol::{
+        MAX_MESSAGE_BYTES, MAX_SAGA_SPEED, Notice, REVISION, Reason, Request, Welcome, chat_line, decode, encode,
+        moderation::ModerationNews,
+    },
     replica::{Replica, View},
     saga::SagaReplica,
 };
@@ -93,6 +96,7 @@ pub struct Session {
     is_guest: bool,
     since_last_send: Duration,
     recovery_code: Option<String>,
+    dismissal: Option<ModerationNews>,
     ping: Duration,
     is_poor: bool,
 }
@@ -124,6 +128,7 @@ impl Session {
             is_guest: false,
             since_last_send: Duration::ZERO,
             recovery_code: None,
+            dismissal: None,
             ping: Duration::ZERO,
             is_poor: false,
         }
@@ -198,6 +203,12 @@ impl Session {
     /// The secret code that moves this account to another profile. None until a login has succeeded.
     pub fn recovery_code(&self) -> Option<&str> {
         self.recovery_code.as_deref()
+    }
+
+    /// What the server said of the kick, the ban or the deletion that has ended the session.
+    #[doc(hidden)]
+    pub fn dismissal(&self) -> Option<&ModerationNews> {
+        self.dismissal.as_ref()
     }
 
     /// Advances by `elapsed`: receives, calls `controls` once for each tick, sends, and returns the new notices.
@@ -293,6 +304,9 @@ impl Session {
                 self.saga_replica = SagaReplica::default();
                 self.saga_speed = 1;
             }
+            Notice::Moderation(news) if matches!(**news, ModerationNews::Dismissed(_) | ModerationNews::Deleted) => {
+                self.dismissal = Some(*news.clone());
+            }
             Notice::SagaSpeed(speed) => self.saga_speed = (*speed).clamp(1, MAX_SAGA_SPEED),
             Notice::Entered(entered) => self.is_guest = entered.citadel,
             Notice::Saga(news) => self.saga_replica.receive(news),
@@ -326,6 +340,18 @@ impl Session {
 
     /// Schedules another attempt, if the player has been in the game and the failure is temporary.
     fn retry_or_end(&mut self, failure: Failure) {
+        let failure = match (failure, &mut self.server) {
+            (Failure::RenamedKey(code), Some(server)) => {
+                server.dial.recovery_code = Some(code);
+                self.attempt = Attempt::Scheduled { delay: Duration::ZERO };
+                return;
+            }
+            (Failure::BannedWith(ban), _) => {
+                self.dismissal = Some(ModerationNews::Dismissed(ban));
+                Failure::Refused(Reason::Banned)
+            }
+            (failure, _) => failure,
+        };
         if self.state == SessionState::Connecting || self.server.is_none() || !failure.is_temporary() {
             self.state = SessionState::Ended(failure);
             self.attempt = Attempt::Stopped;
@@ -344,6 +370,8 @@ impl Session {
 fn sanitize_text(mut notice: Notice) -> Notice {
     if let Notice::Said { text, .. } | Notice::Welcome(Welcome { server: text, .. }) = &mut notice {
         *text = chat_line(text).unwrap_or_default();
+    } else if let Notice::Moderation(news) = &mut notice {
+        news.sanitize();
     }
     notice
 }

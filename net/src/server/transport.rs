@@ -225,6 +225,16 @@ impl Transport {
         self.peers.get(&id).map_or(Duration::ZERO, |peer| channels::round_trip(&peer.renet, INPUT_PERIOD / self.speed))
     }
 
+    /// A connection's address.
+    pub fn address(&self, id: ConnectionId) -> Option<IpAddr> {
+        self.peers.get(&id).map(Peer::ip)
+    }
+
+    /// Makes room for this many players, if there is less.
+    pub fn reserve(&mut self, max_players: usize) {
+        self.netcode.reserve(max_players);
+    }
+
     /// Each connection's address.
     pub fn addresses(&self) -> impl Iterator<Item = (ConnectionId, IpAddr)> + '_ {
         self.peers.iter().map(|(&id, peer)| (id, peer.ip()))

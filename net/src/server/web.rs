@@ -8,6 +8,7 @@ mod login_socket;
 pub(crate) mod page;
 mod play_socket;
 mod routes;
+mod world_pages;
 
 use std::{
     io,
@@ -35,7 +36,11 @@ use tokio_io_timeout::TimeoutStream;
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::files::relative_path;
 use self::routes::Peer;
-pub use self::{files::has_web_files, login_socket::LoginStream};
+pub use self::{
+    files::has_web_files,
+    login_socket::LoginStream,
+    world_pages::{Document, WorldPages},
+};
 use crate::server::{address::TrustedProxies, file_limit::FileBudget, limits::OpenLimit, transport::WebSocketQueue};
 
 /// Connections from one address, WebSockets included. A browser that is loading the page opens up to six.
@@ -52,14 +57,12 @@ const MAX_CONNECTION_TIME: Duration = Duration::from_secs(15 * 60);
 const MAX_FILE_THREADS: usize = 4;
 
 /// What a web server needs to know of its world.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct WebConfig {
     /// The folder of the browser client's files. It is looked at on each request, so it may appear or change later.
     pub folder: PathBuf,
-    /// The world's name, for the page's title and for previews of its link.
-    pub name: String,
-    /// The message of the day, for previews.
-    pub motd: String,
+    /// What the world says of itself.
+    pub world: Arc<dyn WorldPages>,
     /// The reverse proxies in front of it.
     pub proxies: TrustedProxies,
     /// Whether the limit on requests also applies to this machine.

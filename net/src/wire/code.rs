@@ -34,10 +34,18 @@ impl AccountKey {
 
     /// A signed request to log in as `name`. It is valid only on the TLS connection that has this channel `binding`.
     pub fn sign_credentials(&self, name: Name, binding: &[u8]) -> Credentials {
-        let pair = Ed25519KeyPair::from_seed_unchecked(&blake3::derive_key(KEY_CONTEXT, &self.0));
-        let pair = pair.expect("any 32 bytes are a seed");
+        let pair = self.pair();
         let public_key = pair.public_key().as_ref().try_into().expect("an Ed25519 public key has 32 bytes");
         Credentials::new(name, public_key, pair.sign(binding).as_ref().into())
+    }
+
+    /// The hash of its public key, which is what a server stores.
+    pub(crate) fn public_hash(&self) -> [u8; 32] {
+        blake3::hash(self.pair().public_key().as_ref()).into()
+    }
+
+    fn pair(&self) -> Ed25519KeyPair {
+        Ed25519KeyPair::from_seed_unchecked(&blake3::derive_key(KEY_CONTEXT, &self.0)).expect("any 32 bytes are a seed")
     }
 }
 

@@ -23,8 +23,9 @@ pub(crate) fn channel_binding<Side>(connection: &ConnectionCommon<Side>) -> Resu
     connection.export_keying_material([0; 32], BINDING_LABEL, None)
 }
 
+/// The ciphers that all TLS here uses.
 #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with only a C compiler, and quickly")]
-fn provider() -> CryptoProvider {
+pub fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 

@@ -4,7 +4,12 @@ use std::{sync::atomic::Ordering, time::Duration};
 
 use anyhow::{Result, ensure};
 use hollow_server::{console::Output, stop_on_signal};
-use hollow_shared::{Name, brain::Pilot, world::Direction};
+use hollow_shared::{
+    Name,
+    brain::Pilot,
+    protocol::{Request, Scope},
+    world::Direction,
+};
 
 use crate::harness::{
     bot::Bot,
@@ -24,6 +29,9 @@ pub(super) struct Args {
     /// The exits to take, such as +x,-x,-y; with none, the bot joins and leaves
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     route: Vec<Direction>,
+    /// Then say this to the world
+    #[arg(long, value_name = "TEXT", requires = "stay")]
+    say: Option<String>,
     /// Then watch the Citadel, until a saga ends
     #[arg(long)]
     watch: bool,
@@ -57,11 +65,15 @@ impl Args {
         bot.reconnect_timeout = Duration::from_secs(self.reconnect.unwrap_or(if self.stay { 30 } else { 0 }).into());
         let (mut group, interrupted) = (BotGroup::new([bot]), stop_on_signal());
         let mut to_watch = self.watch;
+        let mut to_say = self.say;
         let played = loop {
             if let Some(failure) = group.frame().pop() {
                 break Err(failure);
             }
             let bot = &mut group.bots[0];
+            if let Some(text) = to_say.take_if(|_| bot.is_done()) {
+                bot.request(Request::Say { scope: Scope::World, text });
+            }
             if bot.is_done() && std::mem::take(&mut to_watch) {
                 bot.watch();
             }

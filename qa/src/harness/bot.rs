@@ -16,7 +16,7 @@ use hollow_shared::{
     brain::Pilot,
     combat::Input,
     progress::Card,
-    protocol::{Notice, Request, Status, roads::RoadNews},
+    protocol::{Notice, Request, Status, moderation::ModerationNews, roads::RoadNews},
     replica::{Replica, View},
     world::{Cell, Direction, Room},
 };
@@ -47,6 +47,7 @@ pub struct BotLog {
     pub refused_deals: usize,
     /// The news of the shared game, but for the views that the atlas keeps.
     pub road_news: Vec<RoadNews>,
+    pub moderation_news: Vec<ModerationNews>,
     /// The hits that it had landed before it came onto the present floor of the Citadel.
     pub hits_on_entering: u64,
     /// How many times it has joined the world.
@@ -223,6 +224,7 @@ impl Bot {
             Notice::Dealt(_) => self.log.deals += 1,
             Notice::DealRefused(_) => self.log.refused_deals += 1,
             Notice::Roads(news) if !news.is_view() => self.log.road_news.push(*news),
+            Notice::Moderation(news) => self.log.moderation_news.push(*news),
             Notice::Entered(entered) => {
                 // A hero who was left fallen does not stand anywhere yet: their route starts at the checkpoint.
                 self.restarting = self.log.joins == 0 && self.pilot.is_some() && entered.status.is_fallen();

@@ -99,12 +99,17 @@ impl ServerProcess {
     }
 
     /// Has it save and stop, as an admin would.
-    pub fn stop(mut self) -> Result<()> {
+    pub fn stop(self) -> Result<()> {
         let asked = self.cli.run(&["admin", "stop"]);
         // Ctrl-C reaches the server as well, and then it is already on its way out.
         if asked.is_err() && !hollow_server::stop_on_signal().load(std::sync::atomic::Ordering::Relaxed) {
             return asked.map(drop);
         }
+        self.wait_for_exit()
+    }
+
+    /// Waits until a server that has been told to stop has done so, cleanly.
+    pub fn wait_for_exit(mut self) -> Result<()> {
         let asked_at = Instant::now();
         while self.child.try_wait()?.is_none() {
             ensure!(asked_at.elapsed() < MAX_STOP, "the server had not stopped after {} s", MAX_STOP.as_secs());

@@ -139,6 +139,11 @@ impl TestServer {
         self.server.take().map_or(Ok(()), ServerProcess::stop)
     }
 
+    /// Waits for its own server to end by itself, as at the end of a countdown.
+    pub fn wait_for_exit(&mut self) -> Result<()> {
+        self.server.take().map_or(Ok(()), ServerProcess::wait_for_exit)
+    }
+
     /// Kills its own server outright, as `kill -9` does.
     pub fn kill(&mut self) {
         self.server = None;

@@ -12,6 +12,7 @@ use hollow_shared::{
 use super::{
     effect::Effect,
     input_buffer::InputBuffer,
+    permissions::Permissions,
     sent::{Sent, SentRoads, changed},
     snapshot_queue::SnapshotQueue,
 };
@@ -31,6 +32,7 @@ pub(crate) struct Connection {
     id: ConnectionId,
     /// The revision of the protocol that the client knows.
     revision: u32,
+    pub permissions: Permissions,
     inputs: InputBuffer,
     viewer: Viewer,
     /// The newest frame that was queued for the client.
@@ -60,6 +62,7 @@ impl Connection {
         Connection {
             id,
             revision: 1,
+            permissions: Permissions::default(),
             inputs: InputBuffer::default(),
             viewer: Viewer::default(),
             last_frame: Tick(0),
@@ -184,7 +187,9 @@ impl Connection {
 
     /// Queues a notice behind all earlier ones.
     pub fn send(&mut self, notice: Notice) {
-        self.outbox.push_back((self.barrier, notice));
+        if !self.permissions.ignores(&notice) {
+            self.outbox.push_back((self.barrier, notice));
+        }
     }
 
     /// Queues a notice that must also wait until `commit` is on disk.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use hollow_shared::{
-    Name, Tick, Ticks,
+    Name, NameChange, Tick, Ticks,
     progress::Sheet,
     protocol::Companion,
     world::{Cell, Room},
@@ -55,6 +55,16 @@ impl Parties {
         if self.members.get_mut(&party).is_some_and(|members| members.remove(name) && members.is_empty()) {
             self.members.remove(&party);
         }
+    }
+
+    pub fn change_name(&mut self, change: &NameChange) {
+        for members in self.members.values_mut() {
+            if members.remove(&change.old) {
+                members.extend(change.new.clone());
+            }
+        }
+        self.members.retain(|_, members| !members.is_empty());
+        change.apply_to_all(self.recent_wins.iter_mut().flat_map(|win| &mut win.rewarded));
     }
 
     pub fn record_win(&mut self, win: Win) {

@@ -4,7 +4,7 @@ use hollow_shared::{
     Name, Tick, Ticks,
     combat::Hero,
     content::Content,
-    progress::{Card, Shards, Sheet},
+    progress::{Card, Item, Refusal, Shards, Sheet},
     roads::UnixMillis,
     saga::GuestId,
     world::{Cell, Direction},
@@ -54,6 +54,8 @@ pub(crate) struct Player {
     /// Their room's clock, when the time of their run was last counted.
     time_counted_at: Tick,
     invited_by: Option<Name>,
+    /// Their last few lines of chat, oldest first, for a report about them.
+    pub recent_chat: Vec<String>,
     /// When they last played before this time, until they have been told what they missed.
     pub away_since: Option<UnixMillis>,
 }
@@ -76,6 +78,7 @@ impl Player {
             departure: None,
             time_counted_at: Tick(0),
             invited_by: None,
+            recent_chat: Vec::new(),
             away_since: None,
         }
     }
@@ -324,6 +327,14 @@ impl Player {
             sheet.standing.party = party;
         }
         self.safe_sheet.standing.party = party;
+    }
+
+    /// Gives them an admin's gift. They keep it even if they abandon the current fight.
+    pub fn take_gift(&mut self, shards: Shards, item: Option<Item>, rooms: &mut Rooms) -> Result<(), Refusal> {
+        let Some(sheet) = self.sheet_mut(rooms) else { return self.safe_sheet.take_gift(shards, item) };
+        sheet.take_gift(shards, item)?;
+        // The pack may have been full before the fight.
+        self.safe_sheet.take_gift(shards, item).or_else(|_| self.safe_sheet.take_gift(shards, None))
     }
 
     /// Pays a guest of the Citadel.

@@ -22,7 +22,7 @@ impl Default for RateLimits {
 }
 
 impl RateLimits {
-    /// Counts a chat line, an invitation, a request for the player list, or a request to watch the Citadel.
+    /// Counts a chat line, an invitation, a command, a request for the player list, or a request to watch the Citadel.
     pub fn allows_message(&mut self, now: Duration) -> bool {
         self.messages.allows(now)
     }

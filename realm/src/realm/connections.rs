@@ -1,24 +1,29 @@
-//! Routes what comes from outside the realm: joins, leaves, inputs, requests and an admin's orders.
+//! Routes what comes from players: joins, leaves, inputs and requests.
 
 use hollow_shared::{
     Name,
     progress::{Deal, Item},
-    protocol::{Inputs, Notice, Reason, Request, Welcome, chat_line},
-    world::Cell,
+    protocol::{Denial, Inputs, Notice, Reason, Request, Welcome, chat_line},
 };
 
 use super::{Realm, context};
 use crate::{
     actions::{Context, choices, deals, departures, road_requests, travel},
     citadel,
+    event::RealmEvent,
     ids::{ConnectionId, PlayerId},
-    players::{Connection, Move},
-    social::{chat, party},
+    players::{Connection, Move, Permissions},
+    social::{chat, moderation, party},
 };
 
 impl Realm {
     /// Gives a connection the hero of that name. Any other connection that has that hero is closed.
     pub fn join(&mut self, connection: ConnectionId, name: Name) {
+        self.join_with(connection, name, None);
+    }
+
+    /// The same on a server that has moderation, which the client learns from being told its permissions.
+    pub fn join_with(&mut self, connection: ConnectionId, name: Name, permissions: Option<Permissions>) {
         let id = self.players.id_by_name(&name).unwrap_or_else(|| {
             let id = self.players.add(name.clone());
             self.writes.load_hero(id, name.clone());
@@ -26,11 +31,14 @@ impl Realm {
         });
         if !self.is_online(&name) {
             chat::announce_presence(&mut self.players, &Notice::Joined(name.clone()));
+            self.events.push(RealmEvent::Joined(name.clone()));
         }
         self.disconnect(id, Some(Reason::Replaced));
-        tracing::info!(player = %name, "joined");
         self.writes.load_chart(connection, name.clone());
-        let connection = self.greet(connection, name);
+        let mut connection = self.greet(connection, name);
+        if let Some(permissions) = permissions {
+            moderation::greet(&mut connection, permissions);
+        }
         self.players.connect(id, connection);
         self.set_paused(false);
         travel::send_room(context!(self), id, None);
@@ -80,7 +88,20 @@ impl Realm {
             Request::Roads(request) => road_requests::request(cx, id, request),
             Request::Party(request) => party::request(cx, id, request),
             Request::Watch(watch) => citadel::set_watching(cx, id, watch),
-            Request::Say { scope, text } => self.chat.say(cx, id, scope, &text),
+            Request::Say { scope, text } => {
+                if let Some((name, line)) = self.chat.say(cx, id, scope, &text) {
+                    self.events.push(RealmEvent::Said(name, scope, line));
+                }
+            }
+            Request::Command(text) => {
+                let now = cx.real_time();
+                let Some((player, line)) = cx.players.get_mut(id).zip(chat_line(&text)) else { return };
+                if player.rate_limits().allows_message(now) {
+                    self.events.push(RealmEvent::Command(player.name().clone(), line));
+                } else {
+                    cx.notify(id, Notice::Denied(Denial::TooSoon));
+                }
+            }
             Request::StopWaiting { leave } => departures::stop_waiting(cx, id, leave, &mut self.exits),
             Request::Ping(position) => _ = chat::ping(cx, id, position),
             Request::SagaSpeed(speed) => self.citadel.request_speed(speed),
@@ -93,23 +114,12 @@ impl Realm {
         }
     }
 
-    /// Sends a player's hero to a cell. Returns false if that hero is not in the world.
-    pub fn teleport(&mut self, name: &Name, cell: Cell) -> bool {
-        let Some(id) = self.players.id_by_name(name) else { return false };
-        self.citadel.leave(&mut self.players, id);
-        self.players.get_mut(id).is_some_and(|player| player.request_teleport(cell))
-    }
-
-    /// Sends a line of chat from the server to everyone.
-    pub fn say_to_all(&mut self, text: String) {
-        self.players.notify_all(&chat::server_message(text));
-    }
-
     /// Ends a player's connection, if they have one. Their hero leaves on the next tick, unless a fight holds them.
     pub(super) fn disconnect(&mut self, id: PlayerId, reason: Option<Reason>) {
         let Some(player) = self.players.disconnect(id, reason, self.now) else { return };
         tracing::info!(player = %player.name(), reason = reason.map(tracing::field::debug), "left");
         if !matches!(reason, Some(Reason::Replaced | Reason::ShuttingDown | Reason::StorageFailed)) {
+            self.events.push(RealmEvent::Left(player.name().clone()));
             let notice = Notice::Left(player.name().clone());
             chat::announce_presence(&mut self.players, &notice);
         }

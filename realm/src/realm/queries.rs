@@ -114,6 +114,11 @@ impl Realm {
         Some(self.player(name)?.connection()?.id())
     }
 
+    /// The name of a connection's player.
+    pub fn name_of(&self, connection: ConnectionId) -> Option<&Name> {
+        Some(self.players.get(self.players.id_by_connection(connection)?)?.name())
+    }
+
     /// The heroes of the connected players, in order of name.
     pub fn heroes(&self) -> impl Iterator<Item = (ConnectionId, &Sheet)> {
         self.players.online_heroes(&self.rooms)

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use glam::Vec2;
 use hollow_shared::{
-    protocol::{Denial, MAX_MESSAGE_BYTES, Notice, Scope, chat_line, encode},
+    Name,
+    protocol::{Denial, MAX_MESSAGE_BYTES, Notice, Scope, chat_line, encode, moderation::ModerationNews},
     world::{Cell, Room},
 };
 
+use super::moderation;
 use crate::{
     actions::Context,
     ids::PlayerId,
@@ -17,6 +19,7 @@ use crate::{
 
 /// With more players online than this, joins and leaves are not announced, since they would flood the chat.
 const MAX_PLAYERS_FOR_ANNOUNCEMENTS: usize = 64;
+const LINES_KEPT_FOR_REPORTS: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct Chat {
@@ -31,13 +34,23 @@ impl Default for Chat {
 }
 
 impl Chat {
-    pub fn say(&mut self, cx: &mut Context, id: PlayerId, scope: Scope, text: &str) {
+    /// Returns the speaker and the line, unless it was refused.
+    pub fn say(&mut self, cx: &mut Context, id: PlayerId, scope: Scope, text: &str) -> Option<(Name, String)> {
         let now = cx.real_time();
-        let Some(player) = cx.players.get_mut(id) else { return };
-        let Some(text) = chat_line(text) else { return };
-        if !player.rate_limits().allows_message(now) || (scope == Scope::World && !self.world_rate.allows(now)) {
-            return cx.notify(id, Notice::Denied(Denial::TooSoon));
+        let player = cx.players.get_mut(id)?;
+        let text = chat_line(text)?;
+        let is_within_limit = player.rate_limits().allows_message(now);
+        if let Some(mute) = player.connection()?.permissions.explain_mute(cx.date).filter(|_| is_within_limit) {
+            let connection = player.connection_mut()?;
+            connection.send(moderation::notice_for(connection, ModerationNews::Muted(mute)));
+            return None;
         }
+        if !is_within_limit || (scope == Scope::World && !self.world_rate.allows(now)) {
+            cx.notify(id, Notice::Denied(Denial::TooSoon));
+            return None;
+        }
+        player.recent_chat.push(text.clone());
+        player.recent_chat.drain(..player.recent_chat.len().saturating_sub(LINES_KEPT_FOR_REPORTS));
         tracing::info!(player = %player.name(), ?scope, text, "said");
         let from = Some(player.name().clone());
         let said = |scope| Notice::Said { from: from.clone(), scope, text: text.clone() };
@@ -61,6 +74,7 @@ impl Chat {
             }
             _ => cx.players.notify_all(&notice),
         }
+        Some((from?, text))
     }
 }
 

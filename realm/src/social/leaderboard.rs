@@ -1,6 +1,11 @@
 //! The leaderboard of the deepest runs.
 
-use hollow_shared::protocol::{DeepRun, Notice};
+use std::cmp::Reverse;
+
+use hollow_shared::{
+    Name,
+    protocol::{DeepRun, Notice},
+};
 
 use crate::{
     actions::Context,
@@ -38,6 +43,19 @@ impl Leaderboard {
         }
     }
 
+    /// Drops a hero's row, and fills the table from the rows that the store now gives.
+    pub fn refill(&mut self, without: &Name, stored: Vec<DeepRun>, commit: Commit) {
+        self.rows.retain(|row| row.name != *without);
+        for row in stored {
+            if self.rows.iter().all(|other| other.name != row.name) {
+                self.rows.push(row);
+            }
+        }
+        self.rows.sort_by_key(|row| Reverse(row.depth));
+        self.rows.truncate(DeepRun::MAX);
+        self.barrier = Some(commit);
+    }
+
     /// Sends the rows to a new connection. If a change waits for the disk, it gets them later, with everyone else.
     pub fn send_to(&self, connection: &mut Connection) {
         if self.barrier.is_none() {
@@ -45,10 +63,10 @@ impl Leaderboard {
         }
     }
 
-    /// Sends the rows to everyone, if they have changed and the change is on disk.
-    pub fn send_update(&mut self, cx: &mut Context) {
-        if self.barrier.take_if(|commit| cx.writes.is_durable(*commit)).is_some() {
-            cx.players.notify_all(&Notice::Deepest(self.rows.clone()));
-        }
+    /// Sends the rows to everyone, and returns them, if they have changed and the change is on disk.
+    pub fn send_update(&mut self, cx: &mut Context) -> Option<Vec<DeepRun>> {
+        self.barrier.take_if(|commit| cx.writes.is_durable(*commit))?;
+        cx.players.notify_all(&Notice::Deepest(self.rows.clone()));
+        Some(self.rows.clone())
     }
 }

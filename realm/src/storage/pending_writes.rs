@@ -13,7 +13,7 @@ use hollow_shared::{
     world::{Cell, Room},
 };
 
-use super::Batch;
+use super::{Batch, Renaming};
 use crate::ids::{ConnectionId, PlayerId};
 
 /// A batch checks every hero and costs an fsync, so a full server takes fewer. Each time this many players join, the
@@ -22,7 +22,7 @@ const PLAYERS_PER_GAP_TICK: usize = 128;
 
 /// The number of a batch. The default, zero, is always durable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Commit(u64);
+pub struct Commit(u64);
 
 #[derive(Debug, Default)]
 pub(crate) struct PendingWrites {
@@ -37,6 +37,7 @@ pub(crate) struct PendingWrites {
     departed_heroes: BTreeMap<Name, Sheet>,
     charted: BTreeSet<(Name, Cell)>,
     sagas: Vec<Record>,
+    renamings: Vec<Renaming>,
     wanted_rooms: BTreeSet<Cell>,
     wanted_heroes: Vec<(PlayerId, Name)>,
     wanted_charts: Vec<(ConnectionId, Name)>,
@@ -90,6 +91,11 @@ impl PendingWrites {
         self.request_commit()
     }
 
+    pub fn rename(&mut self, renaming: Renaming) -> Commit {
+        self.renamings.push(renaming);
+        self.request_commit()
+    }
+
     /// Saves a hero who has left the realm.
     pub fn save_departed_hero(&mut self, sheet: Sheet) {
         self.departed_heroes.insert(sheet.name.clone(), sheet);
@@ -124,6 +130,7 @@ impl PendingWrites {
             heroes,
             charted: take(&mut self.charted).into_iter().collect(),
             sagas: take(&mut self.sagas),
+            renamings: take(&mut self.renamings),
             roads: Vec::new(),
             wanted_rooms: take(&mut self.wanted_rooms)
                 .into_iter()

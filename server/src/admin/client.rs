@@ -10,29 +10,69 @@ use std::{
 
 use hollow_common::{Error, console::Output, files};
 use hollow_store::WorldDir;
+use serde_json::Value;
 
-use super::{ChannelInfo, INFO_FILE, Order, Reply, Request};
+use super::{ChannelInfo, INFO_FILE, Order, Reply, Request, Terms, stopped};
 
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
+/// For the orders that read the whole world.
+const SLOW_REPLY_TIMEOUT: Duration = Duration::from_secs(900);
 const STOP_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Sends an order to the server of `world`, and prints its results.
+/// Carries out an order, through the server of `world` if it has one, and prints its results.
 pub(crate) fn send_order(world: &Path, order: Order, output: Output) -> Result<(), Error> {
     let is_player_list = matches!(order, Order::Players);
-    let is_stop = matches!(order, Order::Stop);
+    let is_stop_now = matches!(order.clone().split_terms(), (Order::Stop, Terms { seconds: None, .. }));
     let info = files::read_text(&world.join(INFO_FILE)).ok();
-    for (index, line) in call(world, order)?.lines().map_while(Result::ok).enumerate() {
+    let mut replies = replies(world, order)?;
+    if is_player_list && replies.is_empty() {
+        replies.push(Reply::Note("Nobody is playing.".into()));
+    }
+    for reply in replies {
+        match reply {
+            Reply::Line(record, text) => output.emit(&record, text),
+            Reply::Note(text) if !output.is_json() => output.emit(&(), text),
+            _ => {}
+        }
+    }
+    if is_stop_now { wait_for_unlock(world, info) } else { Ok(()) }
+}
+
+/// The JSON of an order's first result.
+pub(crate) fn query(world: &Path, order: Order) -> Result<Value, Error> {
+    Ok(match replies(world, order)?.into_iter().next() {
+        Some(Reply::Line(record, _)) => record,
+        _ => Value::Null,
+    })
+}
+
+/// Waits for the end of a countdown, and then until the world is free.
+pub(crate) fn wait_for_stop(world: &Path) -> Result<(), Error> {
+    let read_info = || files::read_text(&world.join(INFO_FILE)).ok();
+    let info = read_info();
+    while let Ok(status) = query(world, Order::Status)
+        && read_info() == info
+    {
+        if status["stops_in_seconds"].is_null() {
+            return Err(Error::failed("the countdown was cancelled"));
+        }
+        thread::sleep(Duration::from_millis(250));
+    }
+    wait_for_unlock(world, info)
+}
+
+fn replies(world: &Path, order: Order) -> Result<Vec<Reply>, Error> {
+    if !order.needs_server() && WorldDir::is_world(world) && !WorldDir::is_in_use(world) {
+        return stopped::execute(world, order);
+    }
+    let mut replies = Vec::new();
+    for line in call(world, order)?.lines().map_while(Result::ok) {
         match serde_json::from_str(&line) {
-            Ok(Reply::Line(record, text)) => output.emit(&record, text),
-            Ok(Reply::Done) if is_stop => return wait_for_unlock(world, info),
-            Ok(Reply::Done) => {
-                if is_player_list && index == 0 && !output.is_json() {
-                    output.emit(&(), "Nobody is playing.");
-                }
-                return Ok(());
-            }
+            Ok(Reply::Done) => return Ok(replies),
             Ok(Reply::Failed(reason)) => return Err(Error::failed(reason)),
+            Ok(Reply::BadInput(reason)) => return Err(Error::usage(reason)),
             Ok(Reply::Records) | Err(_) => return Err(not_running(world)),
+            Ok(reply) => replies.push(reply),
         }
     }
     Err(Error::failed("the server stopped answering"))
@@ -71,9 +111,10 @@ pub(super) fn call(world: &Path, order: Order) -> Result<BufReader<TcpStream>, E
     }
     let stream = Some(address).filter(|address| address.ip().is_loopback()).and_then(|to| TcpStream::connect(to).ok());
     let mut stream = stream.ok_or_else(not_running)?;
+    let is_slow = matches!(order, Order::Rename(..) | Order::Delete(_) | Order::RestorePlayer(..));
     let call = serde_json::to_string(&Request { token, order }).map_err(Error::usage)?;
     stream
-        .set_read_timeout(Some(REPLY_TIMEOUT))
+        .set_read_timeout(Some(if is_slow { SLOW_REPLY_TIMEOUT } else { REPLY_TIMEOUT }))
         .and_then(|()| writeln!(stream, "{call}"))
         .map_err(|_| not_running())?;
     Ok(BufReader::new(stream))

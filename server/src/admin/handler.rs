@@ -1,193 +1,210 @@
-//! Carries out an admin's orders.
+//! Carries out orders one at a time, on a running server or a stopped world, and records each in the audit trail.
+
+mod auditing;
+mod control;
+mod heroes;
+mod lists;
+mod renaming;
 
 use std::{
-    net::{IpAddr, SocketAddr},
-    sync::{Arc, atomic::Ordering},
+    net::SocketAddr,
+    path::PathBuf,
+    sync::{Arc, Mutex},
 };
 
 use hollow_common::Error;
-use hollow_net::{server::address::address_group, wire::code};
-use hollow_shared::{Name, protocol::Reason, world::Cell};
-use hollow_store::Database;
+use hollow_shared::{
+    Name,
+    content::Content,
+    protocol::moderation::{CommandError, Role},
+};
+use hollow_store::{Database, Folder};
 use serde_json::json;
 
-use super::{Order, Reply, Target, reports};
+use super::{Order, Reply, Terms, audit::AuditTrail, error::OrderError, reports};
 use crate::{
     engine::{Engine, EngineHandle},
     login::accounts::Accounts,
+    mutex::lock,
+    settings::Settings,
 };
 
-/// The parts of the server that orders act on.
-pub(crate) struct AdminHandler {
+type Outcome = Result<Vec<Reply>, OrderError>;
+
+/// Who gives an order.
+#[derive(Clone, Debug)]
+pub(super) enum Actor {
+    Admin,
+    Player(Name),
+}
+
+pub(crate) struct RunningServer {
     pub handle: EngineHandle,
-    pub accounts: Arc<Accounts>,
-    pub database: Arc<Database>,
     pub address: SocketAddr,
     pub fingerprint: String,
 }
 
+/// The parts of a world that orders act on.
+pub(crate) struct AdminHandler {
+    pub(super) database: Arc<Database>,
+    pub(super) accounts: Arc<Accounts>,
+    pub(super) audit: AuditTrail,
+    world: PathBuf,
+    settings: Arc<Settings>,
+    content: Content,
+    /// None for a stopped world.
+    server: Option<RunningServer>,
+    /// Held from the check of an actor's role to the end of their order, so a role that is taken away stops at once.
+    one_at_a_time: Mutex<()>,
+}
+
 impl AdminHandler {
-    pub(super) fn execute(&self, order: Order) -> Result<Vec<Reply>, Error> {
-        let address = self.address;
-        let fingerprint = self.fingerprint.clone();
-        if !matches!(order, Order::Status | Order::Players) {
-            tracing::info!(?order, "admin");
+    pub fn new(
+        folder: &Folder,
+        database: Arc<Database>,
+        accounts: Arc<Accounts>,
+        settings: Arc<Settings>,
+        content: Content,
+        server: Option<RunningServer>,
+    ) -> AdminHandler {
+        let audit = AuditTrail::of(folder.path(), folder.manifest().id);
+        let world = folder.path().into();
+        AdminHandler { database, accounts, audit, world, settings, content, server, one_at_a_time: Mutex::default() }
+    }
+
+    pub(super) fn execute(&self, actor: &Actor, order: Order) -> Outcome {
+        let (order, terms) = order.split_terms();
+        match (actor, &order) {
+            (Actor::Admin, Order::Status) => return self.status(),
+            (Actor::Admin, Order::Players) => return Ok(self.on_engine(|engine| reports::players(engine))?),
+            (Actor::Admin, Order::List(list)) => return self.list(*list),
+            (Actor::Admin, Order::Player(name)) => return self.look_up(name),
+            _ => {}
         }
-        let reply = match order {
-            Order::Status => {
-                let health = self.database.health().clone();
-                self.on_engine(move |engine| reports::status(engine, &health, address, &fingerprint))?
+        let entries = self.audit_entries(actor, &order, &terms);
+        // Reading the journal can take long, so it is done before other orders have to wait.
+        let order = self.with_past_hero(order);
+        let _turn = lock(&self.one_at_a_time);
+        let outcome = order.and_then(|order| {
+            self.check_role(actor, &order)?;
+            self.carry_out(actor, order, &terms)
+        });
+        self.record(entries, outcome.as_ref().err());
+        outcome
+    }
+
+    fn carry_out(&self, actor: &Actor, order: Order, terms: &Terms) -> Outcome {
+        match order {
+            Order::Say(text) => self.say(text),
+            Order::Stop => self.begin_stop(terms),
+            Order::CancelStop => self.cancel_stop(),
+            Order::Reload => self.reload(),
+            Order::Kick(name) => self.kick(actor, &name, terms),
+            Order::Ban(target, is_on) => self.ban(actor, target, is_on, terms),
+            Order::Mute(name, is_on) => self.mute(actor, &name, is_on, terms),
+            Order::Op(name, is_on) => self.op(actor, &name, is_on, terms),
+            Order::Allow(name, is_on) => {
+                self.check_is_no_address(&name, is_on).and_then(|()| self.allow(&name, is_on, terms))
             }
-            Order::Players => return self.on_engine(|engine| reports::players(engine)),
-            Order::Teleport(moves) => return self.teleport(moves),
-            Order::Say(text) => {
-                let reply = Reply::Line(json!({"event": "said", "text": text}), format!("Told everyone: {text}"));
-                self.on_engine(|engine| engine.realm.say_to_all(text)).map(|()| reply)?
+            Order::AllowExactName(name) => self.allow(&name, true, terms),
+            Order::ResetKey(name) => self.reset_key(&name),
+            Order::Teleport(moves) => self.teleport(actor, moves),
+            Order::Give { name, shards, item } => self.give(&name, shards, item),
+            Order::Rename(old, new) => self.rename(&old, &new),
+            Order::Delete(name) => self.delete(&name),
+            Order::RestorePlayer(name, moment) => self.restore(&name, moment),
+            Order::Status | Order::Players | Order::List(_) | Order::Player(_) | Order::Records | Order::With(..) => {
+                Err(Error::failed("that order cannot be given in this form").into())
             }
-            Order::Kick(typed) => match self.accounts.find(&typed) {
-                Some(name) if self.disconnect(&name, Reason::Kicked)? => {
-                    player_reply("kicked", &name, format!("Kicked {name}."))
-                }
-                _ => return Err(not_playing(&typed)),
-            },
-            Order::Ban(Target::Name(name), _) if self.may_be_address(&name) => {
-                let advice = "write one whole address, such as 192.0.2.7, or add --name if it is a name";
-                return Err(Error::failed(format!("{name} could be an address or a name; {advice}")));
+        }
+    }
+
+    /// Anything that is not listed here is for the admin alone.
+    fn check_role(&self, actor: &Actor, order: &Order) -> Result<(), OrderError> {
+        let Actor::Player(name) = actor else { return Ok(()) };
+        let needed = match order {
+            Order::Kick(_) | Order::Mute(..) | Order::Teleport(_) | Order::Ban(super::Target::ExactName(_), _) => {
+                Some(Role::Moderator)
             }
-            Order::Ban(Target::Address(address), _) if self.is_also_name(address) => {
-                let advice = "add --name or --address to say which you mean";
-                return Err(Error::failed(format!("{address} is both an address and a player's name; {advice}")));
-            }
-            Order::Ban(Target::Name(name) | Target::ExactName(name), banned) => self.ban(&name, banned)?,
-            Order::Ban(Target::Address(address) | Target::ExactAddress(address), banned) => {
-                self.ban_address(address, banned)?
-            }
-            Order::Allow(name, true) if looks_like_address(&name) && self.accounts.find(&name).is_none() => {
-                let advice = "the allow list holds only names, so add --name if it is one";
-                return Err(Error::failed(format!("{name} looks like an address; {advice}")));
-            }
-            Order::Allow(name, allowed) => self.allow(&name, allowed)?,
-            Order::AllowExactName(name) => self.allow(&name, true)?,
-            Order::ResetKey(name) => self.reset_key(&name)?,
-            Order::Records => return Err(Error::failed("records are sent as bytes, not as lines")),
-            Order::Stop => Reply::Line(json!({"event": "stopping"}), "The server is saving and stopping.".into()),
+            Order::Op(..) => Some(Role::Host),
+            _ => None,
         };
-        Ok(vec![reply])
+        self.require_role(name, needed)
     }
 
-    /// Completes [`Order::Stop`]. Call it after the reply is sent, since the program may exit before it could reply.
-    pub(super) fn stop(&self) {
-        self.handle.call(|engine| engine.stop.store(true, Ordering::Relaxed));
-    }
-
-    /// Whether a name is a valid address, or belongs to nobody and looks like a mistyped one.
-    fn may_be_address(&self, name: &Name) -> bool {
-        name.as_str().parse::<IpAddr>().is_ok() || (looks_like_address(name) && self.accounts.find(name).is_none())
-    }
-
-    fn is_also_name(&self, address: IpAddr) -> bool {
-        address.to_string().parse().is_ok_and(|name| self.accounts.find(&name).is_some())
-    }
-
-    fn ban(&self, typed: &Name, banned: bool) -> Result<Reply, Error> {
-        let typed = if banned { typed.clone() } else { self.existing_name(typed)? };
-        let name = self.accounts.update(&typed, |account| account.banned = banned)?;
-        if !banned {
-            return Ok(player_reply("unbanned", &name, format!("{name} may play again.")));
+    /// None needs the admin.
+    pub(super) fn require_role(&self, name: &Name, needed: Option<Role>) -> Result<(), OrderError> {
+        match needed {
+            Some(needed) if self.role_of(name)? >= needed => Ok(()),
+            Some(Role::Moderator) => Err(OrderError::new(CommandError::ModeratorsOnly, "only moderators can do that")),
+            _ => Err(OrderError::new(CommandError::AdminOnly, "only the admin can do that")),
         }
-        self.disconnect(&name, Reason::Banned)?;
-        Ok(player_reply("banned", &name, format!("Banned {name}. Their hero is kept.")))
     }
 
-    fn ban_address(&self, address: IpAddr, banned: bool) -> Result<Reply, Error> {
-        let was_banned = self.accounts.set_banned(address, banned)?;
-        if !banned && !was_banned {
-            return Err(Error::failed(format!("{address} is not banned")));
-        }
-        if banned {
-            self.on_engine(move |engine| {
-                let matching =
-                    engine.transport.addresses().filter(|peer| address_group(peer.1) == address_group(address));
-                matching.for_each(|(connection, _)| engine.realm.kick(connection, Reason::Banned));
-            })?;
-        }
-        let event = if banned { "banned" } else { "unbanned" };
-        Ok(Reply::Line(json!({"event": event, "address": address}), format!("{address} is {event}.")))
-    }
-
-    fn allow(&self, typed: &Name, allowed: bool) -> Result<Reply, Error> {
-        let typed = if allowed { typed.clone() } else { self.existing_name(typed)? };
-        let name = self.accounts.update(&typed, |account| account.allowed = allowed)?;
-        if !allowed && self.accounts.allow_list {
-            self.disconnect(&name, Reason::NotAllowed)?;
-        }
-        let (event, place) = if allowed { ("allowed", "on") } else { ("disallowed", "off") };
-        let caveat =
-            if self.accounts.allow_list { "" } else { " It has no effect until server.toml has allow_list = true." };
-        Ok(player_reply(event, &name, format!("{name} is {place} the allow list.{caveat}")))
-    }
-
-    fn reset_key(&self, typed: &Name) -> Result<Reply, Error> {
-        let secret: [u8; 10] = renetcode::generate_random_bytes();
-        let name = self.accounts.update(&self.existing_name(typed)?, |account| {
-            account.key_hash = None;
-            account.reset_hash = Some(blake3::hash(&secret).into());
-        })?;
-        self.disconnect(&name, Reason::Kicked)?;
-        let code = code::format_code(&secret);
-        let text =
-            format!("{name}'s old key no longer works. Give them this one-use code to enter when they join: {code}");
-        Ok(Reply::Line(json!({"event": "key-reset", "player": name, "code": code}), text))
-    }
-
-    fn teleport(&self, moves: Vec<(Name, Cell)>) -> Result<Vec<Reply>, Error> {
-        let moves: Vec<_> =
-            moves.into_iter().map(|(name, cell)| (self.accounts.find(&name).unwrap_or(name), cell)).collect();
-        self.on_engine(|engine| {
-            if let Some((name, _)) = moves.iter().find(|(name, _)| !engine.realm.is_online(name)) {
-                return Err(not_playing(name));
+    /// A player can act only on those of a lower role.
+    fn check_rank(&self, actor: &Actor, target: &Name) -> Result<(), OrderError> {
+        match actor {
+            Actor::Player(name) if self.role_of(target)? >= self.role_of(name)? => {
+                let message = format!("{target} is a moderator or the host");
+                Err(OrderError::new(CommandError::Protected(target.clone()), message))
             }
-            let moved = moves.into_iter().filter(|(name, cell)| engine.realm.teleport(name, *cell));
-            let line = |(name, cell)| {
-                Reply::Line(
-                    json!({"event": "teleported", "player": name, "cell": cell}),
-                    format!("Sent {name} to {cell}."),
-                )
-            };
-            Ok(moved.map(line).collect())
-        })?
+            _ => Ok(()),
+        }
     }
 
-    /// Ends a player's connection, and any login of theirs in progress. Returns whether they were online.
-    fn disconnect(&self, name: &Name, reason: Reason) -> Result<bool, Error> {
-        let name = name.clone();
-        self.on_engine(move |engine| {
-            engine.transport.revoke_tickets(&name);
-            engine.realm.connection(&name).map(|connection| engine.realm.kick(connection, reason)).is_some()
-        })
+    fn role_of(&self, name: &Name) -> Result<Role, Error> {
+        Ok(self.accounts.permissions(name, &self.accounts.get(name)?).role)
     }
 
-    fn existing_name(&self, typed: &Name) -> Result<Name, Error> {
-        self.accounts.find(typed).ok_or_else(|| Error::failed(format!("nobody in this world is called {typed}")))
+    /// The name of the player that `typed` means.
+    fn player_named(&self, typed: &Name) -> Result<Name, OrderError> {
+        self.accounts.find_player(typed).ok_or_else(|| self.no_such_name(typed.as_str()))
     }
 
-    fn on_engine<T: Send + 'static>(&self, task: impl FnOnce(&mut Engine) -> T + Send + 'static) -> Result<T, Error> {
-        self.handle.call(task).ok_or_else(|| Error::failed("the server is shutting down"))
+    pub(super) fn no_such_name(&self, typed: &str) -> OrderError {
+        let nearest = self.accounts.nearest_player(typed);
+        let message = format!("nobody in this world is called {typed}{}", suggestion(nearest.as_ref()));
+        OrderError::new(CommandError::NoSuchName(nearest), message)
+    }
+
+    pub(super) fn on_engine<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Engine) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        self.if_running(task)?.ok_or_else(|| Error::failed("no server is running on this world"))
+    }
+
+    /// Does nothing on a stopped world.
+    fn if_running<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Engine) -> T + Send + 'static,
+    ) -> Result<Option<T>, Error> {
+        let call = |server: &RunningServer| {
+            server.handle.call(task).ok_or_else(|| Error::failed("the server is shutting down"))
+        };
+        self.server.as_ref().map(call).transpose()
+    }
+
+    /// Returns once all that the running game has changed so far is on disk.
+    fn flush(&self) -> Result<(), Error> {
+        let Some(commit) = self.if_running(|engine| engine.realm.request_commit())? else { return Ok(()) };
+        // Each call waits for the next tick.
+        while !self.on_engine(move |engine| engine.realm.is_durable(commit))? {}
+        Ok(())
     }
 }
 
-/// Whether a name is numbers and dots, such as `192.0.2`, `192.0.2.x` or `192.0.2.1-9`.
-fn looks_like_address(name: &Name) -> bool {
-    let text = name.as_str();
-    text.starts_with(|c: char| c.is_ascii_digit())
-        && text.matches('.').count() >= 2
-        && text.chars().all(|c| c.is_ascii_digit() || ".- xX".contains(c))
+fn suggestion(nearest: Option<&Name>) -> String {
+    nearest.map(|name| format!("; did you mean {name}?")).unwrap_or_default()
 }
 
-fn player_reply(event: &str, name: &Name, text: String) -> Reply {
-    Reply::Line(json!({"event": event, "player": name}), text)
+fn player_reply(event: &str, name: &Name, text: String) -> Outcome {
+    Ok(vec![Reply::Line(json!({"event": event, "player": name}), text)])
 }
 
-fn not_playing(name: &Name) -> Error {
-    Error::failed(format!("{name} is not playing; `admin players` lists who is"))
+pub(super) fn not_playing(name: &Name) -> OrderError {
+    OrderError::new(
+        CommandError::NotPlaying(name.clone()),
+        format!("{name} is not playing; `admin players` lists who is"),
+    )
 }

@@ -7,7 +7,7 @@ use hollow_store::Health;
 use serde_json::json;
 
 use super::Reply;
-use crate::engine::Engine;
+use crate::engine::{Countdown, Engine};
 
 pub(super) fn status(engine: &Engine, health: &Health, address: SocketAddr, fingerprint: &str) -> Reply {
     let realm = &engine.realm;
@@ -24,6 +24,7 @@ pub(super) fn status(engine: &Engine, health: &Health, address: SocketAddr, fing
     let is_overloaded = engine.overload.is_overloaded();
     let problems = health.problems();
     let last_backup = health.last_backup().map(|time| time.to_string());
+    let stops_in = engine.countdown.as_ref().map(Countdown::seconds_left);
     let record = json!({
         "name": name, "address": address, "fingerprint": fingerprint, "version": env!("CARGO_PKG_VERSION"),
         "format": hollow_migrations::CURRENT, "seed": seed, "players": players, "max_players": max_players,
@@ -33,7 +34,7 @@ pub(super) fn status(engine: &Engine, health: &Health, address: SocketAddr, fing
         "slow_ticks": totals.slow_ticks, "strained_ticks": totals.overloaded_ticks, "overloaded": is_overloaded,
         "busy_seconds": totals.busy.as_secs_f64(), "exits": stats.exits, "exits_waited": stats.exits_waited,
         "healthy": problems.is_empty(), "problems": problems, "last_backup": last_backup,
-        "journal_bytes": health.journal_bytes(),
+        "journal_bytes": health.journal_bytes(), "stops_in_seconds": stops_in,
     });
 
     let (hours, minutes) = (uptime / 3600, uptime / 60 % 60);
@@ -41,10 +42,11 @@ pub(super) fn status(engine: &Engine, health: &Health, address: SocketAddr, fing
     let health_summary = if problems.is_empty() { "Healthy." } else { "NOT HEALTHY." };
     let problems: String = problems.iter().map(|problem| format!("  {problem}\n")).collect();
     let last_backup = last_backup.unwrap_or("none yet".into());
+    let countdown = stops_in.map(|seconds| format!("Stops in {seconds} s.\n")).unwrap_or_default();
     let text = format!(
         "{name}, seed {seed}, on {address} for {hours} h {minutes:02} min\n\
         Players: {players} of {max_players}. Fights: {fights}. Rooms made since the start: {rooms}.{overload}\n\
-        {health_summary} Last backup: {last_backup}\n{problems}\
+        {health_summary} Last backup: {last_backup}\n{problems}{countdown}\
         Certificate: {fingerprint}"
     );
     Reply::Line(record, text)

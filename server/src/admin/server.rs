@@ -5,6 +5,7 @@ use std::{
     io::{self, BufRead, BufReader, Read, Write},
     net::{Ipv4Addr, TcpListener, TcpStream},
     path::PathBuf,
+    sync::Arc,
     time::Duration,
 };
 
@@ -13,7 +14,11 @@ use hollow_common::{Error, error::OnFile, files};
 use hollow_net::{server::listener::Listener, wire::deadline::DeadlineStream};
 use hollow_store::Folder;
 
-use super::{ChannelInfo, INFO_FILE, Order, Reply, Request, handler::AdminHandler, records};
+use super::{
+    ChannelInfo, INFO_FILE, Order, Reply, Request, Terms,
+    handler::{Actor, AdminHandler},
+    records,
+};
 
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -27,7 +32,7 @@ pub(crate) struct AdminServer {
 
 impl AdminServer {
     /// Opens the channel of the world in `folder`.
-    pub fn open(folder: &Folder, handler: AdminHandler) -> Result<AdminServer, Error> {
+    pub fn open(folder: &Folder, handler: Arc<AdminHandler>) -> Result<AdminServer, Error> {
         let token = HEXLOWER.encode(&renetcode::generate_random_bytes::<32>());
         let token_hash = blake3::hash(token.as_bytes());
         let serve = move |stream, _| drop(serve(stream, token_hash, &handler));
@@ -65,9 +70,10 @@ fn serve(mut stream: TcpStream, token_hash: blake3::Hash, handler: &AdminHandler
         None => reply(Reply::Failed("the server did not accept this order or its token".into())),
         Some(Request { order: Order::Records, .. }) => records::send(&handler.database, &stream),
         Some(Request { order, .. }) => {
-            let is_stop = matches!(order, Order::Stop);
-            let answered = match handler.execute(order) {
+            let is_stop = matches!(order.clone().split_terms(), (Order::Stop, Terms { seconds: None, .. }));
+            let answered = match handler.execute(&Actor::Admin, order).map_err(|failure| failure.error) {
                 Ok(lines) => lines.into_iter().chain([Reply::Done]).try_for_each(reply),
+                Err(error) if error.exit_status() == 2 => reply(Reply::BadInput(error.to_string())),
                 Err(error) => reply(Reply::Failed(error.to_string())),
             };
             if is_stop {

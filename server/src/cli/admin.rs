@@ -1,24 +1,35 @@
-//! The `admin` command: sends an order to a running server.
+//! The `admin` command: gives an order to a world's server, or carries it out itself if the world is stopped.
 
-use std::net::{IpAddr, SocketAddr};
+mod audit;
+mod target;
 
-use clap::Subcommand;
-use hollow_common::Error;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Subcommand, value_parser};
+use hollow_common::{
+    Error,
+    timestamp::{Timestamp, parse_span},
+};
 use hollow_shared::{
     Name,
     protocol::{MAX_CHAT_CHARS, chat_line},
     world::Cell,
 };
-use ipnet::IpNet;
+use hollow_store::tools::backups::PastHero;
 
+use self::{audit::AuditArgs, target::TargetArgs};
 use super::Context;
-use crate::admin::{Order, Target, send_order};
+use crate::admin::{List, Moment, Order, Terms, query, send_order, wait_for_stop};
 
-/// Act on the running server of a world
+/// Run a world's community. Lists and heroes can be changed on a stopped world too
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  hollow-server admin status\n  hollow-server admin say Restarting in five minutes\n  hollow-server admin ban Mallory\n  hollow-server admin teleport Ada 0,0,0"
-)]
+#[command(after_help = "Examples:
+  hollow-server admin status
+  hollow-server admin reload
+  hollow-server admin op Ada
+  hollow-server admin ban Mallory --for 7d --reason \"Spam in chat\"
+  hollow-server admin restore-player Bram --to 30m
+  hollow-server admin stop --in 5m --reason Upgrade")]
 pub(super) struct Args {
     #[command(subcommand)]
     action: Action,
@@ -28,8 +39,12 @@ pub(super) struct Args {
 enum Action {
     /// Show how the server is doing
     Status,
+    /// Exit with 0 if the server is running and healthy, and else with 1 and the problems
+    Health,
     /// List who is playing
     Players,
+    /// Read the settings again, as SIGHUP does, and say what changed
+    Reload,
     /// Say something to everyone
     Say {
         /// The words
@@ -40,12 +55,32 @@ enum Action {
     Kick {
         /// The player
         name: Name,
+        #[command(flatten)]
+        reason: ReasonArg,
     },
-    /// Keep a name or an IP address out; an IPv6 address stands for its whole /64
-    #[command(
-        after_help = "Examples:\n  hollow-server admin ban Mallory\n  hollow-server admin ban 2001:db8::/64\n  hollow-server admin ban --name 192.0.2.7"
-    )]
-    Ban(TargetArgs),
+    /// Keep a player from chatting
+    Mute {
+        /// The player
+        name: Name,
+        #[command(flatten)]
+        terms: TermsArgs,
+    },
+    /// Lift a mute
+    Unmute {
+        /// The player
+        name: Name,
+    },
+    /// Keep a name, an IP address or a range out; an IPv6 address stands for its whole /64
+    #[command(after_help = "Examples:
+  hollow-server admin ban Mallory --for 7d --reason \"Spam in chat\"
+  hollow-server admin ban 192.0.2.0/24
+  hollow-server admin ban --name 192.0.2.7")]
+    Ban {
+        #[command(flatten)]
+        target: TargetArgs,
+        #[command(flatten)]
+        terms: TermsArgs,
+    },
     /// Lift a ban
     Unban(TargetArgs),
     /// Put a name on the allow list, which holds when server.toml has allow_list = true
@@ -58,51 +93,149 @@ enum Action {
         /// It is a name, even if it looks like an address
         #[arg(long = "name")]
         is_name: bool,
+        #[command(flatten)]
+        reason: ReasonArg,
     },
-    /// Void a player's key and print a one-use code that sets a new one; the hero is kept
-    ResetKey {
+    /// Make a player a moderator, who can kick, mute, ban and teleport from inside the game
+    Op {
+        /// The player
+        name: Name,
+        #[command(flatten)]
+        reason: ReasonArg,
+    },
+    /// Take the moderator's role away, at once
+    Deop {
         /// The player
         name: Name,
     },
-    /// Move players to cells, all on one tick; a fight that holds one is forfeit
+    /// List the bans: who gave each, when, why and until when
+    Bans,
+    /// List the mutes
+    Mutes,
+    /// List the names on the allow list
+    Allowed,
+    /// List the moderators
+    Moderators,
+    /// List the orders and the players' reports: who did what to whom, when, and whether it worked
+    Audit(AuditArgs),
+    /// Show one hero, online or not
+    Player {
+        /// The player
+        name: Name,
+    },
+    /// Give a hero shards or an item
+    #[command(group = ArgGroup::new("gift").required(true).multiple(true))]
+    Give {
+        /// The player
+        name: Name,
+        /// How many shards
+        #[arg(long, group = "gift", value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+        shards: Option<u64>,
+        /// An item's key, such as potion
+        #[arg(long, group = "gift", value_name = "KEY")]
+        item: Option<String>,
+    },
+    /// Move heroes to cells, those who are online all on one tick; a fight that holds one is forfeit
     #[command(after_help = "Example:\n  hollow-server admin teleport Ada 0,0,0 Bram -3,1,0")]
     Teleport {
         /// A name and a cell such as 1,0,-2, for each player
         #[arg(value_names = ["NAME", "CELL"], num_args = 2.., required = true)]
         moves: Vec<String>,
     },
-    /// Tell the players, save and stop; it returns once the world is free
-    Stop,
+    /// Rename a hero; their key, their map and their name on rooms go with them
+    Rename {
+        /// The player
+        old: Name,
+        /// The new name
+        new: Name,
+    },
+    /// Delete a hero and their account, and take their name off everything in the world
+    Delete {
+        /// The player
+        name: Name,
+    },
+    /// Turn one hero back, or bring back a deleted one, while the others play
+    #[command(group = ArgGroup::new("moment").required(true))]
+    RestorePlayer {
+        /// The player
+        name: Name,
+        /// To this time, or by a span such as 90s, 15m or 7d
+        #[arg(long, group = "moment", value_name = "TIME")]
+        to: Option<Timestamp>,
+        /// To the hero in this backup or export
+        #[arg(long, group = "moment", value_name = "FILE")]
+        from: Option<PathBuf>,
+    },
+    /// Void a player's key and print a one-use code that sets a new one; the hero is kept
+    ResetKey {
+        /// The player
+        name: Name,
+    },
+    /// Tell the players, save and stop; without --in, it returns once the world is free
+    Stop {
+        /// Count down in the game first, for a span such as 90s or 5m
+        #[arg(long = "in", value_name = "SPAN", value_parser = parse_span)]
+        seconds: Option<u64>,
+        #[command(flatten)]
+        reason: ReasonArg,
+        /// Return only once the countdown has ended and the world is free
+        #[arg(long, requires = "seconds")]
+        wait: bool,
+        /// Call a countdown off
+        #[arg(long, conflicts_with_all = ["seconds", "reason"])]
+        cancel: bool,
+    },
 }
 
 #[derive(clap::Args)]
-struct TargetArgs {
-    /// A player's name, or an address from `admin players`
-    target: String,
-    /// It is a name, even if it looks like an address
-    #[arg(long, conflicts_with = "address")]
-    name: bool,
-    /// It is an address, even if a player has it as a name
-    #[arg(long)]
-    address: bool,
+struct ReasonArg {
+    /// Why; a player whom it hits is shown this
+    #[arg(long, value_name = "TEXT", value_parser = chat_text)]
+    reason: Option<String>,
+}
+
+#[derive(clap::Args)]
+struct TermsArgs {
+    /// How long, such as 15m or 7d [default: until it is lifted]
+    #[arg(long = "for", value_name = "SPAN", value_parser = parse_span)]
+    seconds: Option<u64>,
+    #[command(flatten)]
+    reason: ReasonArg,
+}
+
+impl ReasonArg {
+    fn terms(self, seconds: Option<u64>) -> Terms {
+        Terms { reason: self.reason.unwrap_or_default(), seconds }
+    }
 }
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
+        let waits = matches!(self.action, Action::Stop { wait: true, .. });
         let order = match self.action {
+            Action::Audit(args) => return args.run(context),
+            Action::Health => return check_health(context),
             Action::Status => Order::Status,
             Action::Players => Order::Players,
-            Action::Say { text } => {
-                let text = text.join(" ");
-                let line = chat_line(&text).filter(|_| text.chars().count() <= MAX_CHAT_CHARS);
-                Order::Say(line.ok_or_else(|| Error::usage(format!("say 1 to {MAX_CHAT_CHARS} characters")))?)
-            }
-            Action::Kick { name } => Order::Kick(name),
-            Action::Ban(target) => Order::Ban(target.parse()?, true),
+            Action::Reload => Order::Reload,
+            Action::Say { text } => Order::Say(chat_text(&text.join(" ")).map_err(Error::usage)?),
+            Action::Kick { name, reason } => Order::Kick(name).with(reason.terms(None)),
+            Action::Mute { name, terms } => Order::Mute(name, true).with(terms.reason.terms(terms.seconds)),
+            Action::Unmute { name } => Order::Mute(name, false),
+            Action::Ban { target, terms } => Order::Ban(target.parse()?, true).with(terms.reason.terms(terms.seconds)),
             Action::Unban(target) => Order::Ban(target.parse()?, false),
-            Action::Allow { name, remove: false, is_name: true } => Order::AllowExactName(name),
-            Action::Allow { name, remove, .. } => Order::Allow(name, !remove),
-            Action::ResetKey { name } => Order::ResetKey(name),
+            Action::Allow { name, remove: false, is_name: true, reason } => {
+                Order::AllowExactName(name).with(reason.terms(None))
+            }
+            Action::Allow { name, remove, reason, .. } => Order::Allow(name, !remove).with(reason.terms(None)),
+            Action::Op { name, reason } => Order::Op(name, true).with(reason.terms(None)),
+            Action::Deop { name } => Order::Op(name, false),
+            Action::Bans => Order::List(List::Bans),
+            Action::Mutes => Order::List(List::Mutes),
+            Action::Allowed => Order::List(List::Allowed),
+            Action::Moderators => Order::List(List::Moderators),
+            Action::Player { name } => Order::Player(name),
+            Action::Give { name, shards, item } => Order::Give { name, shards: shards.unwrap_or(0), item },
             Action::Teleport { moves } => {
                 let read = |pair: &[String]| match pair {
                     [name, cell] => Ok((name.parse().map_err(Error::usage)?, cell.parse().map_err(Error::usage)?)),
@@ -110,40 +243,42 @@ impl Args {
                 };
                 Order::Teleport(moves.chunks(2).map(read).collect::<Result<_, _>>()?)
             }
-            Action::Stop => Order::Stop,
+            Action::Rename { old, new } => Order::Rename(old, new),
+            Action::Delete { name } => Order::Delete(name),
+            Action::RestorePlayer { name, to: Some(time), .. } => Order::RestorePlayer(name, Moment::Time(time)),
+            Action::RestorePlayer { name, from, .. } => restore_from_file(context, name, from.unwrap_or_default())?,
+            Action::ResetKey { name } => Order::ResetKey(name),
+            Action::Stop { cancel: true, .. } => Order::CancelStop,
+            Action::Stop { seconds, reason, .. } => Order::Stop.with(reason.terms(seconds)),
         };
-        send_order(context.world, order, context.output)
+        send_order(context.world, order, context.output)?;
+        if waits { wait_for_stop(context.world) } else { Ok(()) }
     }
 }
 
-impl TargetArgs {
-    fn parse(&self) -> Result<Target, Error> {
-        let text = self.target.as_str();
-        if self.name {
-            return text.parse().map(Target::ExactName).map_err(Error::usage);
-        }
-        if let Ok(address) = text.parse::<IpAddr>() {
-            let is_exact = self.address || address.to_canonical() != address;
-            return Ok(if is_exact { Target::ExactAddress(address.to_canonical()) } else { Target::Address(address) });
-        }
-        if let Ok(range) = text.parse::<IpNet>() {
-            if range.prefix_len() == if range.addr().is_ipv4() { 32 } else { 64 } {
-                return Ok(Target::ExactAddress(range.network()));
-            }
-            let advice = "a ban takes one IPv4 address or one IPv6 /64";
-            return Err(Error::usage(format!("cannot take the range of addresses {text}; {advice}")));
-        }
-        if let Ok(socket) = text.parse::<SocketAddr>() {
-            let advice = format!("a ban is for a whole address, so write {}", socket.ip());
-            return Err(Error::usage(format!("{text} has a port; {advice}")));
-        }
-        let examples = "such as 192.0.2.7 or 2001:db8::/64";
-        if self.address {
-            return Err(Error::usage(format!("{text} is not an address, {examples}")));
-        }
-        let neither = |cause| Error::usage(format!("{text} is not an address, {examples}, and {cause}"));
-        text.parse().map(Target::Name).map_err(neither)
+fn check_health(context: Context) -> Result<(), Error> {
+    let status = query(context.world, Order::Status)?;
+    let problems: Vec<_> =
+        status["problems"].as_array().into_iter().flatten().filter_map(|text| text.as_str()).collect();
+    if !problems.is_empty() {
+        return Err(Error::failed(problems.join("; ")));
     }
+    context.output.emit(&serde_json::json!({"healthy": true}), "Healthy.");
+    Ok(())
+}
+
+fn restore_from_file(context: Context, typed: Name, file: PathBuf) -> Result<Order, Error> {
+    // A hero who still exists is found in the file by their key, even if they had another name then.
+    let today = query(context.world, Order::Player(typed.clone())).unwrap_or_default();
+    let name = today["name"].as_str().and_then(|name| name.parse().ok()).unwrap_or(typed);
+    let key_hash = today["key_hash"].as_str().and_then(|hex| blake3::Hash::from_hex(hex).ok()).map(Into::into);
+    let hero = PastHero::in_file(&file, &name, key_hash)?;
+    Ok(Order::RestorePlayer(name, Moment::File(file.display().to_string(), hero)))
+}
+
+fn chat_text(text: &str) -> Result<String, String> {
+    let line = chat_line(text).filter(|_| text.chars().count() <= MAX_CHAT_CHARS);
+    line.ok_or_else(|| format!("say 1 to {MAX_CHAT_CHARS} characters"))
 }
 
 /// Brackets an argument such as `-3,1,0`, which would otherwise be taken for a flag.

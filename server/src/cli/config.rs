@@ -5,14 +5,17 @@ use hollow_store::{WorldDir, config::Config};
 
 use super::Context;
 
-/// Check the world's server.toml, and print the settings that it gives
+/// Check the world's server.toml and the HOLLOW_… environment variables, and print the settings that they give
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hollow-server config --world saves/embers\n\nThe password is never printed.")]
+#[command(
+    after_help = "Example:\n  hollow-server config --world saves/embers\n\nThe password and the webhooks are never printed."
+)]
 pub(super) struct Args {}
 
 impl Args {
     pub fn run(self, context: Context) -> Result<(), Error> {
-        let settings = Config::read(context.world)?.to_redacted_map();
+        let settings = Config::read(context.world)?.with_password_from_file(context.world)?.to_redacted_map();
+        Config::environment_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         if !context.world.join(hollow_store::config::CONFIG_FILE).exists() && !WorldDir::is_world(context.world) {
             WorldDir::at(context.world)?.existing()?;
         }

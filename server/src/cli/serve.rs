@@ -13,7 +13,7 @@ use clap::value_parser;
 use hollow_common::{
     DEFAULT_PORT, Error,
     network::{link, reachable_addresses},
-    signals::IgnoreHangup,
+    signals::{IgnoreHangup, flag_on_hangup},
     stop_on_signal,
 };
 use hollow_store::{config, config::MAX_PLAYERS, tools::backups::rollback_command};
@@ -60,6 +60,7 @@ impl Args {
         // Handle signals before opening the world, which can take a while.
         let _ignore_hangup = IgnoreHangup::new();
         let signalled = stop_on_signal();
+        let hung_up = flag_on_hangup();
         let Args { listen, seed, max_players, peaceful, speed, migrate, record, web } = self;
         let options = HostOptions::new(context.world.into());
         let options = HostOptions { listen, seed, max_players, peaceful, speed, migrate, record, web, ..options };
@@ -76,13 +77,26 @@ impl Args {
                 "Join from elsewhere:     hollow-spiral --connect HOST:{port}  (open TCP and UDP port {port})\n"
             );
         }
-        let mut listening = json!({"event": "listening", "address": address});
+        let config = host.settings.get();
+        let has_password = config.password().is_some();
+        let mut listening = json!({
+            "event": "listening", "address": address, "password": has_password, "allow_list": config.allow_list,
+        });
+        let link = link(reachable_addresses(address).first().copied().unwrap_or(local));
         if host.has_web_client() {
-            let link = link(reachable_addresses(address).first().copied().unwrap_or(local));
             let code = io::stdout().is_terminal().then(|| qr_code(&link)).flatten().unwrap_or_default();
             text += &format!("Play in a browser:       {link}{code}\n");
-            listening["link"] = link.into();
+            listening["link"] = link.as_str().into();
         }
+        if config.public_map {
+            text += &format!("Live map:                {}/map\n", link.trim_end_matches('/'));
+        }
+        text += match (has_password, config.allow_list) {
+            (false, false) => "Who can join:            anyone; there is no password, and the allow list is off",
+            (true, false) => "Who can join:            those who know the password; the allow list is off",
+            (false, true) => "Who can join:            the names on the allow list; there is no password",
+            (true, true) => "Who can join:            the names on the allow list, with the password",
+        };
         context.output.emit(&listening, text);
         context.output.emit(
             &json!({"event": "certificate", "fingerprint": fingerprint}),
@@ -101,6 +115,9 @@ impl Args {
         #[cfg(target_os = "linux")]
         sd_notify::notify(&[sd_notify::NotifyState::Ready]).ok();
         while !signalled.load(Ordering::Relaxed) && !host.has_stopped() {
+            if hung_up.swap(false, Ordering::Relaxed) {
+                host.reload();
+            }
             thread::sleep(Duration::from_millis(25));
         }
         host.stop()?;

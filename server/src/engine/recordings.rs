@@ -10,7 +10,7 @@ use std::{
 
 use crossbeam_channel::{Sender, bounded};
 use hollow_common::{Error, error::OnFile};
-use hollow_shared::recording::Recording;
+use hollow_shared::{Name, recording::Recording};
 
 const RECORDINGS: &str = "recordings";
 /// A file is written under this name, and renamed when it is complete.
@@ -67,6 +67,20 @@ impl Drop for RecordingWriter {
         self.queue = None;
         self.thread.take().map(thread::JoinHandle::join);
     }
+}
+
+/// Removes the recordings that the server has kept of a hero's fights. Returns how many there were.
+pub(crate) fn remove_recordings_of(world: &Path, name: &Name) -> io::Result<usize> {
+    let folder = world.join(RECORDINGS);
+    if !folder.is_dir() {
+        return Ok(0);
+    }
+    let has_hero = |path: &PathBuf| {
+        let recording = fs::read(path).ok().and_then(|bytes| Recording::from_bytes(&bytes).ok());
+        recording.is_some_and(|recording| recording.heroes().contains(name))
+    };
+    let paths = RecordingDir::open(&folder, u64::MAX)?.files.into_iter().map(|file| folder.join(file.1));
+    paths.filter(has_hero).try_fold(0, |count, path| fs::remove_file(path).map(|()| count + 1))
 }
 
 /// The part of a file's name that follows its number.

@@ -1,135 +1,140 @@
-//! Decides who may play under which name, from account keys, the password, the allow list and bans.
+//! A world's accounts: finding them by name, locking them and changing them.
 
+mod admission;
 mod names;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use std::{net::IpAddr, sync::Arc};
-
-use hollow_common::Error;
-use hollow_net::server::address::address_group;
-use hollow_shared::{
-    Name,
-    protocol::{Reason, login::Credentials},
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::{Arc, Mutex},
 };
-use hollow_store::{Account, Change, Database, Entry, config::Config};
-use names::{NameLock, NameRegistry};
+
+pub(crate) use admission::Refusal;
+use hollow_common::{Error, timestamp::Timestamp};
+use hollow_realm::{Mute, Permissions};
+use hollow_shared::{
+    Name, NameChange,
+    protocol::moderation::{Explanation, Role},
+    roads::UnixMillis,
+};
+use hollow_store::{Account, Change, Database, Entry, Listing, queries};
+pub(crate) use names::NameLock;
+use names::NameRegistry;
 use writer::AccountWriter;
 
-/// A world's accounts. Its methods wait for the disk, so login and admin threads use it, and never the engine's.
+use crate::mutex::lock;
+
+/// Its methods wait for the disk, so login and admin threads use it, and never the engine's.
 #[derive(Debug)]
 pub(crate) struct Accounts {
     database: Arc<Database>,
-    /// This and `host_pass` are kept as hashes, which compare in constant time.
-    password: Option<blake3::Hash>,
+    /// Kept as a hash, which compares in constant time.
     host_pass: blake3::Hash,
-    pub allow_list: bool,
+    /// The names that the hosting program's own player has used.
+    hosts: Mutex<BTreeSet<Name>>,
+    /// Each renamed hero's name, by the hash of their key.
+    renamed: Mutex<HashMap<[u8; 32], Name>>,
     names: NameRegistry,
     writer: AccountWriter,
 }
 
 impl Accounts {
     /// `host_pass` lets the program that runs the server log in under any name.
-    pub fn open(database: Arc<Database>, config: &Config, host_pass: &[u8]) -> Result<Accounts, Error> {
+    pub fn open(database: Arc<Database>, host_pass: &[u8]) -> Result<Accounts, Error> {
         let names = NameRegistry::default();
         database.names().try_for_each(|name| name.map(|name| names.add(&name)))?;
+        let mut renamed = HashMap::new();
+        for entry in queries::access(&*database) {
+            if let Entry::Account(name, Account { is_renamed: true, key_hash: Some(key), .. }) = entry? {
+                renamed.insert(key, name);
+            }
+        }
         let writer_database = database.clone();
         let writer = AccountWriter::start(move |entries| {
             writer_database.commit(&Change { entries, ..Change::default() }).map(drop)
         })?;
-        let password = config.password().map(|password| blake3::hash(password.as_bytes()));
         let host_pass = blake3::hash(host_pass);
-        Ok(Accounts { database, password, host_pass, allow_list: config.allow_list, names, writer })
+        Ok(Accounts { database, host_pass, hosts: Mutex::default(), renamed: Mutex::new(renamed), names, writer })
     }
 
-    /// Checks a login whose signature has been verified, and then calls `reserve_slot` to find room for the hero.
-    ///
-    /// If both succeed, the account is on disk when this returns. A refused login changes nothing.
-    pub fn admit<T>(
-        &self,
-        credentials: &Credentials,
-        peer: IpAddr,
-        reserve_slot: impl FnOnce(&Name) -> Result<T, Reason>,
-    ) -> Result<T, Reason> {
-        let storage_failed = |error: Error| {
-            tracing::error!("{error}");
-            Reason::StorageFailed
-        };
-        let is_host = credentials.host_pass.is_some_and(|pass| blake3::hash(&pass) == self.host_pass);
-        let password = credentials.password.as_ref().map(|password| blake3::hash(password.trim().as_bytes()));
-        if !is_host && self.database.is_banned(address_group(peer)).map_err(storage_failed)? {
-            return Err(Reason::Banned);
-        }
-        if !is_host && self.password.is_some() && password != self.password {
-            return Err(Reason::WrongPassword);
-        }
-
-        let lock = self.names.lock(&credentials.name);
-        let name = lock.name().clone();
-        let stored = self.database.account(&name).map_err(storage_failed)?.map_err(|damage| {
-            tracing::error!("{damage}");
-            Reason::DamagedHero
-        })?;
-        let account = match (is_host, stored.clone().unwrap_or_default()) {
-            (true, account) => apply_claim(account.clone(), credentials).unwrap_or(account),
-            (false, Account { banned: true, .. }) => return Err(Reason::Banned),
-            (false, Account { allowed: false, .. }) if self.allow_list => return Err(Reason::NotAllowed),
-            (false, account) => apply_claim(account, credentials)?,
-        };
-        let slot = reserve_slot(&name)?;
-        if stored.as_ref() != Some(&account) {
-            self.write(&lock, account).map_err(storage_failed)?;
-        }
-        Ok(slot)
-    }
-
-    /// The existing name that `typed` is, or looks like.
+    /// The existing name that `typed` is, or looks like. It may only be banned or allowed, and never have played.
     pub fn find(&self, typed: &Name) -> Option<Name> {
         self.names.find(typed)
     }
 
-    /// Changes an account, and returns its name. A missing or unreadable account is first replaced by one with no key.
-    pub fn update(&self, typed: &Name, change: impl FnOnce(&mut Account)) -> Result<Name, Error> {
-        let lock = self.names.lock(typed);
-        let name = lock.name().clone();
+    /// The same, but only a name that somebody has played under.
+    pub fn find_player(&self, typed: &Name) -> Option<Name> {
+        self.find(typed).filter(|name| self.has_played(name))
+    }
+
+    /// The player's name that is most like `typed`, unless none is close.
+    pub fn nearest_player(&self, typed: &str) -> Option<Name> {
+        self.names.similar_to(typed).into_iter().find(|name| self.has_played(name))
+    }
+
+    /// An account as it is now, without a ban or a mute that has lapsed.
+    pub fn get(&self, name: &Name) -> Result<Account, Error> {
         // Nobody may take over an unreadable account, so its replacement needs a reset code that nobody has.
-        let locked = Account { reset_hash: Some(renetcode::generate_random_bytes()), ..Account::default() };
-        let mut account = self.database.account(&name)?.map_or(locked, Option::unwrap_or_default);
-        change(&mut account);
-        self.write(&lock, account)?;
-        Ok(name)
+        let locked = |_| Account { reset_hash: Some(renetcode::generate_random_bytes()), ..Account::default() };
+        Ok(self.database.account(name)?.map_or_else(locked, Option::unwrap_or_default).as_of(now()))
     }
 
-    /// Bans or unbans an address, and returns whether it was banned before.
-    pub fn set_banned(&self, address: IpAddr, banned: bool) -> Result<bool, Error> {
-        let address = address_group(address);
-        let mut change = Change::default();
-        let before = self.database.is_banned(address)?;
-        if banned {
-            change.entries.push(Entry::Ban(address))
-        } else {
-            change.unbans.push(address)
-        }
-        self.database.commit(&change).map(|_| before)
+    /// While the lock lives, nobody can log in under the name or one that looks like it.
+    pub fn lock(&self, typed: &Name) -> NameLock<'_> {
+        self.names.lock(typed)
     }
 
-    fn write(&self, lock: &NameLock, account: Account) -> Result<(), Error> {
+    /// Stores an account, and returns once it is on disk.
+    pub fn write(&self, lock: &NameLock, account: Account) -> Result<(), Error> {
+        let key_if_renamed = account.key_hash.filter(|_| account.is_renamed);
         self.writer.write(Entry::Account(lock.name().clone(), account))?;
-        self.names.add(lock.name());
+        self.register(lock.name(), key_if_renamed);
         Ok(())
+    }
+
+    /// Notes a name whose account has been stored by another route.
+    pub fn register(&self, name: &Name, key_if_renamed: Option<[u8; 32]>) {
+        self.names.add(name);
+        lock(&self.renamed).extend(key_if_renamed.map(|key| (key, name.clone())));
+    }
+
+    /// Notes a rename or a deletion that has been stored. `key_hash` is the hero's.
+    pub fn change_name(&self, change: &NameChange, key_hash: Option<[u8; 32]>) {
+        self.names.remove(&change.old);
+        lock(&self.hosts).remove(&change.old);
+        lock(&self.renamed).retain(|_, name| *name != change.old);
+        if let Some(new) = &change.new {
+            self.register(new, key_hash);
+        }
+    }
+
+    pub fn permissions(&self, name: &Name, account: &Account) -> Permissions {
+        let role = if lock(&self.hosts).contains(name) {
+            Role::Host
+        } else if account.moderator.is_some() {
+            Role::Moderator
+        } else {
+            Role::Player
+        };
+        let mute = account.mute.as_ref().map(|mute| Mute { reason: mute.reason.clone(), until: mute.until });
+        Permissions { role, mute, ignored: account.ignored.clone() }
+    }
+
+    /// A record that cannot be read counts as played.
+    fn has_played(&self, name: &Name) -> bool {
+        self.get(name).is_ok_and(|account| account.has_owner())
+            || !matches!(queries::hero(&*self.database, name), Ok(Ok(None)))
     }
 }
 
-/// Checks a login's key or reset code against an account. Returns the account as it must then be stored.
-fn apply_claim(account: Account, credentials: &Credentials) -> Result<Account, Reason> {
-    let key = blake3::hash(&credentials.public_key);
-    let claimed = Account { key_hash: Some(key.into()), reset_hash: None, ..account };
-    match (&credentials.reset_code, account.key_hash, account.reset_hash) {
-        (Some(code), _, Some(expected)) if blake3::hash(code) == expected => Ok(claimed),
-        (Some(_), ..) => Err(Reason::WrongCode),
-        (None, Some(owner), _) if key == owner => Ok(claimed),
-        (None, None, None) => Ok(claimed),
-        (None, ..) => Err(Reason::NameTaken),
-    }
+pub(crate) fn now() -> UnixMillis {
+    Timestamp::now().0.unsigned_abs()
+}
+
+/// What a banned player is shown.
+pub(crate) fn explain(ban: &Listing) -> Explanation {
+    let seconds_left = ban.until.map(|until| until.saturating_sub(now()).div_ceil(1000));
+    Explanation { reason: ban.reason.clone(), seconds_left }
 }

@@ -7,6 +7,7 @@ const [PITCH_X, PITCH_Z] = [16, 14]; // From one room to the next, in tiles.
 const WAYS = ["+x", "-x", "+y", "-y", "+z", "-z"];
 const SIDES = [[0, 1, 0], [1, -1, 0], [4, 0, 1], [5, 0, -1]]; // A socket's bit, and its step in x and z.
 const TILES_FROM = 6.5; // Pixels a tile.
+const OPENING_SCALE = 2.5; // The page opens no further out than this.
 const MOST_LISTED = 200;
 const NO_FIGHT = new Set(["start", "merchant", "spring", "gamble", "puzzle", "secret"]);
 const COLOUR = {
@@ -284,4 +285,8 @@ for (const [key, glyph, label] of LEGEND) {
 }
 setLevel(view.level);
 if (about.centre[0] || about.centre[2]) goTo(about.centre);
-else fit();
+else {
+  // One far room must not shrink the rest to a speck.
+  fit();
+  if (view.scale < OPENING_SCALE) Object.assign(view, { x: 0, z: 0, scale: OPENING_SCALE });
+}

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Charted, Companion, DeepRun, ExitPreview, PartyRequest, PartyWait, Reason, RunSummary, Scope, Status, growable,
+    moderation::ModerationNews,
     roads::{RoadNews, RoadRequest},
     trailing,
 };
@@ -84,6 +85,9 @@ pub enum Request {
     /// Something of the shared game on the roads.
     #[doc(hidden)]
     Roads(RoadRequest),
+    /// A chat command that the server carries out, such as `mute Ada 15m spam`.
+    #[doc(hidden)]
+    Command(String),
 }
 
 /// Why a request was refused. It is sent only when the reason is not obvious to the player.
@@ -213,6 +217,16 @@ pub enum Notice {
     /// News of the shared game on the roads. From revision 2.
     #[doc(hidden)]
     Roads(Box<RoadNews>),
+    /// What a moderator or the admin has done, or the answer to a command.
+    #[doc(hidden)]
+    Moderation(Box<ModerationNews>),
+}
+
+#[doc(hidden)]
+impl From<ModerationNews> for Notice {
+    fn from(news: ModerationNews) -> Notice {
+        Notice::Moderation(Box::new(news))
+    }
 }
 
 #[doc(hidden)]

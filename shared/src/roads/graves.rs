@@ -47,6 +47,10 @@ impl Roads {
         let gift = self.gift_for(fought);
         let at = self.event_time();
         self.edit(hero, |career| career.add(Count::Shades, 1));
+        // The owner may have been deleted during the fight.
+        if self.career(owner).is_none() {
+            return;
+        }
         self.edit(owner, |career| {
             if hero != owner {
                 career.add(Count::Gifts, 1);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Name,
+    Name, NameChange,
     content::{Count, Key},
     progress::{Build, Shards},
     world::{Cell, Depth},
@@ -130,6 +130,11 @@ impl Career {
     /// What they have earned, and not yet collected.
     pub fn owed(&self) -> Shards {
         Shards(self.earned.0.saturating_sub(self.collected.0))
+    }
+
+    /// Changes the name among those who have beaten its shade. Returns whether it was there.
+    pub fn change_winner_name(&mut self, change: &NameChange) -> bool {
+        change.apply_to_all(self.grave.iter_mut().flat_map(|grave| &mut grave.beaten_by).map(|win| &mut win.0))
     }
 
     pub(super) fn add(&mut self, count: Count, amount: u64) {

@@ -18,7 +18,7 @@ pub struct BackupDir {
 }
 
 impl BackupDir {
-    /// The folder that the world's `server.toml` names, or the default one if that file cannot be read.
+    /// The folder that the world's settings name, or the default one if they cannot be read.
     pub fn of(world: &Path) -> BackupDir {
         BackupDir::configured(world, &Config::read(world).unwrap_or_default())
     }

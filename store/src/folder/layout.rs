@@ -61,7 +61,7 @@ pub(super) fn folder_contents(folder: &Path) -> Result<FolderContents, Error> {
             MANIFEST | COUNTER | SWAP_READY | POSITION_FILE | SET_ASIDE_FILE => return Ok(FolderContents::World),
             name @ (DATABASE | BACKUPS) if is_used(name) => return Ok(FolderContents::World),
             DATABASE | BACKUPS | "recordings" | CONFIG_FILE | CONTENT_FOLDER | IDENTITY_FILE => {}
-            LOCK | SWAP_DRAFT | UNFINISHED_MANIFEST | "admin.json" => {}
+            LOCK | SWAP_DRAFT | UNFINISHED_MANIFEST | "admin.json" | "audit.jsonl" => {}
             _ if found == FolderContents::Vacant => found = FolderContents::Unrelated(name),
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! What a commit does inside its transaction: it writes records, and allocates, repairs and rebuilds rooms.
 
+use hollow_migrations::CURRENT;
+use hollow_realm::Renaming;
 use hollow_shared::{
     Seed,
     progress::Sheet,
@@ -57,6 +59,9 @@ impl<T: Transaction> Allocator<'_, T> {
             self.set(damage.key.clone(), None)?;
             self.committed.set_aside.push(damage.clone());
         }
+        for renaming in &change.renamings {
+            self.rename(renaming)?;
+        }
         for entry in &change.entries {
             self.write_entry(entry)?;
         }
@@ -83,6 +88,22 @@ impl<T: Transaction> Allocator<'_, T> {
         for &cell in &change.wanted_rooms {
             let room = self.readable_room(cell)?;
             self.committed.rooms.extend(room);
+        }
+        Ok(())
+    }
+
+    /// Rewrites or removes each record that holds a name. One that cannot be read is left for `repair`.
+    fn rename(&mut self, renaming: &Renaming) -> Result<(), T::Error> {
+        for key in &renaming.keys {
+            let Some(value) = self.transaction.get(key)? else { continue };
+            let Ok(entry) = Entry::read(CURRENT, &(key.clone(), value.to_vec())) else { continue };
+            let changed = entry.with_name_change(&renaming.change).map(|entry| entry.pair());
+            if changed.as_ref().is_none_or(|(new_key, _)| new_key != key) {
+                self.set(key.clone(), None)?;
+            }
+            if let Some((key, value)) = changed {
+                self.set(key, Some(value))?;
+            }
         }
         Ok(())
     }

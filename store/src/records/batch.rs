@@ -12,7 +12,8 @@ pub fn store_batch<S: KeyValueStore>(store: &S, batch: Batch) -> Result<Receipt,
     let charted = batch.charted.into_iter().map(|(name, cell)| Entry::Charted(name, cell));
     let entries = entries.chain(charted).chain(batch.sagas.into_iter().map(Entry::Saga));
     let entries = entries.chain(batch.roads.into_iter().map(Entry::Road)).collect();
-    let committed = store.commit(&Change { entries, wanted_rooms: batch.wanted_rooms, ..Change::default() })?;
+    let change = Change { renamings: batch.renamings, entries, wanted_rooms: batch.wanted_rooms, ..Change::default() };
+    let committed = store.commit(&change)?;
     for damage in &committed.set_aside {
         tracing::warn!("{damage}; it was set aside in {SET_ASIDE_FILE}, and made again");
     }

@@ -1,20 +1,21 @@
 //! The input and the result of one commit.
 
-use std::net::IpAddr;
-
+use hollow_realm::Renaming;
 use hollow_shared::world::{Cell, Fault, Room};
 
-use super::{codec::Entry, damage::Damage};
+use super::{account::Addresses, codec::Entry, damage::Damage};
 
 /// What one commit writes, and the rooms that it must return.
 #[derive(Clone, Debug, Default)]
 pub struct Change {
     /// Unreadable records to set aside and remove, before anything is written.
     pub to_set_aside: Vec<Damage>,
+    /// Heroes to rename or delete, before `entries` are written.
+    pub renamings: Vec<Renaming>,
     /// The records to write.
     pub entries: Vec<Entry>,
     /// Addresses whose bans are removed.
-    pub unbans: Vec<IpAddr>,
+    pub unbans: Vec<Addresses>,
     /// Rooms generated without looking at their neighbours. Each is allocated if its cell is free, and else ignored.
     pub pregenerated: Vec<Room>,
     /// Each is allocated if its cell is free, rebuilt if it cannot be read, and repaired.

@@ -1,12 +1,12 @@
 //! Encodes the game's values as records of the current save format, and decodes them.
 
+mod accounts;
 mod build;
 pub(crate) mod roads;
 
-use std::{fmt::Display, net::IpAddr};
+use std::fmt::Display;
 
 use glam::Vec2;
-pub use hollow_migrations::format4::Account;
 use hollow_migrations::{Pair, Record, RecordError, format1, format4 as layout, upgrade};
 use hollow_shared::{
     Name,
@@ -16,9 +16,11 @@ use hollow_shared::{
     world::{Biome, Cell, Depth, Placement, Room, RoomKind, Sockets, Spot, Tiles},
 };
 
+pub(crate) use self::accounts::{read_account, read_ban};
 use super::{
+    account::{Account, Addresses, Listing},
     damage::Damage,
-    keys::{RecordKey, account_key, ban_key, hero_key, room_key},
+    keys::{RecordKey, hero_key, room_key},
 };
 
 /// The index in these tables is the stored code. A new kind or biome needs a new format, so the lengths are fixed.
@@ -43,8 +45,8 @@ pub enum Entry {
     Hero(Sheet),
     /// A player's account.
     Account(Name, Account),
-    /// An address that may not log in.
-    Ban(IpAddr),
+    /// Addresses that may not log in.
+    Ban(Addresses, Listing),
     /// A room on a hero's map.
     Charted(Name, Cell),
     /// The result of a finished saga.
@@ -64,9 +66,7 @@ impl Entry {
             RecordKey::Room(cell) => read_room(cell, &value).map(Entry::Room),
             RecordKey::Hero(name) => read_hero(&name, &value).map(Entry::Hero),
             RecordKey::Account(name) => read_account(&name, &value).map(|account| Entry::Account(name, account)),
-            RecordKey::Ban(address) => {
-                layout::Ban::open(&key, &value).map(|_| Entry::Ban(address)).map_err(|cause| damaged(&cause))
-            }
+            RecordKey::Ban(addresses) => read_ban(addresses, &value).map(|listing| Entry::Ban(addresses, listing)),
             RecordKey::Charted(name, cell) => {
                 layout::Charted::open(&key, &value).map(|_| Entry::Charted(name, cell)).map_err(|cause| damaged(&cause))
             }
@@ -84,17 +84,13 @@ impl Entry {
         match self {
             Entry::Room(room) => room_pair(room),
             Entry::Hero(sheet) => hero_pair(sheet),
-            Entry::Account(name, account) => encode(account_key(name), account),
-            Entry::Ban(address) => encode(ban_key(*address), &layout::Ban),
+            Entry::Account(name, account) => accounts::account_pair(name, account),
+            Entry::Ban(addresses, listing) => accounts::ban_pair(*addresses, listing),
             Entry::Charted(name, cell) => encode(layout::chart_key(name.as_str(), (*cell).into()), &layout::Charted),
             Entry::Saga(record) => saga_pair(record),
             Entry::Road(record) => roads::pair(record),
         }
     }
-}
-
-pub(crate) fn read_account(name: &Name, value: &[u8]) -> Result<Account, Damage> {
-    Account::open(&account_key(name), value).map_err(|cause| Damage::new(&account_key(name), value, cause))
 }
 
 pub(crate) fn room_pair(room: &Room) -> Pair {

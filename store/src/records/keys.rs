@@ -2,12 +2,13 @@
 
 use std::{
     fmt::{self, Display},
-    net::IpAddr,
     str::FromStr,
 };
 
 use hollow_migrations::format4 as layout;
 use hollow_shared::{Name, world::Cell};
+
+use super::account::Addresses;
 
 /// A decoded key: which record it names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,8 +19,8 @@ pub enum RecordKey {
     Hero(Name),
     /// A player's account.
     Account(Name),
-    /// A banned address.
-    Ban(IpAddr),
+    /// A banned address, or range of them.
+    Ban(Addresses),
     /// A room on a hero's map.
     Charted(Name, Cell),
     /// The saga with this number.
@@ -85,8 +86,8 @@ pub(crate) fn account_key(name: &Name) -> Vec<u8> {
     layout::account_key(name.as_str())
 }
 
-pub(crate) fn ban_key(address: IpAddr) -> Vec<u8> {
-    layout::ban_key(&address.to_string())
+pub(crate) fn ban_key(addresses: Addresses) -> Vec<u8> {
+    layout::ban_key(&addresses.to_string())
 }
 
 /// Parses the name or address that follows `prefix` in a key. None unless it is spelt exactly as the game stores it.

@@ -6,10 +6,17 @@ use std::{collections::BinaryHeap, net::IpAddr};
 
 use hollow_migrations::{CURRENT, format4 as layout};
 use hollow_realm::History;
-use hollow_shared::{Name, progress::Sheet, protocol::Charted, world::Cell};
+use hollow_shared::{
+    Name,
+    progress::Sheet,
+    protocol::Charted,
+    roads::{RoadRecord, UnixMillis},
+    world::Cell,
+};
 
 use super::{
-    codec::{self, Account, Entry},
+    account::{Account, Addresses, Listing},
+    codec::{self, Entry},
     damage::Damage,
     key_value::KeyValueStore,
     keys::{self, RecordKey},
@@ -31,9 +38,48 @@ pub fn account<S: KeyValueStore>(store: &S, name: &Name) -> Result<Result<Option
     Ok(account.transpose().inspect_err(|damage| store.report_damage(damage)))
 }
 
-/// Whether exactly this address is banned.
-pub fn is_banned<S: KeyValueStore>(store: &S, address: IpAddr) -> Result<bool, S::Error> {
-    Ok(store.value(&keys::ban_key(address))?.is_some())
+/// The ban of exactly these addresses, which may have lapsed. One that cannot be read holds for ever.
+pub fn ban<S: KeyValueStore>(store: &S, addresses: Addresses) -> Result<Option<Listing>, S::Error> {
+    Ok(store.value(&keys::ban_key(addresses))?.map(|value| codec::read_ban(addresses, &value).unwrap_or_default()))
+}
+
+/// Of the bans that now cover an address, the one that lasts longest.
+pub fn ban_covering<S: KeyValueStore>(
+    store: &S,
+    address: IpAddr,
+    now: UnixMillis,
+) -> Result<Option<(Addresses, Listing)>, S::Error> {
+    let mut bans = Vec::new();
+    for addresses in Addresses::covering(address) {
+        bans.extend(ban(store, addresses)?.filter(|ban| ban.holds_at(now)).map(|ban| (addresses, ban)));
+    }
+    Ok(bans.into_iter().max_by_key(|(_, ban)| ban.until.unwrap_or(UnixMillis::MAX)))
+}
+
+/// Every account, and then every ban of addresses.
+pub fn access<S: KeyValueStore>(store: &S) -> impl Iterator<Item = Result<Entry, S::Error>> {
+    entries(store, &[layout::ACCOUNT]).chain(entries(store, &[layout::BAN]))
+}
+
+/// Every seal that has been wounded, and every waygate that has been paid into.
+pub fn seals_and_gates<S: KeyValueStore>(store: &S) -> Result<Vec<RoadRecord>, S::Error> {
+    let entries = entries(store, &[layout::SEAL]).chain(entries(store, &[layout::GATE]));
+    let record = |entry| if let Entry::Road(record) = entry { Some(record) } else { None };
+    entries.filter_map(|entry| entry.map(record).transpose()).collect()
+}
+
+/// When a hero last played, if that is known.
+pub fn last_seen<S: KeyValueStore>(store: &S, name: &Name) -> Result<Option<UnixMillis>, S::Error> {
+    let key = layout::career_key(name.as_str());
+    Ok(match store.value(&key)?.map(|value| codec::roads::read(&key, &value)) {
+        Some(Ok(RoadRecord::Career(career))) => Some(career.last_seen).filter(|&time| time > 0),
+        _ => None,
+    })
+}
+
+fn entries<'a, S: KeyValueStore>(store: &'a S, prefix: &'a [u8]) -> impl Iterator<Item = Result<Entry, S::Error>> {
+    let read = |pair| Entry::read(CURRENT, &pair).inspect_err(|damage| store.report_damage(damage)).ok();
+    store.with_prefix(prefix).filter_map(move |pair| pair.map(read).transpose())
 }
 
 /// The rooms on a hero's map, sorted so that the nearest to the hero comes last.

@@ -5,7 +5,6 @@ mod commit;
 mod journalling;
 
 use std::{
-    net::IpAddr,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock},
 };
@@ -13,11 +12,14 @@ use std::{
 pub use audit::Audit;
 use hollow_common::{Error, error::OnFile, files};
 use hollow_migrations::{
-    Pair, Record,
-    format2::{ACCOUNT, COMMITS, Commits, HERO, ROOM},
+    CURRENT, Pair, Record,
+    format2::{ACCOUNT, COMMITS, Commits, HERO, ROOM, room_key},
 };
 use hollow_realm::{Batch, History, Receipt};
-use hollow_shared::{Name, Seed, world::Generator};
+use hollow_shared::{
+    Name, Seed,
+    world::{Generator, Room},
+};
 
 use super::{
     counter::CommitCounter,
@@ -31,7 +33,7 @@ use crate::{
     health::{Health, ProblemKind},
     journal::Journal,
     mutex::lock,
-    records::{Account, Change, Committed, Damage, KeyValueStore, keys::parse_key_text, queries, store_batch},
+    records::{Account, Change, Committed, Damage, Entry, KeyValueStore, keys::parse_key_text, queries, store_batch},
 };
 
 /// An open database. Any thread may use it.
@@ -158,9 +160,17 @@ impl Database {
         queries::account(self, name)
     }
 
-    /// Whether exactly this address is banned.
-    pub fn is_banned(&self, address: IpAddr) -> Result<bool, Error> {
-        queries::is_banned(self, address)
+    /// The readable rooms from `first` to the cell that is `length` cells further east, without that one.
+    pub fn rooms_in_row(&self, first: [i32; 3], length: i32) -> Result<Vec<Room>, Error> {
+        let [x, y, z] = first;
+        let mut rooms = Vec::new();
+        for pair in self.tree.range(room_key(first)..room_key([x.saturating_add(length), y, z])) {
+            let (key, value) = pair.map_err(describe_error).cannot("read", &self.path)?;
+            if let Ok(Entry::Room(room)) = Entry::read(CURRENT, &(key.to_vec(), value.to_vec())) {
+                rooms.push(room);
+            }
+        }
+        Ok(rooms)
     }
 
     /// What a realm starts with. This reads every hero.

@@ -5,6 +5,7 @@ mod candidates;
 mod catalog;
 mod completeness;
 mod maintenance;
+mod past_hero;
 mod recover;
 mod replay;
 mod restore;
@@ -19,6 +20,7 @@ use std::{
 pub use catalog::{Catalog, TimeRange};
 use hollow_common::{Error, error::OnFile, files, timestamp::Timestamp};
 pub use maintenance::Maintenance;
+pub use past_hero::PastHero;
 pub use recover::{RecoverOptions, RecoverReport, recover};
 pub use replay::replay;
 pub use restore::{RestoreSource, restore};

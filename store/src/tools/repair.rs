@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     folder::{Folder, Manifest},
-    records::{Account, Change, Damage, Entry, RecordKey, SET_ASIDE_FILE},
+    records::{Account, Change, Damage, Entry, Listing, RecordKey, SET_ASIDE_FILE},
     sled::Database,
 };
 
@@ -140,7 +140,9 @@ fn repair_commits(manifest: &Manifest, FaultyRecords { mut rooms, unreadable }: 
                 let locked = Account { reset_hash: Some(renetcode::generate_random_bytes()), ..Account::default() };
                 first.entries.push(Entry::Account(name, locked));
             }
-            RecordKey::Ban(address) if manifest.format > 1 => first.entries.push(Entry::Ban(address)),
+            RecordKey::Ban(address) if manifest.format > 1 => {
+                first.entries.push(Entry::Ban(address, Listing::default()))
+            }
             _ => {}
         }
         first.to_set_aside.push(damage);

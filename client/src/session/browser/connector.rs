@@ -102,6 +102,10 @@ impl Profile for StoredProfile {
         }
     }
 
+    fn recovery_codes(&mut self, world: WorldId) -> Vec<String> {
+        page_script::items_under(&keys_folder(world)).unwrap_or_default()
+    }
+
     fn replace_key(&mut self, world: WorldId, name: &Name, key: &AccountKey) -> Result<(), Failure> {
         let item = key_item(world, name);
         let code = key.recovery_code();
@@ -114,7 +118,11 @@ impl Profile for StoredProfile {
 }
 
 fn key_item(world: WorldId, name: &Name) -> String {
-    format!("keys/{:032x}/{}", u128::from_be_bytes(world.0), name.as_str().to_lowercase())
+    keys_folder(world) + &name.as_str().to_lowercase()
+}
+
+fn keys_folder(world: WorldId) -> String {
+    format!("keys/{:032x}/", u128::from_be_bytes(world.0))
 }
 
 fn read_or_create(item: &str, value: &str) -> Result<String, Failure> {

@@ -1,4 +1,4 @@
-//! Shows the state of the connection and the frame rate: the ping, the reconnecting banner, and the F3 panel.
+//! Shows the state of the connection and the frame rate: the ping, a coming stop, the reconnecting banner, and the F3 panel.
 
 use bevy::prelude::*;
 
@@ -9,10 +9,12 @@ use crate::{
     state::Step,
     ui::{
         labels::failure_keys,
+        moderation::Moderation,
         toolkit::{
             context::UiContext,
             element::{Element, column, cover, row},
             page_stack::Pages,
+            widgets::clock,
         },
     },
 };
@@ -62,6 +64,14 @@ pub fn ping(ui: &UiContext) -> Element {
         ui.icon("signal", 16.0),
         ui.muted("", 12.0).bind_text(|ui| ui.tr_with("unit-milliseconds", &[("count", &milliseconds(ui))])),
     ])
+}
+
+pub fn countdown(ui: &UiContext) -> Element {
+    let text = ui.strong("", 13.0).coloured(ui.palette.gold).bind_text(|ui| {
+        let left = ui.get::<Moderation>().stops_at.unwrap_or_default() - ui.get::<Time<Real>>().elapsed_secs_f64();
+        ui.tr_with("moderation-countdown", &[("time", &clock(left.ceil() as u32))])
+    });
+    ui.panel().padding(12.0, 4.0).when(|ui| ui.get::<Moderation>().stops_at.is_some()).child(text)
 }
 
 pub fn panel(ui: &UiContext) -> Element {

@@ -6,6 +6,7 @@ pub mod fallen;
 mod hero;
 pub mod map;
 pub mod pause;
+pub mod player_actions;
 pub mod roads;
 pub mod social;
 pub mod trade;

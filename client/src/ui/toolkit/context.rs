@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
     text::LetterSpacing,
 };
-use hollow_shared::replica::View;
+use hollow_shared::{Name, replica::View};
 
 use super::element::{Element, column};
 use crate::{
@@ -91,6 +91,12 @@ impl<'w> UiContext<'w> {
 
     pub fn connection(&self) -> Option<&'w Connection> {
         self.world.get_resource()
+    }
+
+    /// The hero's name as the server keeps it. An admin may have changed it.
+    pub fn own_name(&self) -> &'w Name {
+        let welcome = self.connection().and_then(|connection| connection.session.replica().welcome());
+        welcome.map_or(self.settings.name(), |welcome| &welcome.name)
     }
 
     pub fn device(&self) -> Device {

@@ -24,6 +24,8 @@ pub enum Field {
     HostPassword,
     Recovery,
     Chat,
+    /// Why a player is reported, muted, kicked or banned.
+    Reason,
 }
 
 impl Field {
@@ -38,6 +40,7 @@ impl Field {
             Field::Password | Field::HostPassword => ("field-password", "field-password-hint", 128),
             Field::Recovery => ("field-recovery", "field-recovery-hint", 80),
             Field::Chat => ("field-chat", "field-chat-hint", hollow_shared::protocol::MAX_CHAT_CHARS),
+            Field::Reason => ("field-reason", "field-reason-hint", 120),
         }
     }
 

@@ -50,6 +50,8 @@ pub enum Page {
     Afresh,
     Account,
     Players,
+    /// Muting, reporting or moderating one player.
+    PlayerActions,
     Chat,
     Cards,
     Fallen,

@@ -32,7 +32,11 @@ impl ProfileDir<'_> {
 
     fn key_path(&self, world: WorldId, name: &Name) -> PathBuf {
         let file = short_hash(&name.as_str().to_lowercase());
-        self.0.join("worlds").join(HEXLOWER.encode(&world.0)).join(file).with_extension("key")
+        self.world_path(world).join(file).with_extension("key")
+    }
+
+    fn world_path(&self, world: WorldId) -> PathBuf {
+        self.0.join("worlds").join(HEXLOWER.encode(&world.0))
     }
 }
 
@@ -52,6 +56,11 @@ impl Profile for ProfileDir<'_> {
             Some(Code::Recovery(key)) => Ok(key),
             _ => Err(failure(&path, "it is damaged; enter the hero's recovery code, or ask the admin for a new one")),
         }
+    }
+
+    fn recovery_codes(&mut self, world: WorldId) -> Vec<String> {
+        let files = fs::read_dir(self.world_path(world)).into_iter().flatten().flatten();
+        files.filter_map(|file| files::read_secret(&file.path()).ok()).collect()
     }
 
     fn replace_key(&mut self, world: WorldId, name: &Name, key: &AccountKey) -> Result<(), Failure> {

@@ -17,6 +17,8 @@ use crate::wire::{TIMEOUT_SECONDS, TOKEN_ADDRESS};
 const PROTOCOL_ID: u64 = u64::from_be_bytes(*b"HollowSp");
 /// netcode finds a client by linear scan, so connections are spread over tables of about this many.
 const CLIENTS_PER_TABLE: usize = 32;
+/// These bits of a connection's id are the index of its table, so that adding tables moves no connection.
+const TABLE_MASK: u64 = 0xffff;
 
 #[derive(Debug)]
 pub(super) struct NetcodeTables {
@@ -27,23 +29,30 @@ pub(super) struct NetcodeTables {
 
 impl NetcodeTables {
     pub fn new(max_players: usize) -> NetcodeTables {
-        let key = generate_random_bytes();
-        let new_table = |_| {
-            NetcodeServer::new(ServerConfig {
-                current_time: Duration::ZERO,
+        let mut tables = NetcodeTables { key: generate_random_bytes(), tables: Vec::new() };
+        tables.reserve(max_players.max(1));
+        tables
+    }
+
+    /// Adds tables, if there are too few for this many players.
+    pub fn reserve(&mut self, max_players: usize) {
+        let current_time = self.tables.first().map_or(Duration::ZERO, NetcodeServer::current_time);
+        while self.tables.len() * CLIENTS_PER_TABLE < max_players {
+            self.tables.push(NetcodeServer::new(ServerConfig {
+                current_time,
                 // Leaves room for an uneven spread, and for connections that are being replaced.
                 max_clients: CLIENTS_PER_TABLE * 4,
                 protocol_id: PROTOCOL_ID,
                 public_addresses: vec![TOKEN_ADDRESS],
-                authentication: ServerAuthentication::Secure { private_key: key },
-            })
-        };
-        NetcodeTables { key, tables: (0..max_players.div_ceil(CLIENTS_PER_TABLE).max(1)).map(new_table).collect() }
+                authentication: ServerAuthentication::Secure { private_key: self.key },
+            }));
+        }
     }
 
     /// A connect token with a new, random connection id.
     pub fn generate_token(&self, now: Duration, lifetime: Duration) -> Option<ConnectToken> {
-        let id = u64::from_le_bytes(generate_random_bytes());
+        let random = u64::from_le_bytes(generate_random_bytes());
+        let id = (random & !TABLE_MASK) | ((random & TABLE_MASK) % self.tables.len() as u64);
         let addresses = vec![TOKEN_ADDRESS];
         ConnectToken::generate(now, PROTOCOL_ID, lifetime.as_secs(), id, TIMEOUT_SECONDS, addresses, None, &self.key)
             .ok()
@@ -56,7 +65,7 @@ impl NetcodeTables {
 
     /// The table that holds a connection. Ids are random, so they spread evenly.
     pub fn table(&mut self, id: ConnectionId) -> &mut NetcodeServer {
-        let index = id.0 % self.tables.len() as u64;
+        let index = (id.0 & TABLE_MASK) % self.tables.len() as u64;
         &mut self.tables[index as usize]
     }
 

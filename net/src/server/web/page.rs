@@ -19,7 +19,10 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wa
 
 pub(super) fn respond(config: &WebConfig, index: Option<String>, headers: &HeaderMap) -> Response {
     let page = match index {
-        Some(index) => with_world(&index, &config.name, &config.motd, &headers::origin(headers).unwrap_or_default()),
+        Some(index) => {
+            let (name, motd) = config.world.name_and_motd();
+            with_world(&index, &name, &motd, &headers::origin(headers).unwrap_or_default())
+        }
         None => {
             let host = headers::host(headers).map_or("HOST".into(), |host| host.to_string());
             NO_FILES_PAGE.replace("{host}", &escape(host))

@@ -9,18 +9,19 @@ use std::{
 use axum::{
     Extension, Router,
     extract::{Request, State, WebSocketUpgrade},
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    http::{HeaderMap, HeaderValue, StatusCode, Uri, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
 };
 use hollow_realm::Rate;
 use renetcode::NETCODE_MAX_PACKET_BYTES;
+use tokio::sync::Semaphore;
 
 use super::{
     WebConfig, files, headers,
     login_socket::{self, ServeLogin},
-    page, play_socket,
+    page, play_socket, world_pages,
 };
 use crate::{
     server::{
@@ -35,6 +36,8 @@ use crate::{
 /// Requests from one address: this many at once, and one more each interval. A first visit makes about a hundred.
 const REQUEST_BURST: u32 = 1000;
 const REQUEST_INTERVAL: Duration = Duration::from_millis(50);
+/// So the map takes at most one core, and leaves threads for the game's files.
+const MAX_MAP_READERS: usize = 1;
 const MAX_PLAY_SOCKETS_PER_ADDRESS: usize = 64;
 /// tungstenite's default is 128 KiB for each socket.
 const SOCKET_BUFFER_BYTES: usize = 2048;
@@ -58,6 +61,7 @@ struct Site {
     requests: RateLimit,
     logins: OpenLimit,
     play_sockets: OpenLimit,
+    map_readers: Arc<Semaphore>,
     untrusted_proxy_warning: Once,
 }
 
@@ -66,6 +70,7 @@ pub(super) fn router(config: WebConfig, queue: WebSocketQueue, serve_login: Serv
         requests: RateLimit::new(Rate::new(REQUEST_INTERVAL, REQUEST_BURST), config.limits_loopback),
         logins: OpenLimit::new(FileBudget::global().per_listener(), MAX_OPEN_PER_ADDRESS),
         play_sockets: OpenLimit::new(usize::MAX, MAX_PLAY_SOCKETS_PER_ADDRESS),
+        map_readers: Arc::new(Semaphore::new(MAX_MAP_READERS)),
         untrusted_proxy_warning: Once::new(),
         config,
         queue,
@@ -74,6 +79,10 @@ pub(super) fn router(config: WebConfig, queue: WebSocketQueue, serve_login: Serv
     Router::new()
         .route("/", get(index))
         .route("/index.html", get(index))
+        .route("/status", get(status))
+        .route("/map", get(map))
+        .route("/map/", get(map))
+        .route("/map/{*path}", get(map))
         .route(LOGIN_PATH, get(login).route_layer(middleware::from_fn(require_same_origin)))
         .route(PLAY_PATH, get(play).route_layer(middleware::from_fn(require_same_origin)))
         .route("/{*path}", get(file))
@@ -104,6 +113,15 @@ async fn check_request(
 
 async fn index(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
     page::respond(&site.config, files::read_index(&site.config.folder).await, &headers)
+}
+
+async fn status(State(site): State<Arc<Site>>) -> Response {
+    world_pages::status(&*site.config.world)
+}
+
+async fn map(State(site): State<Arc<Site>>, uri: Uri) -> Response {
+    let path = uri.path().trim_start_matches("/map").trim_start_matches('/');
+    world_pages::map(site.config.world.clone(), site.map_readers.clone(), path.into()).await
 }
 
 async fn file(State(site): State<Arc<Site>>, request: Request) -> Response {

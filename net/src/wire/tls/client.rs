@@ -16,7 +16,7 @@ pub(crate) fn new_connection() -> Result<ClientConnection, rustls::Error> {
     let provider = provider();
     let verifier = Arc::new(SignatureOnlyVerifier(provider.signature_verification_algorithms));
     let config = ClientConfig::builder_with_provider(provider.into())
-        .with_safe_default_protocol_versions()?
+        .with_protocol_versions(&[&rustls::version::TLS13])?
         .dangerous()
         .with_custom_certificate_verifier(verifier)
         .with_no_client_auth();

@@ -78,7 +78,7 @@ impl Identity {
         let key = PrivateKeyDer::from_pem_slice(pem).ok()?;
         let fingerprint = fingerprint(&certificate);
         let builder = ServerConfig::builder_with_provider(provider().into());
-        let builder = builder.with_safe_default_protocol_versions().ok()?.with_no_client_auth();
+        let builder = builder.with_protocol_versions(&[&rustls::version::TLS13]).ok()?.with_no_client_auth();
         let mut config = builder.with_single_cert(vec![certificate], key).ok()?;
         config.send_tls13_tickets = 0;
         Some(Identity { config: config.into(), fingerprint })

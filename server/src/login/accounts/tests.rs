@@ -8,7 +8,8 @@ use std::{
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use hollow_net::wire::code::AccountKey;
-use hollow_shared::Seed;
+use hollow_shared::{Seed, protocol::Reason};
+use hollow_store::config::Config;
 
 use super::*;
 
@@ -29,11 +30,18 @@ fn stall_commits(accounts: &mut Accounts) -> (Receiver<usize>, Sender<()>) {
 }
 
 fn open() -> Accounts {
-    Accounts::open(Arc::new(Database::volatile(Seed(1)).unwrap()), &Config::default(), b"pass").unwrap()
+    Accounts::open(Arc::new(Database::volatile(Seed(1)).unwrap()), b"pass").unwrap()
 }
 
 fn log_in(accounts: &Accounts, name: &str, key: &AccountKey) -> Result<(), Reason> {
-    accounts.admit(&key.sign_credentials(name.parse().unwrap(), b"binding"), Ipv4Addr::LOCALHOST.into(), |_| Ok(()))
+    accounts
+        .admit(
+            &key.sign_credentials(name.parse().unwrap(), b"binding"),
+            Ipv4Addr::LOCALHOST.into(),
+            &Config::default(),
+            |_, _| Ok(()),
+        )
+        .map_err(|refusal| refusal.reason)
 }
 
 #[test]
@@ -76,4 +84,19 @@ fn only_one_of_simultaneous_first_logins_gets_a_name_and_its_look_alikes() {
 
     assert_eq!(outcomes.iter().filter(|outcome| outcome.is_ok()).count(), 1);
     assert_eq!(outcomes.iter().filter(|&&outcome| outcome == Err(Reason::NameTaken)).count(), 5);
+}
+
+#[test]
+fn a_new_player_cannot_pass_for_the_server_or_its_staff_unless_the_admin_allows_the_name() {
+    let accounts = &open();
+    let join = |name| log_in(accounts, name, &AccountKey::random());
+
+    for name in ["Server", "ADMIN", "Аdmin", "Admin 2", "_server_", "M0derator", "Server Admin", "Админ", "Nameless"]
+    {
+        assert_eq!(join(name), Err(Reason::NameTaken), "{name}");
+    }
+    assert_eq!(["Observer", "Badminton", "Modest"].map(join), [Ok(()); 3]);
+    let allowed = Account { allow: Some(Listing::default()), ..Account::default() };
+    accounts.write(&accounts.lock(&"Admin".parse().unwrap()), allowed).unwrap();
+    assert_eq!(join("Admin"), Ok(()));
 }

@@ -13,7 +13,12 @@ use crate::{
     combat::{CueKind, EnemyKind, Goal, Pose},
     content::{Count, Ground, StatusEffect},
     progress::{Card, Choice, Deal, DraftKind, Find, Item, Refusal, Slot},
-    protocol::{Denial, Notice, PartyRequest, Reason, Request, Scope, decode, encode, login::Answer, roads::Foe},
+    protocol::{
+        Denial, Notice, PartyRequest, Reason, Request, Scope, decode, encode,
+        login::Answer,
+        moderation::{CommandError, RefusalDetail, Role, Verb},
+        roads::Foe,
+    },
     saga::{Class, HallKind, Mark, News, Overlord, PropKind, SagaReplica, Side, Sign, Speaker, Theme},
     world::{Biome, Direction, RoomKind},
 };
@@ -138,6 +143,9 @@ fn what_the_server_sends_still_reads_the_same_to_a_released_client() {
     named("Event", samples::road_events())
         .iter()
         .for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
+    named("ModerationNews", samples::moderation_news())
+        .iter()
+        .for_each(|(name, sample)| assert_still_written(name, &encode(sample)));
     let [whole, difference] = samples::snapshots();
     assert_still_written("Snapshot, whole", &whole);
     assert_still_written("Snapshot, difference", &difference);
@@ -174,7 +182,7 @@ fn everything_that_is_sent_as_a_number_keeps_its_number_and_is_recorded() {
     let mut lists = enums! {
         Answer Request Notice PartyRequest Deal News Speaker CueKind Reason Denial Refusal Scope Card Slot Goal Direction
         RoomKind Biome Ground Overlord Class Theme HallKind PropKind Mark Sign Side Choice DraftKind Find StatusEffect
-        Foe Count
+        Foe Count Role Verb CommandError RefusalDetail
     };
     let (dungeon, citadel): (Vec<_>, Vec<_>) = EnemyKind::all().partition(|kind| kind.0 < 128);
     lists.push(("enemies", dungeon.iter().map(|kind| kind.key().into()).collect()));

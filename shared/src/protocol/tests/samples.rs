@@ -13,6 +13,7 @@ use crate::{
         Charted, Companion, DeepRun, Denial, Entered, Frame, Inputs, Loadout, Notice, Own, PartyRequest, Reason,
         Request, Scope, Status, Visit, Welcome, encode,
         login::{Answer, Credentials, Hello, WorldId},
+        moderation::{CommandError, Explanation, ModerationNews, Role, Verb},
         roads::{
             CareerView, Event, Foe, GateView, GraveView, Heroes, Overview, RoadNews, RoadRequest, RoadView, SealView,
             Sites,
@@ -95,6 +96,7 @@ pub fn requests() -> Vec<Request> {
             exit: Some(Direction::Up),
             visit: visit(),
         },
+        Request::Command("/kick Bram".into()),
     ]
 }
 
@@ -189,6 +191,27 @@ pub fn notices() -> Vec<Notice> {
         Notice::Drafted(Choice::Reroll),
         Notice::Found(Find::Shards(Shards(300))),
         RoadNews::Won(Foe::Shade).into(),
+        ModerationNews::Unmuted.into(),
+    ]
+}
+
+pub fn moderation_news() -> Vec<ModerationNews> {
+    let why = |seconds| Explanation { reason: "spam".into(), seconds_left: Some(seconds) };
+    vec![
+        ModerationNews::Role(Role::Host),
+        ModerationNews::Ignoring(bram(), true),
+        ModerationNews::Muted(why(300)),
+        ModerationNews::Unmuted,
+        ModerationNews::Dismissed(why(301)),
+        ModerationNews::Done(Verb::Ban, bram()),
+        ModerationNews::Failed(CommandError::AdminOnly),
+        ModerationNews::Reported { by: ada(), name: bram(), reason: "spam".into() },
+        ModerationNews::Stopping(why(302)),
+        ModerationNews::StopCancelled,
+        ModerationNews::Gift(Shards(300), Some("potion".into())),
+        ModerationNews::Renamed(bram()),
+        ModerationNews::TurnedBack,
+        ModerationNews::Deleted,
     ]
 }
 

@@ -8,7 +8,10 @@ use std::{
 };
 
 use hollow_common::Error;
-use hollow_migrations::format4::{ACCOUNT, BAN};
+use hollow_migrations::{
+    CURRENT,
+    format4::{ACCOUNT, BAN},
+};
 use hollow_shared::Seed;
 
 use super::{Catalog, candidates::candidates, catalog::Route, completeness::incomplete_reason, replay};
@@ -18,7 +21,7 @@ use crate::{
         config::{CONFIG_FILE, Config},
     },
     journal::Position,
-    records::{Account, Entry},
+    records::{Account, Addresses, Entry, Listing},
     sled::Database,
 };
 
@@ -74,12 +77,34 @@ impl Access {
         for (key, _) in Access::of(database)?.0.iter().filter(|(key, _)| key[0] == BAN) {
             database.unload(key)?;
         }
+        let is_older = manifest.format < CURRENT;
         for pair in self.0.clone() {
-            if Entry::read(manifest.format, &pair).is_ok() || database.value(&pair.0)?.is_none() {
-                database.load(pair)?;
-            }
+            let pair = match Entry::read(CURRENT, &pair) {
+                Ok(Entry::Account(name, account)) if is_older => Entry::Account(name, account.basic()).pair(),
+                Ok(Entry::Ban(Addresses::Range(_), _)) if is_older => continue,
+                Ok(Entry::Ban(address, _)) if is_older => Entry::Ban(address, Listing::default()).pair(),
+                Err(_) if database.value(&pair.0)?.is_some() => continue,
+                _ => pair,
+            };
+            database.load(pair)?;
         }
         Ok(())
+    }
+
+    /// What [`Access::copy_into`] must leave out for a world of `format`, if anything.
+    pub fn lost_in(&self, format: u32) -> Option<String> {
+        let is_newer = |pair| match Entry::read(CURRENT, &pair) {
+            Ok(Entry::Account(_, account)) => {
+                account.mute.is_some()
+                    || account.moderator.is_some()
+                    || account.ban.is_some_and(|ban| ban.until.is_some())
+            }
+            Ok(Entry::Ban(addresses, ban)) => matches!(addresses, Addresses::Range(_)) || ban.until.is_some(),
+            _ => false,
+        };
+        (format < CURRENT && self.0.clone().into_iter().any(is_newer)).then(|| {
+            format!("moderators, mutes, banned ranges and the ends of bans, which format {format} cannot hold")
+        })
     }
 
     /// Describes what replacing this with `older` would revert, one line for each kind of change.
@@ -94,21 +119,25 @@ impl Access {
                 |name: &str| test(accounts.get(name).unwrap_or(&missing), old_accounts.get(name).unwrap_or(&missing));
             all_names.iter().copied().filter(|name| passes(name)).cloned().collect()
         };
-        let mut unbanned = names(|now, old| now.banned && !old.banned);
+        let mut unbanned = names(|now, old| now.ban.is_some() && old.ban.is_none());
         unbanned.extend(addresses.difference(&old_addresses).cloned());
-        let mut banned = names(|now, old| !now.banned && old.banned);
+        let mut banned = names(|now, old| now.ban.is_none() && old.ban.is_some());
         banned.extend(old_addresses.difference(&addresses).cloned());
         let kinds = [
             ("no longer banned", unbanned),
             ("banned again", banned),
-            ("off the allow list", names(|now, old| now.allowed && !old.allowed)),
-            ("on the allow list again", names(|now, old| !now.allowed && old.allowed)),
+            ("off the allow list", names(|now, old| now.allow.is_some() && old.allow.is_none())),
+            ("on the allow list again", names(|now, old| now.allow.is_none() && old.allow.is_some())),
+            ("no longer muted", names(|now, old| now.mute.is_some() && old.mute.is_none())),
+            ("muted again", names(|now, old| now.mute.is_none() && old.mute.is_some())),
+            ("no longer moderators", names(|now, old| now.moderator.is_some() && old.moderator.is_none())),
+            ("moderators again", names(|now, old| now.moderator.is_none() && old.moderator.is_some())),
             ("older keys work again for", names(|now, old| old.key_hash.is_some() && old.key_hash != now.key_hash)),
             (
                 "older one-use codes work again for",
                 names(|now, old| old.reset_hash.is_some() && old.reset_hash != now.reset_hash),
             ),
-            ("names that anyone may claim again", names(|now, old| has_owner(now) && !has_owner(old))),
+            ("names that anyone may claim again", names(|now, old| now.has_owner() && !old.has_owner())),
         ];
         kinds
             .into_iter()
@@ -122,9 +151,9 @@ impl Access {
         let mut accounts = BTreeMap::new();
         let mut bans = BTreeSet::new();
         for pair in self.0.clone() {
-            match Entry::read(hollow_migrations::CURRENT, &pair) {
+            match Entry::read(CURRENT, &pair) {
                 Ok(Entry::Account(name, account)) => drop(accounts.insert(name.to_string(), account)),
-                Ok(Entry::Ban(address)) => drop(bans.insert(address.to_string())),
+                Ok(Entry::Ban(address, _)) => drop(bans.insert(address.to_string())),
                 _ => {}
             }
         }
@@ -138,7 +167,7 @@ pub(super) fn file_changes(world: &Path, staged: &Path) -> Vec<String> {
         |name: &str| matches!((fs::read(world.join(name)), fs::read(staged.join(name))), (Ok(a), Ok(b)) if a != b);
     let mut changes = Vec::new();
     if differs(CONFIG_FILE) {
-        match (Config::read(world), Config::read(staged)) {
+        match (Config::read_file(world), Config::read_file(staged)) {
             (Ok(now), Ok(old)) if now == old => {}
             (Ok(now), Ok(old)) => {
                 changes.push(format!("settings in {CONFIG_FILE}: {}", now.keys_that_differ(&old).join(", ")))
@@ -150,10 +179,6 @@ pub(super) fn file_changes(world: &Path, staged: &Path) -> Vec<String> {
         changes.push(format!("the certificate in {IDENTITY_FILE}, so players will be told that it has changed"));
     }
     changes
-}
-
-fn has_owner(account: &Account) -> bool {
-    account.key_hash.is_some() || account.reset_hash.is_some()
 }
 
 fn format_change(kind: &str, names: &[String]) -> String {

@@ -93,7 +93,7 @@ pub fn recover(world: &Path, options: &RecoverOptions) -> Result<RecoverReport, 
         if options.to.is_some() {
             let (access, warning) = Access::current(world, &folder, &staging)?;
             access.copy_into(builder.database(), manifest)?;
-            lost_access = warning.map(|lost| format!("it lacks {lost}"));
+            lost_access = warning.or(access.lost_in(manifest.format)).map(|lost| format!("it lacks {lost}"));
         }
         stage_missing_files(world, &replayed, &staging, options.is_identity)?;
 

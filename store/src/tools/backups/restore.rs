@@ -117,6 +117,7 @@ pub fn restore(source: &RestoreSource, world: &Path, replace: bool, keep_access:
             if !keep_access {
                 reverted.extend(current.changes_to(&restored));
             }
+            reverted.extend(current.lost_in(manifest.format).filter(|_| keep_access));
             reverted.extend(lost.clone());
         }
         (Some(Err(_)), Some(_)) => reverted.push("any keys and bans since the backup, which cannot be read".into()),

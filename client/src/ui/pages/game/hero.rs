@@ -64,7 +64,7 @@ pub fn page(ui: &UiContext) -> Element {
         .children(figures(ui, &status.stats).map(|(icon, key, _, text)| line(icon, key, text)))
         .child(line("dash", "hero-dash", dash));
     let career = column(5.0).children([
-        row(7.0).children([ui.icon("person", 16.0), clipped(ui.strong(ui.settings.name().as_str(), 15.0))]),
+        row(7.0).children([ui.icon("person", 16.0), clipped(ui.strong(ui.own_name().as_str(), 15.0))]),
         line("door", "hero-run", status.run.to_string()),
         line("skull", "hero-kills", run.kills.to_string()),
         line("rotate", "hero-time", clock(run.seconds.try_into().unwrap_or(u32::MAX))),

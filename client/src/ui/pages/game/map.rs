@@ -239,7 +239,7 @@ fn fit(places: impl Iterator<Item = Vec2>, size: Vec2, zoom: i32) -> (f32, Vec2)
 pub fn deepest(ui: &UiContext) -> Element {
     let runs = ui.get::<WorldMap>().deepest();
     let lines = runs.iter().enumerate().map(|(index, run)| {
-        let colour = if run.name == *ui.settings.name() { ui.palette.gold } else { ui.palette.cream };
+        let colour = if run.name == *ui.own_name() { ui.palette.gold } else { ui.palette.cream };
         row(10.0).children([
             ui.muted((index + 1).to_string(), 15.0).width(22.0),
             ui.text(run.name.as_str(), FontFace::Strong, 15.0, colour),

@@ -5,9 +5,10 @@ use std::time::Duration;
 use bevy::prelude::*;
 use hollow_shared::{
     Name,
-    protocol::{PartyRequest, Request, Scope},
+    protocol::{PartyRequest, Request, Scope, moderation::Role},
 };
 
+use super::player_actions;
 use crate::{
     config::Action,
     input::Device,
@@ -16,6 +17,7 @@ use crate::{
     state::Step,
     ui::{
         hud::ChatLog,
+        moderation::Moderation,
         pages::clipboard,
         toolkit::{
             context::{FontFace, UiContext},
@@ -113,10 +115,25 @@ pub fn send(world: &mut World) {
         ("/party", text) => say(Scope::Party, text),
         ("/ping", _) => Request::Ping(world.resource::<SceneState>().hero().position),
         ("/room", text) => say(Scope::Room, text),
-        (word, _) if word.starts_with('/') => return note(world, "chat-commands"),
+        ("/" | "/help" | "/?", _) => return list_commands(world),
+        (word, _) if word.starts_with('/') => match world.resource::<Moderation>().role {
+            Some(_) => Request::Command(line.clone()),
+            None => return list_commands(world),
+        },
         _ => say(world.resource::<Social>().audience(), &line),
     };
     session::request(world, request);
+}
+
+fn list_commands(world: &mut World) {
+    note(world, "chat-commands");
+    let lists = [
+        (Role::Player, "chat-commands-player"),
+        (Role::Moderator, "chat-commands-moderator"),
+        (Role::Host, "chat-commands-host"),
+    ];
+    let role = world.resource::<Moderation>().role;
+    lists.into_iter().filter(|list| role >= Some(list.0)).for_each(|list| note(world, list.1));
 }
 
 fn note(world: &mut World, key: &str) {
@@ -152,12 +169,12 @@ pub fn players() -> Element {
                 let label =
                     clipped(column(0.0).children([ui.strong(name.as_str(), 14.0), ui.muted(ui.place(*cell), 11.0)]));
                 let line = [ui.icon(icon, 16.0), label];
-                if name == ui.settings.name() {
+                if name == ui.own_name() {
                     row(10.0).padding(15.0, 3.0).children(line)
                 } else {
-                    ui.focusable(Choice::new(format!("player {name}"), party(request)))
-                        .children(line)
-                        .child(ui.eyebrow(&ui.tr(offer), ui.palette.gold))
+                    let player = ui.focusable(Choice::new(format!("player {name}"), party(request))).children(line);
+                    let player = player.child(ui.eyebrow(&ui.tr(offer), ui.palette.gold)).grow();
+                    row(4.0).child(player).children(ui.get::<Moderation>().role.map(|_| more_button(ui, name.clone())))
                 }
             }))
         });
@@ -195,6 +212,11 @@ pub fn players() -> Element {
     })
 }
 
+fn more_button(ui: &UiContext, name: Name) -> Element {
+    let choice = Choice::new(format!("more {name}"), move |world| player_actions::open(world, name.clone()));
+    ui.focusable(choice).centred().child(ui.strong("…", 15.0))
+}
+
 pub fn account(ui: &UiContext) -> Element {
     let code = ui.connection().and_then(|connection| connection.session.recovery_code()).unwrap_or_default().to_owned();
     // Hidden until asked for, in case the screen is being shared.
@@ -210,6 +232,6 @@ pub fn account(ui: &UiContext) -> Element {
         ui.focusable(copy).centred().child(copy_label),
         ui.back("menu-back"),
     ]);
-    let text = ui.paragraph(ui.tr_with("account-text", &[("name", ui.settings.name())]));
+    let text = ui.paragraph(ui.tr_with("account-text", &[("name", ui.own_name())]));
     ui.dialog(640.0, "title-vault", "account-title", [text, shown, buttons])
 }

@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 use hollow_net::client::Failure;
-use hollow_shared::protocol::Reason;
+use hollow_shared::protocol::{Reason, moderation::ModerationNews};
 
 use super::join::apply_name;
 use crate::{
-    session::{self, GameSetup, Login, SessionError},
+    session::{self, Dismissal, GameSetup, Login, SessionError},
     ui::{
         labels::failure_keys,
+        moderation::{explained, with_reason},
         toolkit::{
             context::{FontFace, UiContext},
             element::{Element, column},
@@ -23,7 +24,11 @@ pub fn page(ui: &UiContext) -> Element {
     let detail = |text: String| ui.plain(text.replace(char::is_control, " "), 14.0).wrapped(Justify::Center);
     let again = |world: &mut World| retry(world, |_| {});
     let mut buttons = vec![Choice::new("trouble-retry", again), Choice::new("menu-back", back)];
+    let dismissal = ui.world.get_resource::<Dismissal>().and_then(|dismissal| dismissal.0.as_ref());
     let (title, advice) = match ui.world.get_resource() {
+        Some(SessionError::Connection(_)) if dismissal == Some(&ModerationNews::Deleted) => {
+            ("trouble-deleted", "trouble-deleted-text")
+        }
         Some(SessionError::Connection(Failure::Refused(Reason::WrongPassword))) if !has_sent_password(ui) => {
             ("trouble-needs-password", "trouble-password-text")
         }
@@ -59,6 +64,13 @@ pub fn page(ui: &UiContext) -> Element {
                 ..1,
                 [Choice::new("trouble-retry", submit), Choice::new("join-recover", open_recovery_code_page)],
             );
+        }
+        Some(SessionError::Connection(failure)) if let Some(ModerationNews::Dismissed(why)) = dismissal => {
+            let text = match failure {
+                Failure::Refused(Reason::Banned) => explained(ui.i18n, "trouble-ban-ends", "trouble-ban-endless", why),
+                _ => with_reason(ui.i18n, String::new(), &why.reason),
+            };
+            body.extend((!text.is_empty()).then(|| detail(text.trim().into())));
         }
         Some(SessionError::Connection(failure)) if matches!(title, "trouble-profile" | "trouble-other") => {
             body.push(detail(failure.to_string()))
