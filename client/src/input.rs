@@ -59,10 +59,13 @@ pub struct Keystroke {
 }
 
 impl InputEvent {
-    /// Whether it would type something into a field.
+    /// What it would type into a field.
+    pub fn typed(&self) -> Option<&str> {
+        self.keystroke.as_ref()?.input.text.as_deref().filter(|text| !text.contains(char::is_control))
+    }
+
     pub fn types_text(&self) -> bool {
-        let text = self.keystroke.as_ref().and_then(|keystroke| keystroke.input.text.as_ref());
-        text.is_some_and(|text| !text.contains(char::is_control))
+        self.typed().is_some()
     }
 }
 

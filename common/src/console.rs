@@ -50,7 +50,23 @@ pub fn complain(reason: impl Display) {
 ///
 /// For that subcommand, `--help` or a bad flag, it prints the answer and returns the exit status as the error.
 pub fn parse<T: Parser>(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> Result<T, ExitCode> {
-    let mut command = with_completions(T::command());
+    parse_command(T::command(), arguments)
+}
+
+/// The same as [`parse`], for a program whose `--version` also names the commit that it was built from.
+pub fn parse_with_commit<T: Parser>(
+    commit: &str,
+    arguments: impl IntoIterator<Item = std::ffi::OsString>,
+) -> Result<T, ExitCode> {
+    let version: &str = format!("{} ({commit})", env!("CARGO_PKG_VERSION")).leak();
+    parse_command(T::command().version(version), arguments)
+}
+
+fn parse_command<T: Parser>(
+    command: Command,
+    arguments: impl IntoIterator<Item = std::ffi::OsString>,
+) -> Result<T, ExitCode> {
+    let mut command = with_completions(command);
     let matches = command.try_get_matches_from_mut(arguments).map_err(print_clap_error)?;
     if let Some(&shell) = matches.subcommand_matches(COMPLETIONS).and_then(|matches| matches.get_one::<Shell>("SHELL"))
     {

@@ -5,13 +5,16 @@ mod bot;
 mod community;
 mod durability;
 mod gate;
+mod junit;
 mod lag;
 mod race;
 mod replay;
+mod run;
 mod runner;
 mod runs;
 mod soak;
 mod split;
+mod suite;
 mod swarm;
 
 use std::{env::args_os, process::ExitCode};
@@ -35,6 +38,7 @@ struct Cli {
 const AFTER_HELP: &str = "\
 Examples:
   hollow-qa gate
+  hollow-qa run meeting.toml
   hollow-qa split --directions=+x,-y --rooms 4
   hollow-qa bot --connect localhost --name Ada --route=+x,+x
 
@@ -44,6 +48,7 @@ Exit status: 0 done; 1 a scenario failed, or the server refused or could not be 
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Bot(bot::Args),
     Split(split::Args),
     Race(race::Args),
@@ -63,9 +68,9 @@ enum Command {
 
 pub fn main() -> ExitCode {
     if args_os().nth(1).is_some_and(|first| first == EMBEDDED) {
-        return hollow_server::cli::main(args_os().skip(1));
+        return hollow_server::cli::main_with_commit(crate::COMMIT, args_os().skip(1));
     }
-    let cli: Cli = match console::parse(args_os()) {
+    let cli: Cli = match hollow_common::console::parse_with_commit(crate::COMMIT, args_os()) {
         Ok(cli) => cli,
         Err(status) => return status,
     };
@@ -75,6 +80,7 @@ pub fn main() -> ExitCode {
     rlimit::increase_nofile_limit(8192).ok();
     let output = Output::new(cli.json);
     let outcome = match cli.command {
+        Command::Run(args) => args.run(output),
         Command::Bot(args) => args.run(output),
         Command::Split(args) => args.run(output),
         Command::Race(args) => args.run(output),

@@ -3,6 +3,7 @@
 pub mod bot;
 pub mod bot_group;
 pub mod copy;
+pub mod event_log;
 pub mod export;
 pub mod fatal;
 pub mod login;

@@ -3,6 +3,7 @@
 mod bench;
 mod cli;
 mod community;
+mod failure_archive;
 mod harness;
 mod scenario;
 
@@ -11,6 +12,9 @@ use std::process::ExitCode;
 /// The same allocator as the server's, so that the baselines and the embedded server are measured fairly.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// It is read here, and not in a library, so that a new commit rebuilds only this program.
+const COMMIT: &str = git_version::git_version!(args = ["--always", "--dirty", "--exclude=*"], fallback = "unknown");
 
 fn main() -> ExitCode {
     cli::main()

@@ -11,31 +11,28 @@ pub mod crash;
 pub mod crowded_room;
 mod deals;
 mod death;
+pub mod file;
 mod flood;
 mod hosting_day;
 pub mod lag;
-mod latecomer;
 pub mod lost_database;
-mod party;
 mod party_together;
 mod port_change;
 pub mod race;
 mod recovery_code;
-mod reload;
 mod repair;
 mod replay;
-mod restart;
 mod roads;
 mod room_audit;
 mod soak;
 pub mod split;
 mod stall;
 pub mod upgrade;
-mod vertical;
 
 use anyhow::Result;
-use hollow_shared::world::Direction::{self, Down, East, North};
+use hollow_shared::world::Direction::{self, Down, East};
 
+use self::split::Reach;
 use crate::harness::{login::Transport, test_server::TestServer, trails::Trails};
 
 /// Game time allowed for one room, with the deaths and walks back that it may take.
@@ -70,22 +67,32 @@ impl Scenario {
     }
 }
 
+/// Plays a file of `qa/scenarios`, which is built into the program.
+macro_rules! from_file {
+    ($name:literal) => {
+        |test_server| {
+            let text = include_str!(concat!("../scenarios/", $name, ".toml"));
+            file::ScenarioFile::parse(concat!($name, ".toml").as_ref(), text)?.play(test_server)
+        }
+    };
+}
+
 /// The release gate, in order.
 pub const GATE: &[Scenario] = &[
     Scenario::on_any_world(
         "explore-every-direction",
         "Six players fight six ways at once; each room is made once, whole, and stored as seen",
-        |test_server| split::play(test_server, &Direction::ALL, 6, false, &mut Trails::default()),
+        |test_server| split::play(test_server, &Direction::ALL, Reach::Rooms(6), false, &mut Trails::default()),
     ),
     Scenario::on_any_world(
         "vertical-chains",
         "Long chains of stairs work both ways, and each stair is on the same tile in both its rooms",
-        |test_server| vertical::play(test_server, 8),
+        from_file!("vertical-chains"),
     ),
     Scenario::on_any_world(
         "reload-old-rooms",
         "After a restart old rooms are read back, not made again, and pay nothing twice",
-        reload::play,
+        from_file!("reload-old-rooms"),
     ),
     Scenario::on_any_world(
         "die-mid-encounter",
@@ -97,7 +104,13 @@ pub const GATE: &[Scenario] = &[
         "Two players part, then meet from different sides in a new room that is the same for both",
         // In a world that has been played in, the nearest new room may be too deep for new heroes.
         |test_server| {
-            split::play(test_server, &[East, Down], 2, !test_server.may_have_players(), &mut Trails::default())
+            split::play(
+                test_server,
+                &[East, Down],
+                Reach::Rooms(2),
+                !test_server.may_have_players(),
+                &mut Trails::default(),
+            )
         },
     ),
     Scenario::on_new_world(
@@ -120,15 +133,25 @@ pub const GATE: &[Scenario] = &[
         "After a kill and a destroyed database, `recover` brings back every room, clear, card and deal that was told",
         |test_server| lost_database::play(test_server, 6, 6),
     ),
-    Scenario::on_new_world("converge", "Three players meet in one new room, from different sides", |test_server| {
-        split::play(test_server, &[East, Down, North], 1, true, &mut Trails::default())
-    }),
+    Scenario::on_new_world(
+        "converge",
+        "Three players meet in one new room, from different sides",
+        from_file!("converge"),
+    ),
     Scenario::on_any_world("race", "A cell that six players walk into at once is made exactly once", |test_server| {
         race::play(test_server, 6, 25)
     }),
-    Scenario::on_any_world("latecomer", "A late player gets their own fight, and locks nobody in", latecomer::play),
+    Scenario::on_any_world(
+        "latecomer",
+        "A late player gets their own fight, and locks nobody in",
+        from_file!("latecomer"),
+    ),
     Scenario::on_any_world("recovery-code", "A name is safe from a profile that lacks its code", recovery_code::play),
-    Scenario::on_any_world("restart", "Players are told of a restart, and come back by themselves", restart::play),
+    Scenario::on_any_world(
+        "restart",
+        "Players are told of a restart, and come back by themselves",
+        from_file!("restart"),
+    ),
     Scenario::on_any_world(
         "bad-network",
         "A player clears rooms through delay, jitter, loss and doubles",
@@ -158,7 +181,7 @@ pub const GATE: &[Scenario] = &[
     Scenario::on_new_world("ledger", "Kills among deals and deaths lose no shard, and double none", |test_server| {
         deals::play(test_server, 6)
     }),
-    Scenario::on_new_world("party", "A party, its maps and its records outlast a restart", party::play),
+    Scenario::on_new_world("party", "A party, its maps and its records outlast a restart", from_file!("party")),
     Scenario::on_new_world(
         "party-stays-together",
         "A party shares one fight, waits at its exit, arrives side by side, and gives a late member the card",

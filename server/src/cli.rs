@@ -6,6 +6,7 @@ mod backups;
 mod check;
 mod config;
 mod content;
+mod diff;
 mod export;
 mod import;
 mod logging;
@@ -34,7 +35,7 @@ use crate::user;
 #[derive(Parser)]
 #[command(name = "hollow-server", version, propagate_version = true, after_help = AFTER_HELP)]
 struct Cli {
-    /// The world's folder
+    /// The world's folder; check, map and export also take a backup
     #[arg(long, global = true, value_name = "DIR", default_value = "saves/world")]
     world: PathBuf,
     /// Print results as JSON, one object a line
@@ -52,7 +53,7 @@ Examples:
   hollow-server recover --world saves/embers
   hollow-server export --world saves/embers > embers.jsonl
 
-Exit status: 0 done; 1 faults found, or the server refused or could not be reached; 2 a bad flag, config or input file; \
+Exit status: 0 done; 1 faults or differences found, or the server refused or could not be reached; 2 a bad flag, config or input file; \
 3 the world cannot be opened or written; 101 the program crashed.";
 
 #[derive(Subcommand)]
@@ -62,6 +63,7 @@ enum Command {
     Export(export::Args),
     Import(import::Args),
     Check(check::Args),
+    Diff(diff::Args),
     Repair(repair::Args),
     Migrate(migrate::Args),
     Backup(backup::Args),
@@ -89,8 +91,8 @@ impl Command {
                 WorldDir::at(world).ok();
                 None
             }
-            // These two do it themselves, once they have opened their input.
-            Command::Import(_) | Command::Restore(_) => None,
+            // These do it themselves.
+            Command::Import(_) | Command::Restore(_) | Command::Diff(_) => None,
             Command::Backups(_) | Command::Config(_) | Command::Content(_) | Command::Admin(_) | Command::Saga(_) => {
                 None
             }
@@ -141,7 +143,13 @@ fn give_to_world_owner(path: &Path, world: &Path) {
 
 /// Runs `hollow-server` with these arguments, the program's own name first.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli: Cli = match console::parse(arguments.into_iter().map(admin::bracket_negative_cell)) {
+    main_with_commit("unknown", arguments)
+}
+
+/// The same, with the commit that `--version` names.
+#[doc(hidden)]
+pub fn main_with_commit(commit: &str, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli: Cli = match console::parse_with_commit(commit, arguments.into_iter().map(admin::bracket_negative_cell)) {
         Ok(cli) => cli,
         Err(status) => return status,
     };
@@ -154,6 +162,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Export(args) => args.run(context),
         Command::Import(args) => args.run(context),
         Command::Check(args) => args.run(context),
+        Command::Diff(args) => args.run(context),
         Command::Repair(args) => args.run(context),
         Command::Migrate(args) => args.run(context),
         Command::Backup(args) => args.run(context),

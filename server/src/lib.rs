@@ -4,6 +4,7 @@
 
 mod admin;
 pub mod cli;
+mod diff;
 mod engine;
 mod game_port;
 mod host;

@@ -6,6 +6,9 @@ use std::process::ExitCode;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// It is read here, and not in a library, so that a new commit rebuilds only this program.
+const COMMIT: &str = git_version::git_version!(args = ["--always", "--dirty", "--exclude=*"], fallback = "unknown");
+
 fn main() -> ExitCode {
-    hollow_server::cli::main(std::env::args_os())
+    hollow_server::cli::main_with_commit(COMMIT, std::env::args_os())
 }

@@ -1,16 +1,13 @@
-//! A snapshot of a stopped or served world's records, for commands that change nothing.
+//! A snapshot of the records of a stopped world, a served one or a backup, for commands that change nothing.
 
-use std::{
-    env,
-    fs::File,
-    io::{BufReader, Seek},
-    iter,
-    path::Path,
-};
+use std::{env, path::Path};
 
 use hollow_common::{Error, error::OnFile};
 use hollow_migrations::Pair;
-use hollow_store::{Database, Manifest, WorldDir, stream};
+use hollow_store::{
+    Database, Manifest, WorldDir,
+    tools::record_file::{RecordFile, is_packed},
+};
 use tempfile::TempDir;
 
 use crate::admin;
@@ -24,12 +21,16 @@ pub(crate) struct ReadOnlyWorld {
 enum RecordSource {
     /// sled rewrites whatever it opens, so this is a copy of a stopped world's database.
     Stopped { database: Box<Database>, _folder: TempDir },
-    /// A temporary file with the records that a running server sent.
-    Served(File),
+    /// What a running server sent, or a backup holds.
+    File(RecordFile),
 }
 
 impl ReadOnlyWorld {
     pub fn of(world: &Path) -> Result<ReadOnlyWorld, Error> {
+        if is_packed(world) {
+            let (manifest, records) = RecordFile::of_backup(world)?;
+            return Ok(ReadOnlyWorld { manifest, source: RecordSource::File(records) });
+        }
         let temp = env::temp_dir();
         match WorldDir::at(world) {
             Ok(dir) => {
@@ -45,7 +46,7 @@ impl ReadOnlyWorld {
                 let manifest = WorldDir::manifest(world)?;
                 let spool = tempfile::tempfile().cannot("write in", &temp)?;
                 if admin::fetch_records(world, &spool)? {
-                    Ok(ReadOnlyWorld { manifest, source: RecordSource::Served(spool) })
+                    Ok(ReadOnlyWorld { manifest, source: RecordSource::File(RecordFile(spool)) })
                 } else {
                     Err(error)
                 }
@@ -58,12 +59,15 @@ impl ReadOnlyWorld {
     pub fn records(&mut self) -> Box<dyn Iterator<Item = Result<Pair, Error>> + '_> {
         match &mut self.source {
             RecordSource::Stopped { database, .. } => Box::new(database.scan()),
-            RecordSource::Served(spool) => {
-                let rewound = spool.rewind().err().map(Err);
-                let mut spool = BufReader::new(spool);
-                let pairs = rewound.into_iter().chain(iter::from_fn(move || stream::read(&mut spool).transpose()));
-                Box::new(pairs.map(|pair| pair.cannot("read a file in", &env::temp_dir())))
-            }
+            RecordSource::File(file) => Box::new(file.records()),
+        }
+    }
+
+    /// The same records, with no database left open to hold memory.
+    pub fn into_file(self) -> Result<(Manifest, RecordFile), Error> {
+        match self.source {
+            RecordSource::Stopped { database, _folder } => Ok((self.manifest, RecordFile::of(database.scan())?)),
+            RecordSource::File(file) => Ok((self.manifest, file)),
         }
     }
 }

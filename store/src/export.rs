@@ -97,8 +97,13 @@ pub enum Line {
 impl Line {
     /// The line of a record of `format`.
     pub fn of(format: u32, pair: &Pair) -> Line {
+        Line::as_of(format, format, pair)
+    }
+
+    /// The line of a record of `stored_format`, with only the fields that an export of `format` has.
+    pub fn as_of(format: u32, stored_format: u32, pair: &Pair) -> Line {
         let hex = |bytes: &[u8]| HEXLOWER.encode(bytes);
-        match Entry::read(format, pair) {
+        match Entry::read(stored_format, pair) {
             Ok(Entry::Room(room)) => Line::Room(room.into()),
             Ok(Entry::Hero(sheet)) => Line::Player(Box::new(PlayerLine::of(format, sheet))),
             Ok(Entry::Charted(name, cell)) => Line::Charted { name, cell },

@@ -6,6 +6,7 @@ pub mod check;
 pub mod import;
 pub mod migrate;
 pub mod progress;
+pub mod record_file;
 pub mod repair;
 mod salvage;
 

@@ -13,6 +13,7 @@ use super::{
     labels::potion,
     toolkit::{
         context::UiContext,
+        fields::{Field, Fields},
         menu::handle_menu_input,
         page_stack::{Page, Pages, Tab},
         updates::Stale,
@@ -59,6 +60,10 @@ fn dispatch(world: &mut World) {
             }
             (Some(_), _) => handle_menu_input(world, event),
             (None, Some(action)) if playing => perform(world, action),
+            (None, None) if playing && event.typed() == Some("/") && world.contains_resource::<Connection>() => {
+                world.resource_mut::<Fields>().set(Field::Chat, "/");
+                world.resource_mut::<Pages>().open(Page::Chat);
+            }
             (None, _) => {}
         }
     }

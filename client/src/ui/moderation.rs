@@ -26,6 +26,8 @@ pub struct Moderation {
     pub ignored: BTreeSet<Name>,
     /// The real time at which the server stops.
     pub stops_at: Option<f64>,
+    /// Whether the connection was closed so that the admin could change the hero.
+    pub is_hero_changing: bool,
 }
 
 pub fn plugin(app: &mut App) {
@@ -59,6 +61,7 @@ fn listen(
             ModerationNews::Ignoring(name, false) => _ = moderation.ignored.remove(name),
             ModerationNews::Stopping(stop) => moderation.stops_at = stop.seconds_left.map(|left| now + left as f64),
             ModerationNews::StopCancelled => moderation.stops_at = None,
+            ModerationNews::Renamed(_) | ModerationNews::TurnedBack => moderation.is_hero_changing = true,
             _ => {}
         }
         if let Some(text) = text {
@@ -75,8 +78,9 @@ fn news_text(i18n: &I18n, scene: &SceneState, news: &ModerationNews) -> Option<S
         ModerationNews::Role(Role::Player) => i18n.tr("moderation-demoted"),
         ModerationNews::Muted(mute) => explained(i18n, "moderation-muted-for", "moderation-muted", mute),
         ModerationNews::Unmuted => i18n.tr("moderation-unmuted"),
-        ModerationNews::Done(verb, name) => {
-            i18n.tr_with(&format!("moderation-done-{}", verb.word()), &[("name", name)])
+        ModerationNews::Done(verb, name, seconds) => {
+            let span = seconds.map_or_else(|| i18n.tr("moderation-no-end"), |seconds| span_text(i18n, seconds));
+            i18n.tr_with(&format!("moderation-done-{}", verb.word()), &[("name", name), ("span", &span)])
         }
         ModerationNews::Failed(error) => error_text(i18n, error),
         ModerationNews::Reported { by, name, reason } => {

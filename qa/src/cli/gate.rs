@@ -1,28 +1,34 @@
 //! `gate`.
 
-mod junit;
-
 use std::{
+    ffi::OsStr,
     path::{Path, PathBuf},
-    time::Instant,
 };
 
 use anyhow::{Result, ensure};
-use clap::{builder::PossibleValuesParser, value_parser};
+use clap::{
+    builder::{PossibleValue, StringValueParser, TypedValueParser},
+    value_parser,
+};
 use hollow_server::console::Output;
 use serde_json::json;
 
 use super::{
     Fatal,
     runner::{self, ScenarioResult},
+    suite::Suite,
 };
 use crate::{
     harness::{
-        copy::{copy_any_world, copy_world},
+        copy::copy_any_world,
         process::ServerCommand,
         test_server::{Setup, TestServer, random},
     },
-    scenario::{GATE, upgrade},
+    scenario::{
+        GATE,
+        file::{ScenarioFile, nearest, read_all},
+        upgrade,
+    },
 };
 
 /// The scenario that comes first with `--world`. Those after it start from the world that it leaves.
@@ -36,16 +42,20 @@ const OWN_WORLD_CLAIM: &str =
 Examples:
   hollow-qa gate
   hollow-qa gate --junit gate.xml --report failures
+  hollow-qa gate my-scenarios
   hollow-qa gate --only die-mid-encounter --seed 42
   hollow-qa gate --server new/hollow-server --world saves/world
 
 It takes three or four minutes. A failure exits with 1, and prints its seed and the command that repeats it.")]
 pub(super) struct Args {
+    /// A folder of scenario files, to run after the gate's own
+    #[arg(value_name = "DIR")]
+    scenarios: Option<PathBuf>,
     /// Say what each scenario checks, and run none
     #[arg(long)]
     list: bool,
     /// Run only these scenarios
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(claims().map(|row| row.0)))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = ScenarioName)]
     only: Vec<String>,
     /// The seed of the new worlds [default: a random one]
     #[arg(long, value_name = "N")]
@@ -53,7 +63,7 @@ pub(super) struct Args {
     /// Run the clock N times faster
     #[arg(long, value_name = "N", default_value_t = runner::SPEED, value_parser = value_parser!(u32).range(1..=64))]
     speed: u32,
-    /// Rehearse an upgrade on copies of this world, which may be of any format, and served; it is never changed
+    /// Rehearse an upgrade on copies of this world or backup, which may be of any format, and served; it is never changed
     #[arg(long, value_name = "DIR")]
     world: Option<PathBuf>,
     /// The hollow-server program to test [default: the one beside this program]
@@ -67,73 +77,107 @@ pub(super) struct Args {
     report: Option<PathBuf>,
 }
 
-/// A run of the gate, as far as it has come.
-struct Run {
-    /// The version and the path of the program under test.
-    server: String,
-    seed: u64,
-    /// The scenarios chosen.
-    planned: Vec<&'static str>,
-    verdicts: Vec<ScenarioResult>,
+/// Takes any name, since a scenario file may have it, and offers the built-in ones to a shell's completion.
+#[derive(Clone)]
+struct ScenarioName;
+
+impl TypedValueParser for ScenarioName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(claims().map(|row| PossibleValue::new(row.0))))
+    }
 }
 
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
+        let files = read_all(self.scenarios.as_slice())?;
         if self.list {
-            for (name, claim) in claims() {
+            let of_files = files.iter().map(|file| (file.name(), format!("The steps of {}", file.path.display())));
+            for (name, claim) in claims().map(|row| (row.0.into(), row.1.into())).chain(of_files) {
                 output.emit(&json!({"scenario": name, "claim": claim}), format_args!("{name:23}  {claim}"));
             }
             return Ok(());
         }
-        let (started, seed) = (Instant::now(), self.seed.unwrap_or_else(|| random().into()));
-        let mut run = Run { server: self.identify_server()?, seed, planned: self.config()?, verdicts: Vec::new() };
-        // Written now and after each scenario, so that a bad path costs no wait and an earlier pass is never left behind.
-        let save = |run: &Run| self.junit.as_deref().map_or(Ok(()), |path| junit::write(path, run));
-        save(&run)?;
+        let seed = self.seed.unwrap_or_else(|| random().into());
         let (server, report) = (self.server.clone(), self.report.clone());
         let setup = Setup { seed: Some(seed), speed: Some(self.speed), server, report, ..Setup::default() };
+        let mut suite = Suite::begin("gate", &setup, self.plan(&files)?, self.junit.clone())?;
         let shelf = TestServer::new(setup.clone())?;
         let (original, upgraded) = (shelf.scratch("original"), shelf.scratch("upgraded"));
         if let Some(world) = &self.world {
             let copied = copy_any_world(&ServerCommand::new(self.server.clone(), world.clone()), &original);
             copied.map_err(|error| Fatal { status: 3, reason: format!("{error:#}") })?;
         }
-        if !output.is_json() {
-            let on = self.world.as_ref().map(|world| format!(", on copies of {}", world.display())).unwrap_or_default();
-            let heading = runner::row("Result", "Scenario", "Time", "Details");
-            output.emit(&(), format_args!("{}, seed {seed}{on}\n\n{heading}", run.server));
-        }
+        let on = self.world.as_ref().map(|world| format!(", on copies of {}", world.display())).unwrap_or_default();
+        suite.print_heading(&format!(", seed {seed}{on}"), output);
 
-        for name in run.planned.clone() {
-            let (scenario, mut test_server) =
-                (GATE.iter().find(|row| row.name == name), TestServer::new(setup.clone())?);
-            let (outcome, seconds) = runner::play(&mut test_server, |test_server| match scenario {
-                None => {
-                    use_copied_world(test_server, &original).and_then(|()| upgrade::own_world(test_server, &upgraded))
+        for name in suite.planned.clone() {
+            let mut test_server = TestServer::new(setup.clone())?;
+            let built_in = GATE.iter().find(|row| row.name == name);
+            let file = files.iter().find(|file| file.name() == name);
+            let play = |test_server: &mut TestServer| match (built_in, file) {
+                (Some(scenario), _) => self.play_on(&upgraded, scenario.needs_new_world, test_server, scenario.play),
+                (None, Some(file)) => {
+                    test_server.setup.seed = file.seed.or(test_server.setup.seed);
+                    test_server.setup.speed = file.speed.or(test_server.setup.speed);
+                    self.play_on(&upgraded, file.seed.is_some() || file.has_world(), test_server, |it| file.play(it))
                 }
-                Some(scenario) if self.world.is_none() => (scenario.play)(test_server),
-                Some(scenario) if scenario.needs_new_world => {
-                    (scenario.play)(test_server).map(|it| it + " (not on your world)")
+                (None, None) => {
+                    test_server.use_copy_of(&original).and_then(|()| upgrade::own_world(test_server, &upgraded))
                 }
-                Some(scenario) => use_copied_world(test_server, &upgraded).and_then(|()| (scenario.play)(test_server)),
-            });
+            };
+            let (outcome, seconds) = runner::play(&mut test_server, play);
             ensure!(!runner::is_interrupted(), "interrupted");
-            let result = ScenarioResult::new(name, test_server, outcome, seconds, &self.repeating(name, seed));
-            result.print(output);
-            let is_stuck = scenario.is_none() && result.outcome.is_err();
-            run.verdicts.push(result);
-            save(&run)?;
+            let is_stuck = name == OWN_WORLD && outcome.is_err();
+            suite
+                .add(ScenarioResult::new(&name, test_server, outcome, seconds, &self.repeating(&name, seed)), output)?;
             if is_stuck {
                 break;
             }
         }
-        run.sum_up(runner::seconds_since(started), output)
+        suite.finish(output)
+    }
+
+    /// With `--world`, plays on a copy of the upgraded world, unless the scenario needs one of its own.
+    fn play_on(
+        &self,
+        upgraded: &Path,
+        needs_own_world: bool,
+        test_server: &mut TestServer,
+        play: impl FnOnce(&mut TestServer) -> Result<String>,
+    ) -> Result<String> {
+        match &self.world {
+            None => play(test_server),
+            Some(_) if needs_own_world => play(test_server).map(|summary| summary + " (not on your world)"),
+            Some(_) => test_server.use_copy_of(upgraded).and_then(|()| play(test_server)),
+        }
     }
 
     /// The names of the scenarios to run, in order.
-    fn config(&self) -> Result<Vec<&'static str>, Fatal> {
-        let is_chosen = |name: &&str| self.only.is_empty() || self.only.iter().any(|only| only == name);
-        let chosen = GATE.iter().map(|row| row.name).filter(is_chosen);
+    fn plan(&self, files: &[ScenarioFile]) -> Result<Vec<String>, Fatal> {
+        let mut names: Vec<String> = claims().map(|row| row.0.into()).collect();
+        for file in files {
+            if names.contains(&file.name()) {
+                let problem = "the gate has another scenario of that name; rename the file";
+                return Err(Fatal::usage(format!("{}: {problem}", file.path.display())));
+            }
+            names.push(file.name());
+        }
+        if let Some(unknown) = self.only.iter().find(|only| !names.contains(only)) {
+            return Err(Fatal::usage(format!("there is no scenario `{unknown}`{}", nearest(unknown, &names))));
+        }
+        let is_chosen = |name: &String| name != OWN_WORLD && (self.only.is_empty() || self.only.contains(name));
+        let chosen = names.into_iter().filter(is_chosen);
         let Some(world) = &self.world else {
             return if self.only.iter().any(|name| name == OWN_WORLD) {
                 Err(Fatal::usage(format!("{OWN_WORLD} needs the world's folder, as --world")))
@@ -141,7 +185,7 @@ impl Args {
                 Ok(chosen.collect())
             };
         };
-        if !world.join("world.toml").is_file() {
+        if !world.is_file() && !world.join("world.toml").is_file() {
             return Err(Fatal { status: 3, reason: format!("there is no world at {}", world.display()) });
         }
         let real = |path: &Path| std::path::absolute(path).ok()?.ancestors().find_map(|path| path.canonicalize().ok());
@@ -151,25 +195,14 @@ impl Args {
             Some(path) => {
                 Err(Fatal::usage(format!("{} is inside the world, which must stay as it is", path.display())))
             }
-            None => Ok([OWN_WORLD].into_iter().chain(chosen).collect()),
+            None => Ok([OWN_WORLD.into()].into_iter().chain(chosen).collect()),
         }
-    }
-
-    /// Refuses a program that cannot be run or is not a server, which would otherwise fail every scenario.
-    fn identify_server(&self) -> Result<String> {
-        let mut command = ServerCommand::new(self.server.clone(), "none".into()).command(&["--version"])?;
-        let program = command.get_program().display().to_string();
-        let ended = command.output().map_err(|cause| Fatal::usage(format!("cannot run {program}: {cause}")))?;
-        let said = String::from_utf8_lossy(&ended.stdout);
-        let version = said.lines().next().filter(|line| line.starts_with("hollow-server "));
-        let version =
-            version.ok_or_else(|| Fatal::usage(format!("{program} is not hollow-server, by its --version")))?;
-        Ok(format!("{version} ({program})"))
     }
 
     /// The arguments that run one scenario as this run did.
     fn repeating(&self, name: &str, seed: u64) -> Vec<String> {
         let mut words = vec!["gate".into(), format!("--only={name}"), format!("--seed={seed}")];
+        words.extend(self.scenarios.as_ref().map(|folder| folder.display().to_string()));
         words.extend((self.speed != runner::SPEED).then(|| format!("--speed={}", self.speed)));
         for (flag, path) in [("world", &self.world), ("server", &self.server), ("report", &self.report)] {
             words.extend(path.as_ref().map(|path| format!("--{flag}={}", path.display())));
@@ -178,37 +211,7 @@ impl Args {
     }
 }
 
-impl Run {
-    fn failures(&self) -> impl Iterator<Item = &ScenarioResult> {
-        self.verdicts.iter().filter(|result| result.outcome.is_err())
-    }
-
-    fn sum_up(&self, seconds: f64, output: Output) -> Result<()> {
-        let failed: Vec<&str> = self.failures().map(|result| result.name).collect();
-        let (ran, skipped, seed) = (self.verdicts.len(), self.planned.len() - self.verdicts.len(), self.seed);
-        let record = json!({
-            "event": "summary", "passed": failed.is_empty(), "ran": ran, "failed": failed, "skipped": skipped,
-            "seconds": seconds, "seed": seed, "server": self.server,
-        });
-        let rest = if skipped > 0 { format!(", and {skipped} could not be run") } else { String::new() };
-        output.emit(&record, format_args!("\n{} of {ran} passed in {seconds:.0} s{rest}.", ran - failed.len()));
-        ensure!(
-            failed.is_empty(),
-            "{} of {ran} scenarios failed, with seed {seed}: {}",
-            failed.len(),
-            failed.join(", ")
-        );
-        Ok(())
-    }
-}
-
 /// Each scenario's name, and what is so if it passes.
 fn claims() -> impl Iterator<Item = (&'static str, &'static str)> {
     GATE.iter().map(|row| (row.name, row.claim)).chain([(OWN_WORLD, OWN_WORLD_CLAIM)])
-}
-
-/// Gives a test server a copy of that world.
-fn use_copied_world(test_server: &mut TestServer, world: &Path) -> Result<()> {
-    test_server.use_copied_world();
-    copy_world(world, &test_server.cli()?.world)
 }

@@ -1,20 +1,26 @@
 //! Runs one scenario, and reports how it went.
 
-use std::{env::args_os, sync::atomic::Ordering, time::Instant};
+use std::{env::args_os, path::PathBuf, sync::atomic::Ordering, time::Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use hollow_server::{console::Output, stop_on_signal};
 use serde_json::json;
 
-use super::Fatal;
-use crate::harness::test_server::{Setup, TestServer};
+use super::{Fatal, suite::Suite};
+use crate::{
+    failure_archive::FailureReport,
+    harness::{
+        process::ServerCommand,
+        test_server::{Setup, TestServer},
+    },
+};
 
 /// How many times faster than real time a scenario runs, unless told.
 pub(super) const SPEED: u32 = 8;
 
 /// How a scenario went.
 pub(super) struct ScenarioResult {
-    pub name: &'static str,
+    pub name: String,
     pub seconds: f64,
     pub seed: Option<u64>,
     /// Its summary, if it passed.
@@ -25,6 +31,8 @@ pub(super) struct Failure {
     pub error: anyhow::Error,
     /// The folder with its world and log.
     pub kept: String,
+    /// The file to attach to a ticket, or why it could not be written.
+    pub archive: Result<String>,
     /// The command that repeats it.
     pub repeat: String,
 }
@@ -32,7 +40,17 @@ pub(super) struct Failure {
 /// Runs a scenario as a command of its own. It fails if the scenario does.
 pub(super) fn run(
     name: &'static str,
+    setup: Setup,
+    output: Output,
+    scenario: impl FnOnce(&mut TestServer) -> Result<String>,
+) -> Result<()> {
+    run_with_junit(name, setup, None, output, scenario)
+}
+
+pub(super) fn run_with_junit(
+    name: &'static str,
     mut setup: Setup,
+    junit: Option<PathBuf>,
     output: Output,
     scenario: impl FnOnce(&mut TestServer) -> Result<String>,
 ) -> Result<()> {
@@ -40,13 +58,13 @@ pub(super) fn run(
     let mut words: Vec<String> = args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let (given, mut test_server) = (setup.seed, TestServer::new(setup)?);
     words.extend(test_server.setup.seed.filter(|_| given.is_none()).map(|seed| format!("--seed={seed}")));
-    let (outcome, seconds) = play(&mut test_server, scenario);
-    match outcome {
-        Err(error) if error.is::<Fatal>() || is_interrupted() => Err(error),
-        outcome => {
-            let result = ScenarioResult::new(name, test_server, outcome, seconds, &words);
-            result.print(output);
-            result.outcome.map(drop).or_else(|_| bail!("the scenario failed"))
+    let mut suite = Suite::begin(name, &test_server.setup, vec![name.into()], junit)?;
+    match play(&mut test_server, scenario) {
+        (Err(error), _) if error.is::<Fatal>() || is_interrupted() => Err(error),
+        (outcome, seconds) => {
+            suite.add(ScenarioResult::new(name, test_server, outcome, seconds, &words), output)?;
+            ensure!(suite.failures().count() == 0, "the scenario failed");
+            Ok(())
         }
     }
 }
@@ -57,6 +75,7 @@ pub(super) fn play(
     scenario: impl FnOnce(&mut TestServer) -> Result<String>,
 ) -> (Result<String>, f64) {
     let started = Instant::now();
+    test_server.records_fights = true;
     let outcome = scenario(test_server).and_then(|summary| test_server.stop().map(|()| summary));
     (outcome, seconds_since(started))
 }
@@ -73,16 +92,25 @@ pub(super) fn is_interrupted() -> bool {
 impl ScenarioResult {
     /// A failure keeps its test server's folder. `arguments` are those of the command that repeats it.
     pub fn new(
-        name: &'static str,
+        name: &str,
         test_server: TestServer,
         outcome: Result<String>,
         seconds: f64,
         arguments: &[String],
     ) -> ScenarioResult {
         let seed = test_server.setup.seed;
-        let failure =
-            |error| Failure { error, kept: test_server.keep().display().to_string(), repeat: command(arguments) };
-        ScenarioResult { name, seconds, seed, outcome: outcome.map_err(failure) }
+        let failure = |error: anyhow::Error| {
+            let server = ServerCommand::new(test_server.setup.server.clone(), "none".into()).version();
+            let server = server.ok().filter(|_| test_server.is_own()).unwrap_or("one that was already running".into());
+            let events = test_server.events.clone();
+            let kept = test_server.keep();
+            let repeat = command(arguments);
+            let message = format!("{error:#}");
+            let report = FailureReport { scenario: name, message, seed, repeat: &repeat, server, events: events.all() };
+            let archive = report.write_beside(&kept).map(|path| path.display().to_string());
+            Failure { error, kept: kept.display().to_string(), archive, repeat }
+        };
+        ScenarioResult { name: name.into(), seconds, seed, outcome: outcome.map_err(failure) }
     }
 
     /// Prints it as a row of the table, or a line of JSON.
@@ -97,6 +125,7 @@ impl ScenarioResult {
             Err(failure) => {
                 (record["reason"], record["kept"]) = (json!(failure.reason()), json!(failure.kept));
                 record["repeat"] = json!(failure.repeat);
+                record["archive"] = json!(failure.archive.as_ref().ok());
                 let details = failure.details(*seed).replace('\n', "\n        ");
                 format!("{}\n        {details}", row("FAIL", name, &format!("{seconds:.1} s"), &failure.reason()))
             }
@@ -113,7 +142,8 @@ impl Failure {
     /// The lines that lead someone to it.
     pub fn details(&self, seed: Option<u64>) -> String {
         let seed = seed.map(|seed| format!("seed:   {seed}\n")).unwrap_or_default();
-        format!("{seed}kept:   {}\nrepeat: {}", self.kept, self.repeat)
+        let archive = self.archive.as_ref().map_or_else(|error| format!("not written: {error:#}"), String::clone);
+        format!("{seed}kept:   {}\nticket: {archive}\nrepeat: {}", self.kept, self.repeat)
     }
 }
 

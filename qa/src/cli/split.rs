@@ -14,7 +14,7 @@ use crate::{
         test_server::{Setup, TestServer},
         trails::Trails,
     },
-    scenario::split,
+    scenario::split::{self, Reach},
 };
 
 /// Send one player each way at once, then check what they saw against the stored world
@@ -32,7 +32,7 @@ pub(super) struct Args {
         default_value = "+x,-x,+y,-y,+z,-z"
     )]
     directions: Vec<Direction>,
-    /// How many rooms each goes
+    /// How many new rooms each goes, after walking to the frontier
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..=10_000))]
     rooms: u32,
     /// Then steer them to meet in one new room, from different sides
@@ -41,6 +41,9 @@ pub(super) struct Args {
     /// Write the world's map as a page, with each player's trail on it
     #[arg(long, value_name = "FILE.html")]
     map: Option<PathBuf>,
+    /// Also write the result as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -50,21 +53,28 @@ impl Args {
         let play = |test_server: &mut TestServer| {
             let mut trails = Trails::default();
             let Some(page) = &self.map else {
-                return split::play(test_server, &self.directions, self.rooms, self.converge, &mut trails);
+                return split::play(
+                    test_server,
+                    &self.directions,
+                    Reach::NewRooms(self.rooms),
+                    self.converge,
+                    &mut trails,
+                );
             };
             // Drawn first with no trails, so that a bad path costs no wait.
             let cli = test_server.cli()?;
             test_server.start()?;
             trails.draw(&cli, page).map_err(|error| Fatal::usage(format!("--map: {}", cause(&error))))?;
             // It is also drawn after a failure, when it is most useful.
-            let played = split::play(test_server, &self.directions, self.rooms, self.converge, &mut trails);
+            let played =
+                split::play(test_server, &self.directions, Reach::NewRooms(self.rooms), self.converge, &mut trails);
             let drawn = trails.draw(&cli, page).inspect(|()| {
                 let file = page.to_string_lossy();
                 output.emit(&json!({"event": "mapped", "file": file}), format_args!("Drew the trails in {file}."));
             });
             played.and_then(|summary| drawn.map(|()| summary))
         };
-        runner::run("split", self.setup, output, play)
+        runner::run_with_junit("split", self.setup, self.junit, output, play)
     }
 }
 

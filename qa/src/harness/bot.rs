@@ -15,17 +15,15 @@ use hollow_shared::{
     Name, Tick,
     brain::Pilot,
     combat::Input,
-    progress::Card,
-    protocol::{Notice, Request, Status, moderation::ModerationNews, roads::RoadNews},
+    progress::{Card, Refusal},
+    protocol::{Denial, Notice, Request, Status, moderation::ModerationNews, roads::RoadNews},
     replica::{Replica, View},
     world::{Cell, Direction, Room},
 };
 use renet::RenetClient;
 use serde_json::{Value, json};
 
-use crate::harness::login::BotLogin;
-
-const LINES_KEPT: usize = 32;
+use crate::harness::{event_log::EventLog, login::BotLogin};
 
 /// What a bot has been told.
 #[derive(Debug, Default)]
@@ -45,6 +43,12 @@ pub struct BotLog {
     pub deaths: u32,
     pub deals: usize,
     pub refused_deals: usize,
+    /// Why the latest deal was refused.
+    pub refusal: Option<Refusal>,
+    /// Why a request was last denied.
+    pub denial: Option<Denial>,
+    /// How many times the hero has come into a room.
+    pub arrivals: usize,
     /// The news of the shared game, but for the views that the atlas keeps.
     pub road_news: Vec<RoadNews>,
     pub moderation_news: Vec<ModerationNews>,
@@ -75,9 +79,16 @@ pub struct Bot {
     pub leaves_card_in: Option<Cell>,
     /// Whether its pilot stands still outside fights and makes no deals, so that only the scenario moves its shards.
     pub only_fights: bool,
+    /// The room in which it drops its pilot, before that strikes a blow.
+    pub stops_in: Option<Cell>,
+    /// How many lines of chat its log keeps.
+    pub lines_kept: usize,
+    events: EventLog,
     /// The login, until the bot's turn to use it.
     dial: Option<BotLogin>,
     session: Option<Session>,
+    /// Sessions that were cut. Dropping one would tell the server.
+    cut_sessions: Vec<Session>,
     end: RenetClient,
     /// The hero's status at the notice being read. The replica has already applied the later ones.
     status: Status,
@@ -98,7 +109,11 @@ impl Bot {
             holds_keys: false,
             leaves_card_in: None,
             only_fights: false,
+            stops_in: None,
+            lines_kept: 32,
+            events: dial.events.clone(),
             dial: Some(dial),
+            cut_sessions: Vec::new(),
             session: None,
             end: RenetClient::new(connection_config()),
             status: Status::default(),
@@ -121,8 +136,22 @@ impl Bot {
         self.session = None;
     }
 
+    /// Falls silent, as when a cable is pulled.
+    pub fn cut(&mut self) {
+        self.cut_sessions.extend(self.session.take());
+    }
+
+    /// Falls silent, and logs in anew at its next turn.
+    pub(super) fn log_in_again(&mut self, login: BotLogin) {
+        self.cut();
+        self.dial = Some(login);
+    }
+
     /// Runs one frame. Fails if the bot is blocked, or disconnected for too long.
     pub fn update(&mut self, elapsed: Duration) -> Result<()> {
+        if self.stops_in.is_some() && self.stops_in == self.cell() {
+            self.pilot = None;
+        }
         let Some(session) = &mut self.session else { return Ok(()) };
         self.end.update(elapsed);
         let pilot = &mut self.pilot.as_mut().filter(|_| self.log.joins > 0 && !self.restarting);
@@ -191,6 +220,20 @@ impl Bot {
         Some(self.view()?.room().cell)
     }
 
+    /// Where it stands, in words that follow its name.
+    pub fn whereabouts(&self) -> String {
+        let Some(view) = self.view() else { return "is not connected".into() };
+        let status = view.status();
+        let state = if status.is_fallen() {
+            ", fallen"
+        } else if status.held {
+            ", in a fight"
+        } else {
+            ""
+        };
+        format!("is in {}{state}", view.room().cell)
+    }
+
     /// Whether it is playing, with nothing left to do.
     pub fn is_done(&self) -> bool {
         self.view().is_some() && self.pilot.as_ref().is_none_or(Pilot::is_finished)
@@ -222,7 +265,11 @@ impl Bot {
                 self.log.hits_on_entering = self.replica().map_or(0, |replica| replica.accuracy().hits_landed);
             }
             Notice::Dealt(_) => self.log.deals += 1,
-            Notice::DealRefused(_) => self.log.refused_deals += 1,
+            Notice::DealRefused(refusal) => {
+                self.log.refused_deals += 1;
+                self.log.refusal = Some(refusal);
+            }
+            Notice::Denied(denial) => self.log.denial = Some(denial),
             Notice::Roads(news) if !news.is_view() => self.log.road_news.push(*news),
             Notice::Moderation(news) => self.log.moderation_news.push(*news),
             Notice::Entered(entered) => {
@@ -233,6 +280,7 @@ impl Bot {
                 }
                 self.log.arrival = (entered.body.position(), entered.tick);
                 (self.status, self.log.via) = (entered.status, entered.via);
+                self.log.arrivals += 1;
                 self.enter(entered.room);
             }
             Notice::Cleared(cell, _) => {
@@ -259,7 +307,7 @@ impl Bot {
                     format!("heard {speaker}: {text}"),
                 );
                 self.log.heard.push_back(text);
-                self.log.heard.drain(..self.log.heard.len().saturating_sub(LINES_KEPT));
+                self.log.heard.drain(..self.log.heard.len().saturating_sub(self.lines_kept));
             }
             _ => {}
         }
@@ -283,21 +331,22 @@ impl Bot {
         }
     }
 
-    fn print(&self, event: &str, fields: Value, text: String) {
+    fn print(&self, event: &'static str, fields: Value, text: String) {
         #[derive(serde::Serialize)]
         struct Event<'a> {
             event: &'a str,
             player: &'a Name,
             #[serde(flatten)]
-            fields: Value,
+            fields: &'a Value,
         }
         if let Some(output) = self.output {
-            output.emit(&Event { event, player: &self.name, fields }, format_args!("{} {text}", self.name));
+            output.emit(&Event { event, player: &self.name, fields: &fields }, format_args!("{} {text}", self.name));
         }
+        self.events.add(event, Some(self.name.as_str()), text, fields);
     }
 }
 
 /// An `f32` as the shortest JSON number that reads back as it, which widening it would not give.
-fn number(value: f32) -> Value {
+pub fn number(value: f32) -> Value {
     value.to_string().parse().unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, bail, ensure};
 use hollow_server::stop_on_signal;
 
-use crate::harness::bot::Bot;
+use crate::harness::{bot::Bot, login::BotLogin};
 
 /// Logins under way at once, which stays inside a server's limit for one address.
 const LOGINS_AT_ONCE: usize = 6;
@@ -76,11 +76,10 @@ impl BotGroup {
                 return Ok(());
             }
             ensure!(!interrupted.load(Ordering::Relaxed), "interrupted");
-            if started.elapsed() > MIN_TIMEOUT + Duration::from_secs(game_seconds).div_f32(self.speed()) {
-                let place = |bot: &Bot| bot.cell().map_or("outside".into(), |cell| format!("in {cell}"));
+            if started.elapsed() > self.timeout(game_seconds) {
                 let places: Vec<_> =
-                    self.bots.iter().take(8).map(|bot| format!("{} {}", bot.name, place(bot))).collect();
-                bail!("timed out waiting for {what} ({})", places.join(", "));
+                    self.bots.iter().take(8).map(|bot| format!("{} {}", bot.name, bot.whereabouts())).collect();
+                bail!("timed out waiting for {what} ({})", places.join("; "));
             }
         }
     }
@@ -100,7 +99,19 @@ impl BotGroup {
         })
     }
 
-    fn speed(&self) -> f32 {
+    /// Has a bot fall silent and log in anew.
+    pub fn log_in_again(&mut self, index: usize, login: BotLogin) {
+        self.bots[index].log_in_again(login);
+        self.admitted = self.admitted.min(index);
+    }
+
+    /// The real time to allow for something that takes this long on the server's clock.
+    pub fn timeout(&self, game_seconds: u64) -> Duration {
+        MIN_TIMEOUT + Duration::from_secs(game_seconds).div_f32(self.speed())
+    }
+
+    /// How many times faster than real time the server's clock runs.
+    pub fn speed(&self) -> f32 {
         self.bots.iter().find_map(|bot| bot.replica()?.welcome()).map_or(1.0, |welcome| welcome.speed)
     }
 }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use hollow_store::tools::record_file::is_packed;
 
 use crate::harness::process::ServerCommand;
 
@@ -14,19 +15,30 @@ use crate::harness::process::ServerCommand;
 const LEFT_OUT: [&str; 8] =
     ["backups", "journal.position", "owner.json", "recordings", "swap.draft", "lock", "admin.json", "identity.pem"];
 
-/// Copies a world of any format to a new folder. One that is being served is asked for a backup, which is restored.
+/// Copies a world of any format to a new folder, from a folder, a backup or an export.
+///
+/// One that is being served is asked for a backup, which is restored.
 pub fn copy_any_world(original: &ServerCommand, to: &Path) -> Result<()> {
+    if original.world.is_file() {
+        return unpack(original, &original.world, to);
+    }
     // Held until the copy is made, so that no server starts on the world meanwhile.
     let lock = File::open(original.world.join("lock")).ok();
     if !lock.as_ref().is_some_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))) {
         return copy_world(&original.world, to);
     }
-    let (temp, mut restored) = (tempfile::tempdir()?, original.clone());
+    let temp = tempfile::tempdir()?;
     let archive = temp.path().join("world.tar.gz");
     original.run(&["backup", &archive.to_string_lossy()])?;
-    restored.world = temp.path().join("world");
-    restored.run(&["restore", &archive.to_string_lossy()])?;
-    copy_world(&restored.world, to)
+    unpack(original, &archive, to)
+}
+
+fn unpack(cli: &ServerCommand, file: &Path, to: &Path) -> Result<()> {
+    let temp = tempfile::tempdir()?;
+    let mut unpacked = cli.clone();
+    unpacked.world = temp.path().join("world");
+    unpacked.run(&[if is_packed(file) { "restore" } else { "import" }, "--", &file.to_string_lossy()])?;
+    copy_world(&unpacked.world, to)
 }
 
 /// Copies a world that nothing is using.

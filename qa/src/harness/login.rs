@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 use hollow_net::client::open_websocket_session;
 use hollow_server::net::{Dial, Session};
 
+use super::event_log::EventLog;
+
 /// What carries a bot's game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Transport {
@@ -15,11 +17,12 @@ pub enum Transport {
     Websocket,
 }
 
-/// A [`Dial`], and the transport to use.
+/// A [`Dial`], the transport to use, and where the bot logs its events.
 #[derive(Clone)]
 pub struct BotLogin {
     pub dial: Dial,
     pub transport: Transport,
+    pub events: EventLog,
 }
 
 impl BotLogin {

@@ -51,6 +51,10 @@ impl ServerCommand {
     pub fn command(&self, arguments: &[&str]) -> Result<Command> {
         let mut command = Command::new(self.program.clone().map_or_else(current_exe, Ok)?);
         command.args(self.program.is_none().then_some(EMBEDDED));
+        // The settings of a real server, such as its webhooks or its folder of backups, must not reach a test.
+        for (name, _) in std::env::vars_os().filter(|variable| variable.0.to_string_lossy().starts_with("HOLLOW_")) {
+            command.env_remove(name);
+        }
         command.arg("--json").arg("--world").arg(&self.world).args(arguments).stdin(Stdio::null());
         Ok(command)
     }
@@ -61,6 +65,18 @@ impl ServerCommand {
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "`hollow-server {}` failed: {}", arguments.join(" "), last_line(&said));
         output.stdout.lines().map(|line| Ok(serde_json::from_str(&line?)?)).collect()
+    }
+
+    /// The first line of its `--version`. It refuses a program that cannot be run, or is not a server.
+    pub fn version(&self) -> Result<String> {
+        let mut command = self.command(&["--version"])?;
+        let program = command.get_program().display().to_string();
+        let ended = command.output().map_err(|cause| Fatal::usage(format!("cannot run {program}: {cause}")))?;
+        let said = String::from_utf8_lossy(&ended.stdout);
+        let version = said.lines().next().filter(|line| line.starts_with("hollow-server "));
+        let version =
+            version.ok_or_else(|| Fatal::usage(format!("{program} is not hollow-server, by its --version")))?;
+        Ok(format!("{version} ({program})"))
     }
 
     /// A number from `admin status`.

@@ -8,7 +8,7 @@ use std::{
     io,
     net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     thread,
@@ -35,6 +35,16 @@ pub struct LinkQuality {
     pub duplicates: f64,
 }
 
+/// A [`LinkQuality`] that can change while it is in use.
+#[derive(Clone)]
+struct SharedLink(Arc<Mutex<LinkQuality>>);
+
+impl SharedLink {
+    fn lock(&self) -> MutexGuard<'_, LinkQuality> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 /// The latest player's path through the relay, for sending as either end would.
 #[derive(Clone, Debug)]
 pub struct Sockets {
@@ -57,6 +67,7 @@ pub struct Delivered {
 /// Dropping it stops it.
 pub struct Relay {
     pub address: SocketAddr,
+    link: SharedLink,
     tap: Arc<Mutex<Option<Sockets>>>,
     delivered: Arc<Mutex<Delivered>>,
     stop: Arc<AtomicBool>,
@@ -83,16 +94,17 @@ impl Relay {
         let (udp, tcp) = (0..32).find_map(bind).context("there is no free port for the relay")?;
         udp.set_nonblocking(true).and_then(|()| tcp.set_nonblocking(true))?;
         let (address, (tap, delivered, stop)) = (udp.local_addr()?, Default::default());
-        let relay = Relay { address, tap, delivered, stop, changing_ports: Arc::default() };
+        let link = SharedLink(Arc::new(link.into()));
+        let relay = Relay { address, link: link.clone(), tap, delivered, stop, changing_ports: Arc::default() };
         let changing_ports = relay.changing_ports.clone();
         let (tap, delivered, stop) = (relay.tap.clone(), relay.delivered.clone(), relay.stop.clone());
         let (front, backs, delayed) = (udp.into(), HashMap::new(), BinaryHeap::new());
-        let mut pump = Forwarder { server, link, front, backs, delayed, tap, delivered };
+        let mut pump = Forwarder { server, link: link.clone(), front, backs, delayed, tap, delivered };
         thread::spawn(move || {
             let mut rng = seed.rng();
             while !stop.load(Ordering::Relaxed) {
                 if let Ok((stream, _)) = tcp.accept() {
-                    tcp::splice(stream, server, link, Seed(rng.random())).ok();
+                    tcp::splice(stream, server, link.clone(), Seed(rng.random())).ok();
                 }
                 if changing_ports.load(Ordering::Relaxed) && pump.change_ports().is_ok() {
                     changing_ports.store(false, Ordering::Relaxed);
@@ -102,6 +114,10 @@ impl Relay {
             }
         });
         Ok(relay)
+    }
+
+    pub fn set_link(&self, link: LinkQuality) {
+        *self.link.lock() = link;
     }
 
     /// Starts to give each player a new port towards the server, as a router may at any time.
@@ -131,7 +147,7 @@ impl Drop for Relay {
 
 struct Forwarder {
     server: SocketAddr,
-    link: LinkQuality,
+    link: SharedLink,
     front: Arc<UdpSocket>,
     /// A socket towards the server for each player, as a router keeps.
     backs: HashMap<SocketAddr, Arc<UdpSocket>>,
@@ -158,10 +174,10 @@ impl Forwarder {
             tap.iter_mut()
                 .filter(|tap| tap.samples.len() < SAMPLES_KEPT)
                 .for_each(|tap| tap.samples.push(bytes.clone()));
-            let LinkQuality { loss, duplicates, .. } = self.link;
+            let link @ LinkQuality { loss, duplicates, .. } = *self.link.lock();
             let copies = if rng.random_bool(loss) { 0 } else { 1 + u8::from(rng.random_bool(duplicates)) };
             for _ in 0..copies {
-                self.delayed.push(Reverse((Instant::now() + self.link.delay(rng), player, inward, bytes.clone())));
+                self.delayed.push(Reverse((Instant::now() + link.delay(rng), player, inward, bytes.clone())));
             }
         }
         while self.delayed.peek().is_some_and(|next| next.0.0 <= Instant::now())

@@ -31,6 +31,14 @@ pub struct Stored {
     pub charted: BTreeSet<Cell>,
 }
 
+impl StoredRoom {
+    /// The column and row of each such tile.
+    fn find(&self, tile: char) -> Vec<(usize, usize)> {
+        let rows = self.tiles.iter().enumerate();
+        rows.flat_map(|(row, text)| text.match_indices(tile).map(move |(column, _)| (column, row))).collect()
+    }
+}
+
 impl Stored {
     /// Exports a world.
     pub fn read(cli: &ServerCommand) -> Result<Stored> {
@@ -76,12 +84,17 @@ impl Stored {
         Ok(())
     }
 
-    /// Checks that both sides of every passage agree.
+    /// Checks that both sides of every passage agree, and that each stair is on the same tile in both its rooms.
     pub fn has_matching_sockets(&self) -> Result<()> {
         for (room, way) in self.rooms.values().flat_map(|room| Direction::ALL.map(|way| (room, way))) {
             if let Some(next) = room.cell.step(way).and_then(|cell| self.rooms.get(&cell)) {
                 let matched = room.sockets.contains(&way) == next.sockets.contains(&way.opposite());
                 ensure!(matched, "rooms {} and {} disagree about the passage between them", room.cell, next.cell);
+                if way == Direction::Up {
+                    let (foot, head) = (room.find('<'), next.find('>'));
+                    let lines_up = foot == head && foot.len() == usize::from(room.sockets.contains(&way));
+                    ensure!(lines_up, "{} has stairs up at {foot:?}, which come out at {head:?}", room.cell);
+                }
             }
         }
         Ok(())

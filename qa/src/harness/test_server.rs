@@ -1,6 +1,9 @@
 //! Where a command's bots play: a server of its own, or one that is already running.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use clap::value_parser;
@@ -10,6 +13,8 @@ use tempfile::TempDir;
 
 use crate::harness::{
     bot::Bot,
+    copy::copy_any_world,
+    event_log::EventLog,
     fatal::Fatal,
     login::{BotLogin, Transport},
     process::{ServerCommand, ServerProcess},
@@ -59,6 +64,9 @@ pub struct TestServer {
     pub setup: Setup,
     /// The address that bots dial.
     pub address: String,
+    pub events: EventLog,
+    /// Whether its own server records the fights of a temporary world.
+    pub records_fights: bool,
     /// Declared before the folder, so that it is gone before the folder is removed.
     server: Option<ServerProcess>,
     /// Holds the log, and the world unless one was named.
@@ -80,6 +88,8 @@ impl TestServer {
         Ok(TestServer {
             address: setup.connect.clone().unwrap_or_default(),
             setup,
+            events: EventLog::default(),
+            records_fights: false,
             server: None,
             scratch,
             is_copied_world: false,
@@ -89,6 +99,12 @@ impl TestServer {
     /// Notes that a copy of some world takes the place of the temporary one.
     pub fn use_copied_world(&mut self) {
         self.is_copied_world = true;
+    }
+
+    /// Puts a copy of a world's folder, a backup or an export in the place of the temporary world.
+    pub fn use_copy_of(&mut self, original: &Path) -> Result<()> {
+        self.use_copied_world();
+        copy_any_world(&ServerCommand::new(self.setup.server.clone(), original.into()), &self.cli()?.world)
     }
 
     /// Whether this program starts and stops the server. False with `--connect`.
@@ -124,8 +140,12 @@ impl TestServer {
         let mut flags = [&["--listen", listen, "--speed", &speed], more].concat();
         flags.extend(seed.iter().filter(|_| !self.is_copied_world).flat_map(|seed| ["--seed", seed]));
         flags.extend(self.setup.peaceful.then_some("--peaceful"));
+        flags.extend(
+            (self.records_fights && self.setup.world.is_none() && !more.contains(&"--record")).then_some("--record"),
+        );
         let server = self.cli()?.serve(&flags, &self.scratch("server.log"))?;
         self.address = self.server.insert(server).address.to_string();
+        self.note("started");
         Ok(())
     }
 
@@ -136,6 +156,7 @@ impl TestServer {
 
     /// Has its own server save and stop.
     pub fn stop(&mut self) -> Result<()> {
+        self.note("stopped");
         self.server.take().map_or(Ok(()), ServerProcess::stop)
     }
 
@@ -146,7 +167,14 @@ impl TestServer {
 
     /// Kills its own server outright, as `kill -9` does.
     pub fn kill(&mut self) {
+        self.note("killed");
         self.server = None;
+    }
+
+    fn note(&self, event: &'static str) {
+        if self.server.is_some() {
+            self.events.add(event, None, format!("was {event}"), serde_json::Value::Null);
+        }
     }
 
     /// How a bot of that name logs in here.
@@ -159,7 +187,7 @@ impl TestServer {
         if let Some(file) = &self.setup.password_file {
             dial.read_password(file).map_err(Fatal::from)?;
         }
-        Ok(BotLogin { dial, transport: self.setup.transport })
+        Ok(BotLogin { dial, transport: self.setup.transport, events: self.events.clone() })
     }
 
     /// Makes bots that dial a relay's port in place of the server's.

@@ -67,7 +67,11 @@ pub(super) fn open_sides(generator: &Generator, cell: Cell) -> Vec<(Cell, Direct
 }
 
 /// The cells in reach of `start` without passing `avoid`, nearest first, each with the way there.
-fn spread(generator: &Generator, start: Cell, avoid: Option<Cell>) -> impl Iterator<Item = (Cell, Vec<Direction>)> {
+pub(super) fn spread(
+    generator: &Generator,
+    start: Cell,
+    avoid: Option<Cell>,
+) -> impl Iterator<Item = (Cell, Vec<Direction>)> {
     let mut seen: BTreeSet<Cell> = avoid.into_iter().chain([start]).collect();
     let mut queue = VecDeque::from([(start, Vec::new())]);
     let next = move || {

@@ -74,7 +74,7 @@ impl Day {
         self.command("/mute Mallory 1h Adverts", |news| *news == ModerationNews::Failed(CommandError::ModeratorsOnly))?;
         self.admin(&["op", "Ada"])?;
         self.wait_for(ADA, "her role", |news| *news == ModerationNews::Role(Role::Moderator))?;
-        self.command("/mute Mallory 1h Adverts", |news| matches!(news, ModerationNews::Done(Verb::Mute, _)))?;
+        self.command("/mute Mallory 1h Adverts", |news| matches!(news, ModerationNews::Done(Verb::Mute, ..)))?;
         let is_explained = |news: &_| matches!(news, ModerationNews::Muted(mute) if mute.reason == "Adverts" && mute.seconds_left > Some(3000));
         self.wait_for(MALLORY, "the mute", is_explained)?;
 
@@ -129,7 +129,7 @@ impl Day {
         // Ending Mallory's connection is no failure, so that bot plays apart.
         let mut mallory = BotGroup::new([self.group.bots.remove(MALLORY)]);
         let order = format!("/ban Mallory {}s Cool off", BAN.as_secs());
-        self.command(&order, |news| matches!(news, ModerationNews::Done(Verb::Ban, _)))?;
+        self.command(&order, |news| matches!(news, ModerationNews::Done(Verb::Ban, ..)))?;
         let banned_at = Instant::now();
         self.group.during(|| Ok(mallory.until("Mallory to be cut off", 0, |_| false).ok()))?;
         let log = &mallory.bots[0].log;

@@ -64,8 +64,8 @@ fn plain_text(news: &ModerationNews) -> Option<String> {
 fn span_text(seconds: u64) -> String {
     match seconds {
         ..60 => format!("{seconds} s"),
-        ..7200 => format!("{} min", seconds.div_ceil(60)),
-        ..172_800 => format!("{} h", seconds.div_ceil(3600)),
+        60..7200 => format!("{} min", seconds.div_ceil(60)),
+        7200..172_800 => format!("{} h", seconds.div_ceil(3600)),
         _ => format!("{} days", seconds.div_ceil(86_400)),
     }
 }

@@ -3,6 +3,7 @@
 //! It is no part of the database, so that turning the world back does not turn it back.
 
 use std::{
+    collections::HashMap,
     fs::{self, File},
     io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
@@ -54,6 +55,8 @@ pub(crate) struct AuditTrail {
     world: PathBuf,
     id: WorldId,
     writing: Mutex<()>,
+    /// Each new name, by the old one in lower case. It is read when it is first needed.
+    renames: Mutex<Option<HashMap<String, String>>>,
 }
 
 impl AuditEntry {
@@ -70,7 +73,7 @@ impl AuditEntry {
 
 impl AuditTrail {
     pub fn of(world: &Path, id: WorldId) -> AuditTrail {
-        AuditTrail { world: world.into(), id, writing: Mutex::default() }
+        AuditTrail { world: world.into(), id, writing: Mutex::default(), renames: Mutex::default() }
     }
 
     /// Writes an entry to the file. The order has been carried out, so a failure is only logged.
@@ -79,6 +82,23 @@ impl AuditTrail {
         if let Err(cause) = self.append(&entry) {
             tracing::error!("cannot write {}: {cause}", self.world.join(FILE).display());
         }
+        if entry.new_name.is_some() {
+            *lock(&self.renames) = None;
+        }
+    }
+
+    /// The latest name of the hero who was renamed from this one.
+    pub fn renamed_from(&self, old: &str) -> Option<Name> {
+        let read = || {
+            let mut renames = HashMap::<String, String>::new();
+            for entry in self.read(None).unwrap_or_default().into_iter().filter(|entry| entry.ok) {
+                let Some((old, new)) = entry.target.zip(entry.new_name) else { continue };
+                renames.values_mut().filter(|name| **name == old).for_each(|name| name.clone_from(&new));
+                renames.insert(old.to_lowercase(), new);
+            }
+            renames
+        };
+        lock(&self.renames).get_or_insert_with(read).get(&old.to_lowercase())?.parse().ok()
     }
 
     /// The entries, oldest first. With a `player`, only those by or about them, under any of their names.
@@ -86,7 +106,8 @@ impl AuditTrail {
         let mut entries = [self.read_file(OLDER_FILE)?, self.read_file(FILE)?].concat();
         if let Some(player) = player {
             let mut is_theirs = vec![false; entries.len()];
-            for name in [player.to_string(), self.pseudonym(player)] {
+            let later_name = self.renamed_from(player.as_str()).map(String::from);
+            for name in [player.to_string(), self.pseudonym(player)].into_iter().chain(later_name) {
                 visit_mentions(&mut entries, name, |index, _, _| is_theirs[index] = true);
             }
             entries = entries.into_iter().zip(is_theirs).filter_map(|(entry, keep)| keep.then_some(entry)).collect();

@@ -113,7 +113,7 @@ impl Worker {
             parse::Problem::NoSuchName(typed) => self.handler.no_such_name(&typed),
         })?;
 
-        let done = ModerationNews::Done(verb, target.clone());
+        let done = ModerationNews::Done(verb, target.clone(), terms.seconds);
         let order = match verb {
             Verb::Ignore | Verb::Unignore => return self.ignore(player, target, verb == Verb::Ignore).map(|()| done),
             Verb::Report => return self.report(player, target, terms).map(|()| done),

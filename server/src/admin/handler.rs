@@ -161,8 +161,14 @@ impl AdminHandler {
         self.accounts.find_player(typed).ok_or_else(|| self.no_such_name(typed.as_str()))
     }
 
+    /// The hero who had that name before a rename, or else the one whose name is most like it.
+    fn nearest_player(&self, typed: &str) -> Option<Name> {
+        let renamed = self.audit.renamed_from(typed).and_then(|name| self.accounts.find_player(&name));
+        renamed.or_else(|| self.accounts.nearest_player(typed))
+    }
+
     pub(super) fn no_such_name(&self, typed: &str) -> OrderError {
-        let nearest = self.accounts.nearest_player(typed);
+        let nearest = self.nearest_player(typed);
         let message = format!("nobody in this world is called {typed}{}", suggestion(nearest.as_ref()));
         OrderError::new(CommandError::NoSuchName(nearest), message)
     }

@@ -14,7 +14,8 @@ pub(super) fn listing_json(listing: &Listing) -> Value {
 pub(super) fn describe(listing: &Listing) -> String {
     let at = listing.at.map(|at| format!(" at {}", time(at))).unwrap_or_default();
     let reason = if listing.reason.is_empty() { String::new() } else { format!(": {}", listing.reason) };
-    format!("by {}{at}{}{reason}", by(listing), until_text(listing))
+    let until = listing.until.map_or(", with no end".into(), |_| until_text(listing));
+    format!("by {}{at}{until}{reason}", by(listing))
 }
 
 /// Begins with a space, unless it is empty.

@@ -12,7 +12,7 @@ use hollow_store::{
 use super::Context;
 use crate::read_only::ReadOnlyWorld;
 
-/// List a world's faults, one a line, and change nothing; it may be being served
+/// List a world's faults, one a line, and change nothing; it may be being served, or be a backup
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hollow-server check --world saves/embers\n\nExits with 1 if there are faults.")]
 pub(super) struct Args {}
@@ -39,9 +39,12 @@ impl Args {
         })?;
         if faults > 0 {
             let world = shell_quote(context.world);
-            return Err(Error::failed(format!(
-                "faults found: {faults}; `hollow-server repair --world {world}` mends them"
-            )));
+            let advice = if context.world.is_file() {
+                "restore this backup, and `hollow-server repair`".into()
+            } else {
+                format!("`hollow-server repair --world {world}`")
+            };
+            return Err(Error::failed(format!("faults found: {faults}; {advice} mends them")));
         }
         // In JSON every line is a fault, so a clean world prints nothing.
         if !context.output.is_json() {

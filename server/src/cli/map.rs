@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Context;
 use crate::{map, map::Level, read_only::ReadOnlyWorld};
 
-/// Draw a level in the terminal, or write a page with all of them; the world may be being served
+/// Draw a level in the terminal, or write a page with all of them; the world may be being served, or be a backup
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  hollow-server map --level -1\n  hollow-server map --near 120,3,-40\n  hollow-server map --out embers.html"

@@ -57,6 +57,7 @@ fn a_renamed_hero_keeps_their_key_their_map_and_their_name_on_rooms() {
 
     zebulon.until("his return", |player| player.joins() == 2);
     assert_eq!(zebulon.session.replica().welcome().unwrap().name.as_str(), "Zed");
+    world.run(&["admin", "mute", "Zebulon"]).refused(1, "did you mean Zed?");
     ada.say("still here");
     assert_eq!(ada.joins(), 1);
     server.signal("TERM");

@@ -35,6 +35,7 @@ fn status_is_always_there_and_the_map_only_once_it_is_turned_on() {
     world.admin(&["reload"]);
 
     assert_eq!(paths.map(|path| get(&server, path).0), [200; 3]);
+    assert!(get(&server, "/map/map.css").1.starts_with(":root"));
     assert_eq!(get_json(&server, "/status")["password"], true);
 }
 

@@ -2,6 +2,7 @@
 
 mod archives;
 mod damage;
+mod diffs;
 mod exports;
 mod formats;
 #[path = "../harness/mod.rs"]

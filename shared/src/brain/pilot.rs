@@ -63,6 +63,8 @@ pub struct Pilot {
     reflexes: Reflexes,
     /// An upgrade that it always takes when offered. With `None`, it chooses by need.
     favourite: Option<Card>,
+    /// Whether it ends at the room's brazier, and leaves the trading to its caller.
+    stops_at_brazier: bool,
 }
 
 impl Pilot {
@@ -82,6 +84,12 @@ impl Pilot {
         Pilot::new(Navigator::explore(seed))
     }
 
+    /// Finishes the present room, and then stands at its brazier, if it has one.
+    #[doc(hidden)]
+    pub fn to_brazier() -> Pilot {
+        Pilot { stops_at_brazier: true, ..Pilot::along([]) }
+    }
+
     fn new(navigator: Navigator) -> Pilot {
         Pilot {
             navigator,
@@ -96,6 +104,7 @@ impl Pilot {
             deal_timed_out: false,
             reflexes: Reflexes::SHARP,
             favourite: None,
+            stops_at_brazier: false,
         }
     }
 
@@ -177,8 +186,10 @@ impl Pilot {
 
         let is_exploring = self.navigator.is_exploring();
         // On a peaceful server no room is ever cleared, so its brazier cannot be lit.
-        let uses_checkpoint = room.is_cleared() && (is_exploring || room.biome != Biome::Ember);
-        let brazier = room.brazier().filter(|_| uses_checkpoint && !status.trading && !status.fighting);
+        let uses_checkpoint =
+            !self.stops_at_brazier && room.is_cleared() && (is_exploring || room.biome != Biome::Ember);
+        let wants_brazier = uses_checkpoint || self.stops_at_brazier;
+        let brazier = room.brazier().filter(|_| wants_brazier && !status.trading && !status.fighting);
         let exit = self.exit.unwrap_or_default();
         let exit_after_choice = || {
             let has_more_to_do =

@@ -114,8 +114,8 @@ pub enum ModerationNews {
     Unmuted,
     /// It comes just before the goodbye of a kick or a ban.
     Dismissed(Explanation),
-    /// A chat command has been carried out on this player.
-    Done(Verb, Name),
+    /// A chat command has been carried out on this player. A mute or a ban that ends has its seconds.
+    Done(Verb, Name, Option<u64>),
     Failed(CommandError),
     /// For moderators.
     Reported {

@@ -20,7 +20,7 @@ pub struct WorldLine {
     /// A `u64`, unless a JSON tool has rewritten it.
     seed: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<String>,
+    pub(crate) id: Option<String>,
     /// The seed again, as a string, which no tool rounds.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed_text: Option<String>,

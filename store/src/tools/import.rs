@@ -69,7 +69,10 @@ pub fn import(export: impl Read, file_name: &str, world: &Path) -> Result<Import
 
 /// Reads up to the world line, and returns it with its line number. In a sorted export, other records come first. They
 /// are returned in a temporary file, at their original line numbers.
-fn find_world_line(reader: &mut Reader<impl Read>, file_name: &str) -> Result<(u64, WorldLine, Option<File>), Error> {
+pub(super) fn find_world_line(
+    reader: &mut Reader<impl Read>,
+    file_name: &str,
+) -> Result<(u64, WorldLine, Option<File>), Error> {
     let temp = env::temp_dir();
     let mut earlier: Option<BufWriter<File>> = None;
     let mut lines_written = 1;

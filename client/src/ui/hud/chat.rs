@@ -9,6 +9,7 @@ use hollow_shared::{
     world::Cell,
 };
 
+use super::toasts;
 use crate::{
     assets::{I18n, Palette},
     scene::SceneState,
@@ -22,6 +23,8 @@ use crate::{
 };
 
 const MAX_LINES: usize = 8;
+/// About this many characters fit in a row.
+const ROW_CHARS: usize = 40;
 const ROWS_IN_A_FIGHT: usize = 2;
 const LINE_SECONDS: f64 = 12.0;
 
@@ -135,14 +138,17 @@ pub fn log() -> Element {
         let now = ui.get::<Time<Real>>().elapsed_secs_f64();
         let fresh = ui.get::<ChatLog>().lines.iter().rev().filter(|line| typing || now - line.2 < LINE_SECONDS);
         // A long line counts as several rows, so that the log never reaches the panels above it.
-        let mut rows = if ui.scene.status.fighting && !typing {
+        let mut rows = if ui.canvas.is_compact() && !typing && toasts::is_any_shown(ui) {
+            // In a small window they would share one place.
+            0
+        } else if ui.scene.status.fighting && !typing {
             ROWS_IN_A_FIGHT
         } else {
             ui.by_size(if typing { 12.0 } else { 7.0 }, 6.0) as usize
         };
         let fitting = fresh.take_while(|line| {
             let fits = rows > 0;
-            rows = rows.saturating_sub(line.1.chars().count().div_ceil(40));
+            rows = rows.saturating_sub(line.1.chars().count().div_ceil(ROW_CHARS));
             fits
         });
         (typing, fitting.map(|line| (line.0, line.1.clone())).collect::<Vec<_>>())
@@ -152,9 +158,9 @@ pub fn log() -> Element {
             let Palette { cream, leaf, frost, gold, muted, arcane, .. } = *ui.palette;
             let colour = [cream, leaf, frost, gold, muted, arcane.mix(&Color::WHITE, 0.25)][sender as usize];
             let line = row(0.0).padding(8.0, 2.0).fill(ui.palette.panel.with_alpha(0.85));
-            line.child(
-                ui.plain(text, 13.0).coloured(colour).wrapped(Justify::Left).style(|node| node.max_width = px(330)),
-            )
+            let is_long = text.chars().count() > ROW_CHARS;
+            let text = ui.plain(text, 13.0).coloured(colour);
+            line.child(if is_long { text.wrapped_at(330.0) } else { text })
         };
         let log = column(1.0).style(|node| {
             (node.align_items, node.margin.bottom) = (AlignItems::Start, px(if typing { 54 } else { 0 }))

@@ -93,7 +93,10 @@ pub fn panel(ui: &UiContext) -> Element {
 
 /// Says that the game is reconnecting, why, and how to leave. It is drawn over every page.
 pub fn banner() -> Element {
-    let cut = |ui: &UiContext| ui.connection()?.outage().map(|failure| failure_keys(failure).0);
+    let cut = |ui: &UiContext| {
+        let failure = ui.connection()?.outage()?;
+        Some(if ui.get::<Moderation>().is_hero_changing { "moderation-changing" } else { failure_keys(failure).0 })
+    };
     cover().rebuild_on(cut, |ui, cause| {
         let Some(cause) = cause else { return Element::default() };
         let lines =

@@ -227,6 +227,10 @@ pub fn toasts() -> Element {
     })
 }
 
+pub fn is_any_shown(ui: &UiContext) -> bool {
+    !ui.get::<Toasts>().0.is_empty()
+}
+
 pub fn is_title_shown(ui: &UiContext) -> bool {
     ui.scene.age < TITLE_SECONDS && !ui.scene.status.fighting && !ui.scene.status.is_fallen()
 }

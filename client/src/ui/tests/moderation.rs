@@ -14,12 +14,13 @@ use super::layout::{LONG_NAME, everywhere, page_faults};
 use crate::{
     assets::I18n,
     session::{Dismissal, SessionError},
+    state::Screen,
     test_app::TestApp,
     ui::{
         hud::ChatLog,
         moderation::{Moderation, span_text},
         pages::game::player_actions,
-        toolkit::page_stack::Page,
+        toolkit::page_stack::{Page, Pages},
     },
 };
 
@@ -63,11 +64,28 @@ fn every_command_has_its_words_and_a_span_is_never_rounded_down() {
     for verb in Verb::all() {
         for part in ["done", "usage"] {
             assert!(
-                i18n.try_tr(&format!("moderation-{part}-{}", verb.word()), &[("name", &"Ada")]).is_some(),
+                i18n.try_tr(&format!("moderation-{part}-{}", verb.word()), &[("name", &"Ada"), ("span", &"1 h")])
+                    .is_some(),
                 "{verb:?}"
             );
         }
     }
     let spans = [59, 60, 61, 3600, 86_399, 86_401, 604_800].map(|seconds| span_text(i18n, seconds));
     assert_eq!(spans, ["59 s", "1 min", "2 min", "1 h", "24 h", "1 d 1 h", "7 d"]);
+}
+
+#[test]
+fn a_long_line_of_chat_gets_the_height_that_its_rows_need() {
+    let mut app = TestApp::new(default());
+    app.edit::<NextState<Screen>>().set(Screen::Playing);
+    app.settle();
+    app.edit::<Pages>().only(Page::Chat);
+    let lines = ["short".to_owned(), "many words ".repeat(10)];
+    lines.iter().for_each(|line| app.edit::<ChatLog>().note(line.clone(), 0.0));
+    app.settle();
+
+    let mut texts = app.world_mut().query::<(&Text, &ComputedNode)>();
+    let [short, long] = lines.map(|line| texts.iter(app.world()).find(|text| text.0.0 == line).unwrap().1.size.y);
+
+    assert!(long > 1.9 * short, "{short}, {long}");
 }

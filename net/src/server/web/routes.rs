@@ -120,7 +120,7 @@ async fn status(State(site): State<Arc<Site>>) -> Response {
 }
 
 async fn map(State(site): State<Arc<Site>>, uri: Uri) -> Response {
-    let path = uri.path().trim_start_matches("/map").trim_start_matches('/');
+    let path = uri.path().strip_prefix("/map/").unwrap_or_default();
     world_pages::map(site.config.world.clone(), site.map_readers.clone(), path.into()).await
 }
 

@@ -241,9 +241,11 @@ impl AdminHandler {
         record["player"] = json!(name);
         record["known"] = is_known.into();
         if !is_known {
-            let nearest = self.accounts.nearest_player(name.as_str());
+            let nearest = self.nearest_player(name.as_str());
             let ending = if nearest.is_some() { suggestion(nearest.as_ref()) } else { ".".into() };
-            text = format!("Nobody in this world is called {name}{ending}\n{text}");
+            text = format!(
+                "Nobody in this world is called {name}{ending}\n{text} It holds only for a newcomer of that name."
+            );
             record["nearest"] = json!(nearest);
         }
         Reply::Line(record, text)

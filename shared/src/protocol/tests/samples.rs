@@ -203,7 +203,7 @@ pub fn moderation_news() -> Vec<ModerationNews> {
         ModerationNews::Muted(why(300)),
         ModerationNews::Unmuted,
         ModerationNews::Dismissed(why(301)),
-        ModerationNews::Done(Verb::Ban, bram()),
+        ModerationNews::Done(Verb::Ban, bram(), Some(300)),
         ModerationNews::Failed(CommandError::AdminOnly),
         ModerationNews::Reported { by: ada(), name: bram(), reason: "spam".into() },
         ModerationNews::Stopping(why(302)),

@@ -14,8 +14,8 @@ pub(super) fn parse(text: &str) -> Result<Config, (usize, String)> {
     let line = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
     let table: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(text).map_err(|error| {
         let number = line(error.span().map_or(0, |span| span.start));
-        let invisible = text.lines().nth(number - 1).map(values::invisible_note).unwrap_or_default();
-        (number, error.message().replace('\n', "; ") + &invisible)
+        let line = text.lines().nth(number - 1).unwrap_or_default();
+        (number, explain_syntax_error(line, error.message()) + &values::invisible_note(line))
     })?;
     let mut settings: Vec<_> = table.into_iter().collect();
     settings.sort_by_key(|(key, _)| key.span().start);
@@ -28,4 +28,15 @@ pub(super) fn parse(text: &str) -> Result<Config, (usize, String)> {
         }
     }
     Ok(config)
+}
+
+/// The parser's own words would name no key, and would advise quotes for `allow_list = yes`.
+fn explain_syntax_error(line: &str, message: &str) -> String {
+    let mut config = Config::default();
+    let key = line.split_once('=').map(|parts| parts.0.trim()).filter(|key| config.to_map().contains_key(*key));
+    match key {
+        Some(key) if message.contains("duplicate") => format!("`{key}` is set on an earlier line too"),
+        Some(key) if let Some(allowed) = values::allowed_if_not_text(&mut config, key) => allowed,
+        _ => message.replace('\n', "; "),
+    }
 }

@@ -25,6 +25,8 @@ fn a_problem_is_named_with_its_line_and_never_with_a_secret() {
         problem("name = 'x'\nmax_players = 0").1,
         "`max_players` must be a whole number from 1 to 4096, and is 0"
     );
+    assert_eq!(problem("allow_list = yes").1, "`allow_list` must be true or false");
+    assert_eq!(problem("motd = 'a'\nmotd = 'b'"), (2, "`motd` is set on an earlier line too".into()));
     let leaky = ["password = 8675309", "password = x8675309", "password = \"8675309", "pasword = '8675309'"];
     for leaky in leaky.into_iter().chain(["webhook_chat = 'example.org/8675309'"]) {
         let (line, problem) = problem(&format!("#\n{leaky}"));

@@ -82,6 +82,13 @@ pub(super) fn set(config: &mut Config, key: &str, value: &toml::Value, source: S
     Ok(())
 }
 
+/// What a setting must be, unless any short text will do.
+pub(super) fn allowed_if_not_text(config: &mut Config, key: &str) -> Option<String> {
+    set(config, key, &"".into(), Source::File).err()?;
+    let refusal = set(config, key, &toml::Value::Table(toml::Table::new()), Source::File).err()?;
+    refusal.split_once(", and is ").map(|parts| parts.0.into())
+}
+
 /// Names the first character that a reader would not see, if there is one.
 pub(super) fn invisible_note(text: &str) -> String {
     // `escape_debug` writes `\u{…}` for every character that is not printable, and for each space but the plain one.

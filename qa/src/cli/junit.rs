@@ -1,4 +1,4 @@
-//! A run of the gate as JUnit XML, which CI services show as a list of tests.
+//! A suite of scenarios as JUnit XML, which CI services show as a list of tests.
 
 use std::{
     fs::{self, File},
@@ -11,10 +11,10 @@ use quick_xml::{
     events::{BytesDecl, BytesText, Event},
 };
 
-use super::{Fatal, Run, ScenarioResult};
+use super::{Fatal, runner::ScenarioResult, suite::Suite};
 
 /// Writes the run so far, with the scenarios still to come as skipped. It replaces no file but an XML one.
-pub(super) fn write(path: &Path, run: &Run) -> Result<(), Fatal> {
+pub(super) fn write(path: &Path, run: &Suite) -> Result<(), Fatal> {
     let refuse = |cause: &dyn std::fmt::Display| Fatal::usage(format!("cannot write {}: {cause}", path.display()));
     let mut start = Vec::new();
     if path.is_file() && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok() {
@@ -27,9 +27,9 @@ pub(super) fn write(path: &Path, run: &Run) -> Result<(), Fatal> {
     folder.and_then(|()| fs::write(path, document(run)?)).map_err(|cause| refuse(&cause))
 }
 
-fn document(run: &Run) -> io::Result<Vec<u8>> {
+fn document(run: &Suite) -> io::Result<Vec<u8>> {
     let counts = [
-        ("name", "hollow-qa gate".into()),
+        ("name", format!("hollow-qa {}", run.command)),
         ("tests", run.planned.len().to_string()),
         ("failures", run.failures().count().to_string()),
         ("errors", "0".into()),
@@ -44,8 +44,8 @@ fn document(run: &Run) -> io::Result<Vec<u8>> {
             }
             Ok(())
         })?;
-        run.verdicts.iter().try_for_each(|result| case(xml, result.name, Some(result)))?;
-        skipped.iter().try_for_each(|name| case(xml, name, None))
+        run.verdicts.iter().try_for_each(|result| case(xml, run.command, &result.name, Some(result)))?;
+        skipped.iter().try_for_each(|name| case(xml, run.command, name, None))
     };
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
@@ -56,14 +56,14 @@ fn document(run: &Run) -> io::Result<Vec<u8>> {
     Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
-fn case(xml: &mut Writer<Vec<u8>>, name: &str, result: Option<&ScenarioResult>) -> io::Result<()> {
+fn case(xml: &mut Writer<Vec<u8>>, class: &str, name: &str, result: Option<&ScenarioResult>) -> io::Result<()> {
     let time = format!("{:.1}", result.map_or(0.0, |result| result.seconds));
     let element =
-        xml.create_element("testcase").with_attributes([("classname", "gate"), ("name", name), ("time", &time)]);
+        xml.create_element("testcase").with_attributes([("classname", class), ("name", &legal(name)), ("time", &time)]);
     element.write_inner_content(|xml| {
         match result.map(|result| (&result.outcome, result.seed)) {
             None => {
-                xml.create_element("skipped").with_attribute(("message", "the gate stopped before it")).write_empty()
+                xml.create_element("skipped").with_attribute(("message", "the run stopped before it")).write_empty()
             }
             Some((Ok(summary), _)) => {
                 xml.create_element("system-out").write_text_content(BytesText::new(&legal(summary)))

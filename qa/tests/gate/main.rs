@@ -1,6 +1,8 @@
 //! The gate as QA runs it: on a given build, on their own world, and on builds with something wrong.
 #![cfg(unix)]
 
+mod scenario_files;
+
 use std::{
     collections::BTreeMap,
     fs,
@@ -47,7 +49,7 @@ impl TestDir {
 
     /// Unpacks the oldest golden save as `world`.
     fn old_world(&self) {
-        let golden: &[u8] = include_bytes!("../../saves/golden/format-1.tar.gz");
+        let golden: &[u8] = include_bytes!("../../../saves/golden/format-1.tar.gz");
         tar::Archive::new(flate2::read::GzDecoder::new(golden)).unpack(&self.0).unwrap();
     }
 }
