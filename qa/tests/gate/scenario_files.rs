@@ -115,7 +115,7 @@ fn a_failures_archive_has_all_that_a_ticket_needs_and_no_secret() {
 
     let kept = dir.path(failure["kept"].as_str().unwrap());
     let keys =
-        files(&kept.join("profile/keys")).into_values().chain([fs::read(kept.join("world/identity.pem")).unwrap()]);
+        files(&kept.join("profile/worlds")).into_values().chain([fs::read(kept.join("world/identity.pem")).unwrap()]);
     let keys: Vec<String> = keys.map(|bytes| String::from_utf8(bytes).unwrap()).collect();
     let secrets: Vec<&str> =
         keys.iter().flat_map(|text| text.lines()).filter(|line| line.len() > 20).chain(["open-sesame"]).collect();

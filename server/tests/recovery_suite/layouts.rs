@@ -167,7 +167,9 @@ fn a_copy_of_a_folder_takes_no_order_and_no_backup_of_the_originals() {
     let copy = world.sibling("copy");
     shell("cp", &["-a", text(&world.path), text(&copy.path)]);
 
-    copy.run(&["admin", "ban", "Ada"]).refused(1, "no server is running");
+    copy.run(&["admin", "kick", "Ada"]).refused(1, "no server is running");
+    copy.run(&["admin", "ban", "192.0.2.7"]).ok();
+    assert!(world.json(&["admin", "bans"]).is_empty());
     let held = fs::File::open(copy.path.join("lock")).unwrap();
     held.lock().unwrap();
     copy.run(&["admin", "stop"]).refused(1, "no server is running");

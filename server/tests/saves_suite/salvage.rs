@@ -132,7 +132,7 @@ fn a_hero_whose_account_is_lost_or_goes_back_to_unclaimed_is_open_to_nobody() {
     let loss = salvage(&world)["loss"].clone();
 
     assert_eq!((&loss["heroes"], &loss["locked"]), (&json!(3), &json!(["Ada", "Bram"])));
-    assert!(format2::Account::open(&keys[1], &world.records()[&keys[1]]).unwrap().allowed);
+    assert_eq!(world.json(&["admin", "allowed"])[0]["player"], "Bram");
     let server = world.serve(&[]);
     for name in ["Ada", "Bram", "Cleo"] {
         assert_eq!(Player::join(world.dial(&server, name, "thief")).err(), Some(Failure::Refused(Reason::NameTaken)));
