@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use hollow_common::console::printable;
 use hollow_server::console::Output;
 
 use super::{
@@ -46,7 +47,15 @@ impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         let files = read_all(&self.files)?;
         files.iter().try_for_each(|file| file.check_fits(&self.setup))?;
-        let usual_seed = self.setup.seed.unwrap_or_else(|| random().into());
+        for file in files.iter().filter(|file| self.setup.connect.is_some() && !file.keys_for_own_server().is_empty()) {
+            let keys = file.keys_for_own_server().join("`, `");
+            eprintln!(
+                "{}",
+                printable(&format!("warning: {}: with --connect, these have no effect: `{keys}`", file.path.display()))
+            );
+        }
+        let shared_seed = files[0].seed.filter(|seed| files.iter().all(|file| file.seed == Some(*seed)));
+        let usual_seed = self.setup.seed.or(shared_seed).unwrap_or_else(|| random().into());
         let names = files.iter().map(ScenarioFile::name).collect();
         let setup = Setup { seed: Some(usual_seed), ..self.setup.clone() };
         let mut suite = Suite::begin("run", &setup, names, self.junit.clone())?;

@@ -62,7 +62,7 @@ struct Fields {
     peaceful: bool,
     speed: Option<Spanned<u32>>,
     world: Option<Spanned<PathBuf>>,
-    timeout: Option<Spanned<String>>,
+    timeout: Option<Spanned<toml::Value>>,
     #[serde(default)]
     players: BTreeMap<Spanned<String>, Vec<Spanned<String>>>,
 }
@@ -142,8 +142,11 @@ impl ScenarioFile {
             exists.then_some(world).ok_or_else(|| refuse(given.span().start, &problem))
         };
         let world = world.map(find_world).transpose()?;
-        let read_timeout = |span: Spanned<String>| {
-            parse_span(span.get_ref()).map(Duration::from_secs).map_err(|problem| refuse(span.span().start, problem))
+        let read_timeout = |span: Spanned<toml::Value>| {
+            let seconds = span.get_ref().as_str().and_then(|text| parse_span(text).ok());
+            seconds
+                .map(Duration::from_secs)
+                .ok_or_else(|| refuse(span.span().start, "`timeout` is a span in quotes, such as \"30s\""))
         };
         if !(1..=MAX_PLAYERS).contains(&players.len()) {
             return Err(refuse(
@@ -201,22 +204,44 @@ impl ScenarioFile {
             let problem = "it has a `world` of its own, so it takes neither --connect nor --world";
             return Err(Fatal::usage(format!("{}: {problem}", self.path.display())));
         }
-        // Any other world may have a pack, with more items.
-        let content = (!is_connected && !self.has_world() && setup.world.is_none()).then(Content::default);
-        for Line { number, step, .. } in self.scripts.iter().flat_map(|script| &script.lines) {
+        // Any other world may have more items, from a pack, and more players.
+        let is_new_world = !is_connected && !self.has_world() && setup.world.is_none();
+        for Line { number, text, step } in self.scripts.iter().flat_map(|script| &script.lines) {
             let problem = match step {
                 Step::Restart { .. } if is_connected => "with --connect, the server is not ours to stop".into(),
                 _ if is_connected && setup.world.is_none() && step.needs_folder() => {
-                    "with --connect, this step also needs the server's folder as --world".into()
+                    format!("with --connect, `{text}` also needs the server's folder as --world")
                 }
-                Step::Item(_, key) if let Some(Err(problem)) = content.map(|content| step::find_item(content, key)) => {
-                    problem
-                }
+                _ if is_new_world && let Err(problem) = self.check_words(step) => problem,
                 _ => continue,
             };
             return Err(error_at(&self.path, *number, &problem));
         }
         Ok(())
+    }
+
+    /// The keys that it has and that a running server cannot follow.
+    pub fn keys_for_own_server(&self) -> Vec<&'static str> {
+        let keys = [("seed", self.seed.is_some()), ("peaceful", self.peaceful), ("speed", self.speed.is_some())];
+        keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect()
+    }
+
+    /// Checks a step's item or player. A misspelt one would make `lacks` pass.
+    fn check_words(&self, step: &Step) -> Result<(), String> {
+        let names = || self.scripts.iter().map(|script| script.name.as_str());
+        let check_item = |key| step::find_item(Content::default(), key).map(drop);
+        match step {
+            Step::Item(_, key) => check_item(key),
+            Step::Refused(step) => self.check_words(step),
+            Step::Expect(it) if let Some(key) = it.member_of(&["kit.pack", "kit.worn"]) => check_item(key),
+            Step::Expect(it) => match it.member_of(&["sees", "party", "cleared_by"]) {
+                Some(name) if names().all(|other| other != name) => {
+                    Err(format!("`{name}` is no player{}", nearest(name, names())))
+                }
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
     }
 }
 

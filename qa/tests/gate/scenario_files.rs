@@ -8,7 +8,7 @@ const EVERY_STEP: &str = r#"
 seed = 42
 [players]
 Ada = [
-  "admin give Ada --shards 2000", "expect shards 2000", "buy ration", "expect rations 1", "deposit 100", "withdraw 40",
+  "refused buy ration", "admin give Ada --shards 2000", "expect shards 2000", "buy ration", "expect rations 1", "deposit 100", "withdraw 40",
   "expect kit.bank 60", "admin give Ada --item leather", "expect client shards < 2000", "equip leather", "sell ration",
   "admin give Ada --item bread", "discard bread", "expect kit.pack lacks bread",
   "invite Bram", "await joined", "say /party hello", "signal said", "leave-party", "say /ignore Bram",
@@ -19,7 +19,7 @@ Bram = [
   "accept Ada", "signal joined", "await said", "expect heard hello", "await home", "expect not heard goodbye",
   "enter down", "drop", "kill-server", "wait 1s", "rejoin",
 ]
-Cleo = ["enter west", "die", "expect hp 0", "new-run", "expect run 2", "expect room -1,0,0 cleared false"]
+Cleo = ["enter west", "expect cell -1,0,0", "die", "expect hp 0", "new-run", "expect run 2", "expect room -1,0,0 cleared false"]
 "#;
 
 #[test]
@@ -57,6 +57,23 @@ fn a_false_expectation_a_wall_and_a_slow_step_each_fail_at_their_line_and_say_wh
         assert!(reason.ends_with("Bram is in [0, 0, 0], at `await never`"), "{reason}");
     }
     assert!(dir.run(lines[2]["repeat"].as_str().unwrap()).1.contains("has no exit"));
+}
+
+#[test]
+fn a_fight_does_not_make_a_false_expectation_true() {
+    let dir = TestDir::new();
+    let steps = ["expect cell 0,0,0", "expect client fighting false", "expect pile != null", "refused say hello"];
+    for (index, step) in steps.iter().enumerate() {
+        fs::write(dir.path(&format!("{index}.toml")), format!("players.Ada = ['enter east', '{step}']")).unwrap();
+    }
+
+    let (_, out, _) = dir.run("qa run . --json --report kept --speed 16");
+
+    let lines = lines(&out);
+    assert_eq!(lines.len(), 5, "{out}");
+    for (line, cause) in lines.iter().zip(["is [1,0,0]", "is true", "and then the hero fell", "did not refuse"]) {
+        assert!(line["reason"].as_str().is_some_and(|reason| reason.contains(cause)), "{line}");
+    }
 }
 
 #[test]

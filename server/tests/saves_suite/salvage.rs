@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hollow_migrations::{CURRENT, Record, format2};
+use hollow_migrations::{CURRENT, format2};
 use hollow_server::net::Failure;
 use hollow_shared::protocol::Reason;
 

@@ -68,6 +68,7 @@ impl RecordFile {
         let mut writer = RecordWriter::new()?;
         let mut last_key = Vec::new();
         let mut is_sorted = true;
+        let mut lines = 0;
         for mut reader in earlier.map(|file| Reader::new(file, &name)).transpose()?.into_iter().chain([rest]) {
             while let Some(parsed) = reader.read()? {
                 let refuse = |problem: String| line_error(&name, parsed.line_number, &problem);
@@ -76,9 +77,15 @@ impl RecordFile {
                     continue;
                 };
                 writer.add(&pair)?;
+                lines += 1;
                 is_sorted &= pair.0 > last_key;
                 last_key = pair.0;
             }
+        }
+        if let Some(expected) = world.records.filter(|&expected| lines < expected) {
+            tracing::warn!(
+                "{name} has only {lines} of the {expected} records that were exported, so it may be cut short"
+            );
         }
         let records = writer.finish()?;
         let records = if is_sorted { records } else { records.sorted(&name)? };

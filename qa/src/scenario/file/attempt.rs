@@ -20,9 +20,14 @@ use super::step::{ItemDeal, Step, find_item};
 use crate::{harness::bot::Bot, scenario::SECONDS_A_ROOM};
 
 /// How long a hero who is to die may stand in no fight, since one may be about to begin.
-const WAIT_FOR_A_FIGHT: Duration = Duration::from_secs(5);
+const WAIT_FOR_A_FIGHT: Duration = Duration::from_secs(2);
 /// The pause before a request that came too soon is sent again.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+
+/// The server has refused a step's request, for this reason.
+#[derive(Debug, thiserror::Error)]
+#[error("the server refused: {0}")]
+pub(super) struct Refused(String);
 
 /// The state of the step that a player is taking.
 pub(super) struct Attempt {
@@ -32,13 +37,22 @@ pub(super) struct Attempt {
     pub has_pilot: bool,
     /// When an expectation was last checked.
     pub checked_at: Option<Instant>,
+    /// The player's deaths then, and why it was not met, at the first check.
+    pub first_miss: Option<(u32, String)>,
     /// When the step's request was sent, on which of the bot's logins, and the step's measure of progress then.
     sent: Option<(Instant, u32, usize)>,
 }
 
 impl Attempt {
     pub fn new() -> Attempt {
-        Attempt { began: Instant::now(), game_seconds: 0, has_pilot: false, checked_at: None, sent: None }
+        Attempt {
+            began: Instant::now(),
+            game_seconds: 0,
+            has_pilot: false,
+            checked_at: None,
+            first_miss: None,
+            sent: None,
+        }
     }
 
     /// Does a frame's work of a step that needs only the bot, which is in the game. Returns whether the step is done.
@@ -89,7 +103,7 @@ impl Attempt {
             Step::Say(scope, text) => {
                 let mute =
                     bot.log.moderation_news.extract_if(.., |news| matches!(news, ModerationNews::Muted(_))).last();
-                ensure!(mute.is_none() || self.sent.is_none(), "the player is muted");
+                ensure!(mute.is_none() || self.sent.is_none(), Refused("the player is muted".into()));
                 let echoes = bot.log.heard.iter().filter(|line| *line == text).count();
                 self.ask(bot, Request::Say { scope: *scope, text: text.clone() }, echoes)
             }
@@ -97,7 +111,7 @@ impl Attempt {
                 let is_answer = |news: &mut _| matches!(news, ModerationNews::Done(..) | ModerationNews::Failed(_));
                 let answer = bot.log.moderation_news.extract_if(.., is_answer).last();
                 if let Some(ModerationNews::Failed(error)) = answer {
-                    bail!("the server refused: {error:?}");
+                    bail!(Refused(format!("{error:?}")));
                 }
                 self.ask(bot, Request::Command(line.clone()), usize::from(answer.is_some()))
             }
@@ -135,6 +149,11 @@ impl Attempt {
             }
             Step::Challenge(foe) => self.ask(bot, Request::Roads(RoadRequest::Challenge(*foe)), arrivals),
             Step::Unstuck => self.ask(bot, Request::Unstuck, arrivals),
+            Step::Refused(step) => match self.advance(step, bot, names) {
+                Ok(true) => bail!("the server did not refuse it"),
+                Err(error) if error.is::<Refused>() => Ok(true),
+                outcome => outcome,
+            },
             _ => bail!("a bot cannot take this step by itself"),
         }
     }
@@ -158,9 +177,9 @@ impl Attempt {
                 return Ok(true);
             }
             match (bot.log.refusal, bot.log.denial) {
-                (Some(refusal), _) => bail!("the server refused: {refusal}"),
+                (Some(refusal), _) => bail!(Refused(refusal.to_string())),
                 (_, Some(Denial::TooSoon)) if sent_at.elapsed() > RETRY_INTERVAL => {}
-                (_, Some(denial)) if denial != Denial::TooSoon => bail!("the server refused: {denial:?}"),
+                (_, Some(denial)) if denial != Denial::TooSoon => bail!(Refused(format!("{denial:?}"))),
                 _ if login == bot.log.joins => return Ok(false),
                 _ => {}
             }

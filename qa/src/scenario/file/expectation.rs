@@ -52,6 +52,10 @@ const TESTS: [(&str, Test); 9] = [
     ("lacks", Test::Lacks),
 ];
 
+const BOOLEAN_FIELDS: [&str; 6] = ["held", "fighting", "fallen", "cleared", "new", "healthy"];
+/// These change by themselves while a hero stands in a fight.
+const FIGHT_FIELDS: [&str; 6] = ["hp", "cell", "held", "fighting", "fallen", "deaths"];
+
 impl Expectation {
     pub fn parse(text: &str) -> Result<Expectation, String> {
         let heard = |test, line: &str| {
@@ -93,7 +97,19 @@ impl Expectation {
         if orders && value.as_ref().is_some_and(|value| !value.is_number()) {
             return Err(format!("`{word}` needs a number after it"));
         }
+        if BOOLEAN_FIELDS.contains(&field.as_str()) && value.as_ref().is_some_and(|value| !value.is_boolean()) {
+            return Err(format!("`{field}` is true or false{}", nearest(text, ["true", "false"])));
+        }
         Ok(Expectation { subject, field, test, value })
+    }
+
+    /// The text that it looks for, if it is about one of these lists.
+    pub fn member_of(&self, lists: &[&str]) -> Option<&str> {
+        self.value.as_ref()?.as_str().filter(|_| lists.contains(&self.field.as_str()))
+    }
+
+    pub fn changes_in_a_fight(&self) -> bool {
+        matches!(self.subject, Subject::Hero | Subject::Client) && FIGHT_FIELDS.contains(&self.field.as_str())
     }
 
     pub fn needs_memory(&self) -> bool {
@@ -116,11 +132,20 @@ impl Expectation {
 
     /// `facts` and `remembered` are the subject's fields, now and then. The error says what the field is.
     pub fn check(&self, facts: &Value, remembered: &Value) -> Result<(), String> {
+        if facts.is_null() {
+            return Err(format!(
+                "the world has no such {}",
+                if self.subject == Subject::Hero { "hero" } else { "room" }
+            ));
+        }
         let pointer = format!("/{}", self.field.replace('.', "/"));
         let [actual, before] = [facts, remembered].map(|facts| facts.pointer(&pointer).unwrap_or(&Value::Null));
         let expected = self.value.as_ref().unwrap_or(before);
         let order = actual.as_f64().zip(expected.as_f64()).and_then(|(actual, expected)| actual.partial_cmp(&expected));
         let has = match (actual, expected) {
+            (Value::Array(lines), Value::String(part)) if self.field == "heard" => {
+                lines.iter().filter_map(Value::as_str).any(|line| line.contains(part))
+            }
             (Value::Array(items), _) => items.iter().any(|item| is_equal(item, expected)),
             (Value::String(text), Value::String(part)) => text.contains(part),
             _ => false,

@@ -90,7 +90,7 @@ impl ScenarioFile {
         run.group.finish("the players to join", 0)?;
         run.play_steps()?;
         let steps: usize = self.scripts.iter().map(|script| script.lines.len()).sum();
-        Ok(format!("{} players took {steps} steps{}", self.scripts.len(), run.check_world()?))
+        Ok(format!("each step passed, {steps} in all{}", run.check_world()?))
     }
 
     fn new_player<'a>(
@@ -123,6 +123,10 @@ impl ScenarioFile {
             Player { script, done: 0, attempt: None, login, relay, is_connected: true, remembered: Default::default() },
         ))
     }
+}
+
+fn is_held(bot: &Bot) -> bool {
+    bot.view().is_some_and(|view| view.status().held)
 }
 
 impl<'a> Player<'a> {
@@ -290,12 +294,20 @@ impl Run<'_> {
             return Ok(false);
         }
         let wait = self.file.timeout.map_or(EXPECTATION_WAIT, |timeout| timeout.min(EXPECTATION_WAIT));
+        // Waiting in a fight would let the enemies make the expectation true.
+        let may_wait = !(expectation.changes_in_a_fight() && is_held(&self.group.bots[index]));
+        let deaths = self.group.bots[index].log.deaths;
         let facts = self.facts(index, subject)?;
         attempt.checked_at = Some(Instant::now());
-        match expectation.check(&facts, &self.players[index].remembered[usize::from(subject == Subject::Client)]) {
-            Err(actual) if attempt.began.elapsed() + EXPORT_INTERVAL >= wait => bail!(actual),
-            outcome => Ok(outcome.is_ok()),
+        if let Some((_, miss)) = attempt.first_miss.as_ref().filter(|first| first.0 < self.group.bots[index].log.deaths)
+        {
+            bail!("{miss}, and then the hero fell");
         }
+        let remembered = &self.players[index].remembered[usize::from(subject == Subject::Client)];
+        let Err(miss) = expectation.check(&facts, remembered) else { return Ok(true) };
+        ensure!(may_wait && attempt.began.elapsed() + EXPORT_INTERVAL < wait, miss);
+        attempt.first_miss.get_or_insert((deaths, miss));
+        Ok(false)
     }
 
     /// A subject's fields, with the players under the file's names.
@@ -305,7 +317,13 @@ impl Run<'_> {
             (Subject::Client, _) | (Subject::Hero, Err(_)) => facts::of_client(bot),
             (Subject::Room(_), Err(_)) => facts::of_seen_room(bot),
             (Subject::Hero, Ok(cli)) => {
-                self.group.during(|| facts::of_stored_hero(&cli, self.names[index].as_str()))?
+                // A hero in a fight is stored as they would be after a retreat, so their client has the truth.
+                let live = if is_held(bot) { facts::of_client(bot) } else { Value::Null };
+                let mut hero = self.group.during(|| facts::of_stored_hero(&cli, self.names[index].as_str()))?;
+                for (field, value) in hero.as_object_mut().into_iter().flatten() {
+                    live.get(field).inspect(|live| value.clone_from(live));
+                }
+                hero
             }
             (Subject::Room(cell), Ok(cli)) => {
                 let cell = cell.or(bot.cell()).context("it is not connected")?;

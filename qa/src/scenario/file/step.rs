@@ -25,7 +25,7 @@ const CARDS: [(&str, Card); 6] = [
     ("ration", Card::Ration),
 ];
 const FOES: [(&str, Foe); 3] = [("seal", Foe::Lieutenant), ("grave", Foe::Shade), ("king", Foe::LastBoss)];
-const VERBS: [&str; 35] = [
+const VERBS: [&str; 36] = [
     "go",
     "enter",
     "fight",
@@ -61,6 +61,7 @@ const VERBS: [&str; 35] = [
     "admin",
     "remember",
     "expect",
+    "refused",
 ];
 
 /// Another player is an index into the file's players.
@@ -103,6 +104,8 @@ pub(super) enum Step {
         is_kill: bool,
     },
     Admin(Vec<String>),
+    /// The server must refuse this step.
+    Refused(Box<Step>),
     Remember,
     Expect(Expectation),
 }
@@ -184,6 +187,14 @@ impl Step {
             "admin" => {
                 needing("an order").and(shlex::split(rest).map(Step::Admin).ok_or("a quote is not closed".into()))
             }
+            "refused" if first_word(&lower).0 != "refused" => match Step::parse(rest, own, players)? {
+                step if step.can_be_refused() => Ok(Step::Refused(Box::new(step))),
+                _ => Err("`refused` takes a step that asks the server for something, such as `buy plate`".into()),
+            },
+            "refused" => Err("`refused` is written once".into()),
+            _ if VERBS.contains(&format!("{verb}-{lower}").as_str()) => {
+                Err(format!("write `{verb}-{lower}`, with a hyphen"))
+            }
             "remember" => alone(Step::Remember),
             "expect" => Expectation::parse(rest).map(Step::Expect),
             _ => Err(format!("there is no step `{verb}`{}", nearest(&verb, VERBS))),
@@ -198,6 +209,14 @@ impl Step {
             Step::Expect(expectation) => expectation.needs_connection(),
             _ => true,
         }
+    }
+
+    fn can_be_refused(&self) -> bool {
+        use Step::*;
+        matches!(
+            self,
+            Say(..) | Command(_) | TravelTo(_) | Travel(_) | Item(..) | Bank(_) | Pay(_) | Challenge(_) | Unstuck
+        )
     }
 
     pub fn needs_folder(&self) -> bool {
@@ -297,6 +316,7 @@ fn parse_lag(text: &str) -> Result<LinkQuality, String> {
 fn every_suggested_verb_is_a_step() {
     let ada: Name = "Ada".parse().unwrap();
     for verb in VERBS {
-        assert!(!Step::parse(verb, &ada, &[]).is_err_and(|problem| problem.contains("no step")), "{verb}");
+        let problem = Step::parse(verb, &ada, &[]).err().unwrap_or_default();
+        assert!(!problem.contains(&format!("no step `{verb}`")), "{verb}");
     }
 }

@@ -30,6 +30,11 @@ fn a_mistake_is_named_by_its_line_with_the_nearest_right_word() {
         (r#""buy potoin""#, "the nearest is `potion`"),
         (r#""drop", "go up""#, "add `rejoin`"),
         (r#""rejoin""#, "still connected"),
+        (r#""kill server""#, "write `kill-server`"),
+        (r#""expect client fallen != ture""#, "the nearest is `true`"),
+        (r#""expect kit.pack lacks bred""#, "the nearest is `bread`"),
+        (r#""expect client sees lacks ada""#, "the nearest is `Ada`"),
+        (r#""refused go up""#, "asks the server for something"),
         (r#""lag 150""#, "such as 150ms"),
         (r#""lag 100%""#, "0% to 90%"),
         ("7", "expected a string"),
@@ -49,6 +54,7 @@ fn a_mistake_outside_the_steps_is_named_too() {
         ("world = 'nowhere'\n[players]\nAda = []", "no world, backup or export at nowhere"),
         ("[players]\nAda = []\nADA = []", "line 3: a server takes ADA and Ada for one name"),
         ("[players]\n'A/B' = []", "cannot be a player"),
+        ("timeout = 30\n[players]\nAda = []", "such as \"30s\""),
         ("", "1 to 64 players"),
         (&format!("[players]\nAda = {}", "[".repeat(100_000)), "line 2"),
     ] {
@@ -97,6 +103,14 @@ fn each_test_of_an_expectation_can_pass_and_fail() {
     ] {
         assert_eq!([is_met(met), is_met(unmet)], [true, false], "{met}; {unmet}");
     }
+}
+
+#[test]
+fn a_denial_does_not_pass_for_a_missing_room_or_on_part_of_a_line() {
+    let check = |text: &str, facts| Expectation::parse(text).unwrap().check(&facts, &Value::Null);
+
+    assert_eq!(check("room 9,9,9 cleared != true", Value::Null), Err("the world has no such room".into()));
+    assert!(check("not heard secret", json!({"heard": ["the secret word"]})).is_err());
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub fn speech() -> Element {
         let text = ui.plain(line, ui.by_size(13.0, 12.0)).coloured(ui.palette.night).wrapped_at(WIDTH - 18.0);
         let bubble = column(0.0).padding(9.0, 5.0).fill(ui.palette.cream.with_alpha(0.93)).child(text);
         let bubble = bubble.style(|node| node.border_radius = BorderRadius::all(px(8)));
+        // It leans away from where heroes arrive.
+        let bubble = bubble.style(|node| node.right = px(WIDTH / 4.0));
         let tail = ui.plain("▲", 14.0).style(|node| node.margin.bottom = px(-5));
         // It hangs below her, where no exit's sign stands.
         let speech = column(0.0).size(WIDTH, super::BOX.y).style(|node| node.align_items = AlignItems::Center);
