@@ -17,7 +17,9 @@ test("the map shows names that look like markup as text, follows a player, and l
   const server = await sandbox.serve();
   for (const name of NAMES) {
     const flags = ["bot", "--connect", server.address, "--name", name, "--stay", "--profile", join(sandbox.folder, "bots")];
-    const bot = sandbox.start("hollow-qa", [...flags, "--route=north", "--say", "<script>window.hacked=2</script>"]);
+    // A bot with a route would leave the far room after its fall.
+    const route = name === NAMES[0] ? ["--route=north"] : [];
+    const bot = sandbox.start("hollow-qa", [...flags, ...route, "--say", "<script>window.hacked=2</script>"]);
     await until("the bot's chat", () => bot.events.some(({ event, from }) => event === "heard" && from === name));
   }
   const page = await (await sandbox.browser(DESKTOP)).newPage();

@@ -38,6 +38,10 @@ impl FontFace {
         match self {
             FontFace::Plain => dejavu::sans_condensed::regular(),
             FontFace::Strong => dejavu::sans_condensed::bold(),
+            // A font for only codes and fingerprints would add 0.2 MB to a browser's download.
+            #[cfg(target_family = "wasm")]
+            FontFace::Code => FontFace::Plain.bytes(),
+            #[cfg(not(target_family = "wasm"))]
             FontFace::Code => dejavu::sans_mono::regular(),
             FontFace::Title => dejavu::serif_condensed::bold(),
         }

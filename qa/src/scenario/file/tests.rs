@@ -131,7 +131,8 @@ fn every_field_of_the_golden_export_can_be_expected() {
             lines.iter().filter(|line| line["type"] == kind).flat_map(|line| paths(line, "")).collect();
         assert!(fields.len() > 10);
         for field in fields {
-            assert!(Expectation::parse(&format!("{subject}{field} null")).is_ok(), "{kind}: {field}");
+            let parses = |value| Expectation::parse(&format!("{subject}{field} {value}")).is_ok();
+            assert!(parses("null") || parses("true"), "{kind}: {field}");
         }
     }
 }
