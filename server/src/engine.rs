@@ -131,6 +131,8 @@ impl Engine {
         if let Some(pending) = self.pending_permissions.get_mut(name) {
             pending.clone_from(&permissions);
         }
+        // By the last tick's clock, a mute of 15 minutes would have over 15 left, and be shown as 16.
+        self.realm.set_time(Timestamp::now().0.unsigned_abs());
         self.realm.set_permissions(name, permissions);
     }
 

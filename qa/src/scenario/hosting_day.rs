@@ -75,7 +75,7 @@ impl Day {
         self.admin(&["op", "Ada"])?;
         self.wait_for(ADA, "her role", |news| *news == ModerationNews::Role(Role::Moderator))?;
         self.command("/mute Mallory 1h Adverts", |news| matches!(news, ModerationNews::Done(Verb::Mute, ..)))?;
-        let is_explained = |news: &_| matches!(news, ModerationNews::Muted(mute) if mute.reason == "Adverts" && mute.seconds_left > Some(3000));
+        let is_explained = |news: &_| matches!(news, ModerationNews::Muted(mute) if mute.reason == "Adverts" && matches!(mute.seconds_left, Some(3000..=3600)));
         self.wait_for(MALLORY, "the mute", is_explained)?;
 
         self.group.bots[MALLORY].request(Request::Say { scope: Scope::World, text: "buy more".into() });
