@@ -8,6 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use hollow_shared::protocol::roads::{Foe, RoadRequest};
+
 use super::*;
 
 const OK: &str = "204 No Content";
@@ -119,4 +121,26 @@ fn a_failed_backup_is_posted() {
     world.join(&server, "Ada").until("the alert", |_| contents(&received).concat().contains("backup"));
 
     assert!(contents(&received)[0].starts_with("The server is not healthy"));
+}
+
+#[test]
+fn a_broken_seal_is_posted_with_the_name_of_who_broke_it() {
+    let (url, received) = listen(&[OK]);
+    let world = World::default();
+    let hero = json!({
+        "type": "player", "name": "Ada", "cell": [12, 0, 0], "run": 1, "hp": 905, "max_hp": 905, "damage": 200, "shards": 0,
+    });
+    let seal = json!({"type": "seal", "cell": [12, 0, 0], "wounds": 999_999_000});
+    let export = format!("{}\n{hero}\n{seal}", json!({"type": "world", "format": 4, "seed": 42}));
+    fs::write(world.beside("export"), export).unwrap();
+    world.json(&["import", world.beside("export").to_str().unwrap()]);
+    fs::write(world.path.join("server.toml"), format!("webhook_seals = '{url}'")).unwrap();
+    let server = world.serve(&["--speed", "8"]);
+    let mut ada = world.join(&server, "Ada");
+
+    ada.fly(Pilot::along([]));
+    ada.request(Request::Roads(RoadRequest::Challenge(Foe::Lieutenant)));
+    ada.until("the post", |_| !contents(&received).is_empty());
+
+    assert_eq!(contents(&received), ["The seal at depth 12 of the east road is broken, by **Ada**."]);
 }
