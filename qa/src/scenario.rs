@@ -16,6 +16,7 @@ mod flood;
 mod hosting_day;
 pub mod lag;
 pub mod lost_database;
+mod many_cores;
 mod party_together;
 mod port_change;
 pub mod race;
@@ -170,6 +171,11 @@ pub const GATE: &[Scenario] = &[
     Scenario::on_any_world("flood", "A million bad datagrams stop nobody's game", |test_server| {
         flood::play(test_server, 1_000_000)
     }),
+    Scenario::on_new_world(
+        "many-cores",
+        "The same inputs end alike on 1, 2 and 8 threads, and 320 players in fours are all served",
+        many_cores::play,
+    ),
     Scenario::on_new_world(
         "throng",
         "With 200 players in one room, each snapshot still fits one packet",

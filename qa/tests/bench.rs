@@ -11,7 +11,7 @@ fn a_small_run_gives_each_figure_beside_its_baseline_and_leaves_no_files() {
 
     let ran = Command::new(env!("CARGO_BIN_EXE_hollow-qa"))
         .args(["--json", "bench", "players", "crowd", "world", "serving", "idle", "churn", "journal", "recovery"])
-        .arg("browsers")
+        .args(["browsers", "realm", "login"])
         .args(size)
         .arg("--scratch")
         .arg(scratch.path())
@@ -31,6 +31,7 @@ fn a_small_run_gives_each_figure_beside_its_baseline_and_leaves_no_files() {
     let ratio = value("pregen.rate").unwrap() / value("pregen.bare_sled.rate").unwrap();
     assert!((value("pregen.rate_ratio").unwrap() / ratio - 1.0).abs() < 1e-6);
     assert_eq!((value("players.dropped"), value("crowd.in_sight")), (Some(0.0), Some(1.0)));
+    assert_eq!((value("realm.players"), value("realm.checksums_that_differ")), (Some(100.0), Some(0.0)));
     let count = |met: bool| lines.iter().filter(|line| line["event"] == "figure" && line["met"] == met).count();
     assert_eq!(
         lines.last(),

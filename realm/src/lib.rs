@@ -1,6 +1,6 @@
 //! Internal to Hollow Spiral: the authority over a world's rooms, players and fights.
 //!
-//! It has no socket, file, clock or thread. The caller passes in what clients send, calls [`Realm::step`] with a
+//! It has no socket, file or clock. The caller passes in what clients send, calls [`Realm::step`] with a
 //! [`Store`] once a tick, and sends the [`Effect`]s that come out.
 //!
 //! # Layers
@@ -9,6 +9,7 @@
 //!
 //! | Module | Owns |
 //! |---|---|
+//! | `workers` | The threads that share a pass over all rooms or all players |
 //! | `storage` | The writes that wait for the next batch, and how far the store has come |
 //! | `rooms` | The rooms in memory, and the arenas of those with heroes in them |
 //! | `players` | Each player's state and connection, all that waits to be sent, and who is in which party |
@@ -16,6 +17,11 @@
 //! | `actions` | No state. Travel, wins, deals and challenges, which change all of those |
 //! | `social`, `citadel` | Chat, parties and the leaderboard; the saga |
 //! | `realm` | The order of a tick, and which part handles each request |
+//!
+//! # Serial and parallel work
+//!
+//! Whatever is done for every room or every player runs in parallel jobs. The rest of a tick runs on the caller's
+//! thread, so it must take time only for what has happened: it finds its players with `Players::unsettled`.
 //!
 //! # Durable before told
 //!
@@ -37,11 +43,12 @@ mod social;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 pub use config::RealmConfig;
 pub use event::RealmEvent;
 pub use ids::{ConnectionId, PlayerId};
-pub use players::{Effect, Mute, Permissions};
+pub use players::{Effect, Mute, Output, Permissions};
 pub use rate::Rate;
 pub use realm::{HeroProbe, Realm, RoomProbe, RunState, Stats};
-pub use storage::{Batch, Commit, Found, History, Receipt, Renaming, Store};
+pub use storage::{Batch, Chart, Commit, Found, History, Receipt, Renaming, Store};

@@ -3,6 +3,8 @@
 mod connection;
 mod effect;
 mod input_buffer;
+mod occupants;
+mod output;
 mod parties;
 mod permissions;
 mod player;
@@ -11,35 +13,48 @@ mod sent;
 mod snapshot_queue;
 mod state;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 pub(crate) use connection::{Connection, MAX_LIST_HEADER_BYTES};
 pub use effect::Effect;
 use hollow_shared::{
     Name, Tick,
     progress::Sheet,
-    protocol::{Notice, Reason},
+    protocol::{Inputs, Notice, Reason},
 };
+use output::FlushOutput;
+pub use output::Output;
 pub(crate) use parties::{NO_PARTY, Parties, Win};
 pub use permissions::{Mute, Permissions};
 pub(crate) use player::Player;
+use rustc_hash::FxHashMap;
 pub(crate) use sent::changed;
 pub(crate) use state::{Departure, Move};
 
 use crate::{
     ids::{ConnectionId, PlayerId, Table},
     rooms::{ArenaId, Rooms, StatusContext},
+    workers::Workers,
 };
+
+const PLAYERS_PER_JOB: usize = 64;
 
 /// A name has at most one player, and a player has at most one connection.
 #[derive(Debug, Default)]
 pub(crate) struct Players {
     players: Table<PlayerId, Player>,
     by_name: BTreeMap<Name, PlayerId>,
-    by_connection: Table<ConnectionId, PlayerId>,
+    by_connection: FxHashMap<ConnectionId, PlayerId>,
     last_id: u64,
-    /// What is ready to be sent.
+    /// See [`Players::unsettled`]. It may also name players who have been removed.
+    unsettled: Vec<PlayerId>,
+    /// The players whom the batch in flight saves.
+    in_batch: Vec<PlayerId>,
+    /// What is ready to be sent, besides the snapshots in `flushed`.
     effects: Vec<Effect>,
+    /// The outputs of the parallel jobs.
+    flushed: Vec<FlushOutput>,
+    unsaved: Vec<Vec<(PlayerId, Sheet)>>,
 }
 
 /// Queries.
@@ -48,8 +63,13 @@ impl Players {
         self.players.get(&id)
     }
 
+    /// The only way to a player's state, which is why it lists them as unsettled.
     pub fn get_mut(&mut self, id: PlayerId) -> Option<&mut Player> {
-        self.players.get_mut(&id)
+        let player = self.players.get_mut(&id)?;
+        if !mem::replace(&mut player.is_listed_as_unsettled, true) {
+            self.unsettled.push(id);
+        }
+        Some(player)
     }
 
     pub fn connection_mut(&mut self, id: PlayerId) -> Option<&mut Connection> {
@@ -85,8 +105,31 @@ impl Players {
         self.players.iter().map(|(&id, player)| (id, player))
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (PlayerId, &mut Player)> {
-        self.players.iter_mut().map(|(&id, player)| (id, player))
+    /// Every player who is not [settled](Player::is_settled), and some who are. They are few, however many play.
+    pub fn unsettled(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        self.unsettled.iter().filter_map(|&id| Some((id, self.get(id)?)))
+    }
+
+    /// Shortens that list. Call it once a tick.
+    pub fn forget_settled(&mut self) {
+        self.unsettled.retain(|id| {
+            self.players.get_mut(id).is_some_and(|player| {
+                player.is_listed_as_unsettled = !player.is_settled();
+                player.is_listed_as_unsettled
+            })
+        });
+    }
+
+    /// Calls `find` on every player in parallel, and adds what it returns to `found`, in the players' order.
+    pub fn find_all<T: Send>(
+        &self,
+        workers: &Workers,
+        found: &mut Vec<Vec<T>>,
+        find: impl Fn(PlayerId, &Player) -> Option<T> + Sync,
+    ) {
+        workers.run(self.players.as_slice(), PLAYERS_PER_JOB, found, |players, found| {
+            found.extend(players.iter().filter_map(|(&id, player)| find(id, player)));
+        });
     }
 
     pub fn connections_mut(&mut self) -> impl Iterator<Item = &mut Connection> {
@@ -112,7 +155,8 @@ impl Players {
     pub fn add(&mut self, name: Name) -> PlayerId {
         self.last_id += 1;
         let id = PlayerId(self.last_id);
-        self.players.insert(id, Player::new(id, name.clone()));
+        self.players.insert(id, Player::new(name.clone()));
+        self.get_mut(id);
         self.by_name.insert(name, id);
         id
     }
@@ -126,39 +170,47 @@ impl Players {
 
     /// Gives a connection to a player who has none.
     pub fn connect(&mut self, id: PlayerId, connection: Connection) {
-        if let Some(player) = self.players.get_mut(&id) {
-            self.by_connection.insert(connection.id(), id);
+        let connection_id = connection.id();
+        if let Some(player) = self.get_mut(id) {
             player.connect(connection);
+            self.by_connection.insert(connection_id, id);
         }
     }
 
     /// Ends a player's connection, and tells the client the reason if there is one. Returns None if they had none.
     pub fn disconnect(&mut self, id: PlayerId, reason: Option<Reason>, now: Tick) -> Option<&Player> {
-        let player = self.players.get_mut(&id)?;
-        let connection = player.disconnect(now)?;
-        self.by_connection.swap_remove(&connection);
+        let connection = self.get_mut(id)?.disconnect(now)?;
+        self.by_connection.remove(&connection);
         self.effects.extend(reason.map(|reason| Effect::Close(connection, reason)));
-        Some(player)
+        self.get(id)
     }
 }
 
 /// Inputs and saving.
 impl Players {
-    /// Moves each player's inputs for this tick to the input queue of their room.
-    pub fn queue_inputs(&mut self, rooms: &mut Rooms) {
-        for player in self.players.values_mut() {
-            player.queue_inputs(rooms);
-        }
+    /// Buffers a packet of inputs. Returns None if the connection has no player.
+    pub fn receive_inputs(&mut self, connection: ConnectionId, inputs: &Inputs) -> Option<()> {
+        let player = self.players.get_mut(self.by_connection.get(&connection)?)?;
+        player.connection_mut().map(|connection| connection.receive_inputs(inputs))
     }
 
-    /// The sheets that have changed since they were last put in a batch. See [`Player::take_unsaved`].
-    pub fn take_unsaved<'a>(&'a mut self, rooms: &'a Rooms, is_autosave: bool) -> impl Iterator<Item = Sheet> {
-        self.players.values_mut().filter_map(move |player| player.take_unsaved(rooms, is_autosave))
+    /// Adds the sheets that have changed since they were last put in a batch. See [`Player::take_unsaved`].
+    pub fn take_unsaved(&mut self, workers: &Workers, rooms: &Rooms, is_autosave: bool, sheets: &mut Vec<Sheet>) {
+        workers.run(self.players.as_mut_slice(), PLAYERS_PER_JOB, &mut self.unsaved, |players, unsaved| {
+            let players = players.iter_mut();
+            unsaved.extend(players.filter_map(|(&id, player)| Some((id, player.take_unsaved(rooms, is_autosave)?))));
+        });
+        for (id, sheet) in self.unsaved.iter_mut().flat_map(|unsaved| unsaved.drain(..)) {
+            self.in_batch.push(id);
+            sheets.push(sheet);
+        }
     }
 
     /// Notes that the batch in flight is on disk.
     pub fn mark_durable(&mut self) {
-        self.players.values_mut().for_each(Player::mark_durable);
+        for id in self.in_batch.drain(..) {
+            self.players.get_mut(&id).into_iter().for_each(Player::mark_durable);
+        }
     }
 }
 
@@ -191,18 +243,53 @@ impl Players {
     }
 
     /// Queues each player's status and snapshot if they are due, then releases all whose barrier is durable.
-    pub fn flush(&mut self, context: StatusContext, is_paused: bool) {
-        for player in self.players.values_mut() {
-            let place = player.place();
-            let Some(connection) = player.connection_mut() else { continue };
-            if let Some(place) = place {
-                connection.queue_room_update(place, context, is_paused);
+    ///
+    /// First it calls `queue_more` on each, which must leave them as settled as they were. It returns the players for
+    /// whom that returned true.
+    pub fn flush(
+        &mut self,
+        workers: &Workers,
+        context: StatusContext,
+        is_paused: bool,
+        queue_more: impl Fn(PlayerId, &mut Player) -> bool + Sync,
+    ) -> Vec<PlayerId> {
+        workers.run(self.players.as_mut_slice(), PLAYERS_PER_JOB, &mut self.flushed, |players, output| {
+            for (&id, player) in players {
+                if queue_more(id, player) {
+                    output.follow_ups.push(id);
+                }
+                let place = player.place();
+                let Some(connection) = player.connection_mut() else { continue };
+                if let Some(place) = place {
+                    connection.queue_room_update(place, context, is_paused, output);
+                }
+                connection.release_durable(context.writes, output);
             }
-            connection.release_durable(context.writes, &mut self.effects);
+        });
+        let mut follow_ups = Vec::new();
+        for output in &mut self.flushed {
+            self.effects.append(&mut output.effects);
+            follow_ups.append(&mut output.follow_ups);
+        }
+        follow_ups
+    }
+
+    /// Replaces what `output` holds with all that is ready to be sent, and keeps its buffers.
+    pub fn take_output(&mut self, output: &mut Output) {
+        output.effects.clear();
+        mem::swap(&mut output.effects, &mut self.effects);
+        output.snapshots.resize_with(self.flushed.len(), Default::default);
+        for (snapshots, flushed) in output.snapshots.iter_mut().zip(&mut self.flushed) {
+            snapshots.clear();
+            mem::swap(snapshots, &mut flushed.snapshots);
         }
     }
 
     pub fn drain_effects(&mut self) -> impl Iterator<Item = Effect> {
+        for FlushOutput { snapshots, .. } in &mut self.flushed {
+            self.effects.extend(snapshots.iter().map(|(to, snapshot)| Effect::Snapshot(to, snapshot.to_vec())));
+            snapshots.clear();
+        }
         self.effects.drain(..)
     }
 }

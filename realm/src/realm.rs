@@ -5,6 +5,8 @@ mod orders;
 mod outcomes;
 mod queries;
 
+use std::io;
+
 use hollow_shared::{
     Tick, Ticks,
     protocol::{Notice, Reason, SNAPSHOT_EVERY},
@@ -17,17 +19,19 @@ pub use queries::{HeroProbe, RoomProbe, Stats};
 use self::outcomes::OutcomeHandler;
 use crate::{
     actions::{
-        Context, challenges, departures, road_news,
+        Context, challenges, departures,
+        road_news::{self, RoadUpdates},
         travel::{self, ExitCounts},
     },
     citadel::Citadel,
     config::RealmConfig,
     event::{EventQueue, RealmEvent},
-    players::{Effect, Parties, Players},
+    players::{Effect, Output, Parties, Players},
     roads::RoadState,
     rooms::{Rooms, StatusContext},
-    social::{chat::Chat, leaderboard::Leaderboard, party},
-    storage::{Batch, Found, History, PendingWrites, Receipt, Renaming, Store},
+    social::{chat::Chat, leaderboard::Leaderboard, party_updates::PartyUpdates},
+    storage::{Batch, Chart, Found, History, PendingWrites, Receipt, Renaming, Store},
+    workers::Workers,
 };
 
 /// Ticks at normal speed between autosaves. Even with the time of a commit, a crash loses less than a second.
@@ -63,6 +67,8 @@ pub struct Realm {
     roads: RoadState,
     writes: PendingWrites,
     citadel: Citadel,
+    workers: Workers,
+    party_updates: PartyUpdates,
     chat: Chat,
     leaderboard: Leaderboard,
     events: EventQueue,
@@ -108,6 +114,8 @@ impl Realm {
             players: Players::default(),
             rooms: Rooms::default(),
             writes: PendingWrites::default(),
+            workers: Workers::default(),
+            party_updates: PartyUpdates::default(),
             chat: Chat::default(),
             leaderboard: Leaderboard::new(history.deepest),
             exits: ExitCounts::default(),
@@ -116,7 +124,13 @@ impl Realm {
         }
     }
 
-    /// Polls the store, runs one tick, and submits a batch if one is due. It never blocks.
+    /// Has that many threads share each step from now on. Their number changes no result.
+    pub fn start_threads(&mut self, threads: usize) -> io::Result<()> {
+        self.workers = Workers::start(threads)?;
+        Ok(())
+    }
+
+    /// Polls the store, runs one tick, and submits a batch if one is due. It never waits for the store.
     ///
     /// Call it 60 times a second, multiplied by the speed, and send [`Realm::drain_effects`] after each call.
     ///
@@ -128,10 +142,7 @@ impl Realm {
             return Ok(self.state);
         }
         if self.state == RunState::Running || self.is_storing() {
-            let receipt = store.poll().inspect_err(|_| self.close(Reason::StorageFailed, RunState::Stopped))?;
-            if let Some(receipt) = receipt {
-                self.stored(receipt);
-            }
+            self.poll(store).inspect_err(|_| self.close(Reason::StorageFailed, RunState::Stopped))?;
         }
         if self.state == RunState::Running {
             self.tick();
@@ -155,6 +166,11 @@ impl Realm {
     /// Takes what is ready to be sent.
     pub fn drain_effects(&mut self) -> impl Iterator<Item = Effect> {
         self.players.drain_effects()
+    }
+
+    /// The same, without allocating: it replaces what `output` holds, and keeps its buffers for later steps.
+    pub fn take_output(&mut self, output: &mut Output) {
+        self.players.take_output(output);
     }
 
     /// Sets the date, which decides who has played recently and when a mute ends. Call it before each step.
@@ -194,8 +210,8 @@ impl Realm {
         let is_held_for_player = self.is_solo_fighter_silent();
         let is_stopped = self.is_paused || is_held_for_player;
         if !is_stopped {
-            self.players.queue_inputs(&mut self.rooms);
-            let outbox = self.rooms.step(self.citadel.saga().overlord());
+            let overlord = self.citadel.saga().overlord();
+            let outbox = self.rooms.step(&self.workers, overlord, &(&self.players, &self.writes));
             let mut handler = OutcomeHandler {
                 cx: context!(self),
                 citadel: &mut self.citadel,
@@ -215,22 +231,46 @@ impl Realm {
         }
         self.rooms.deactivate_empty();
         if !is_stopped {
-            let stored_appearance = |id| self.players.get(id)?.appearance_while_saving(&self.writes);
-            self.rooms.capture_frames(self.snapshot_every, stored_appearance);
+            self.rooms.capture_frames(&self.workers, self.snapshot_every, &(&self.players, &self.writes));
         }
-        party::send_updates(context!(self));
-        road_news::send_updates(context!(self));
+        self.party_updates.send(context!(self), &self.workers);
         if let Some(rows) = self.leaderboard.send_update(context!(self)) {
             self.events.push(RealmEvent::Deepest(rows));
         }
-        let context = StatusContext { rooms: &self.rooms, writes: &self.writes, peaceful: self.config.peaceful };
-        self.players.flush(context, self.is_paused);
+        self.flush();
+        self.players.forget_settled();
         if self.now.0.is_multiple_of(AUTOSAVE_INTERVAL * u64::from(self.config.speed)) {
             self.writes.request_autosave();
             if self.roads.live.has_changes() {
                 self.writes.request_commit();
             }
             self.rooms.unload_distant(&self.writes);
+        }
+    }
+
+    /// Gets each player's notices and snapshot ready to send.
+    fn flush(&mut self) {
+        let context = StatusContext { rooms: &self.rooms, writes: &self.writes, peaceful: self.config.peaceful };
+        let roads = RoadUpdates::new(&self.roads, &self.rooms, self.now);
+        for id in self.players.flush(&self.workers, context, self.is_paused, |id, player| roads.queue(id, player)) {
+            road_news::change_hero(context!(self), id);
+        }
+    }
+
+    fn poll<S: Store>(&mut self, store: &mut S) -> Result<(), S::Error> {
+        if let Some(receipt) = store.poll()? {
+            self.stored(receipt);
+        }
+        while let Some(chart) = store.poll_chart()? {
+            self.set_chart(chart);
+        }
+        Ok(())
+    }
+
+    fn set_chart(&mut self, (connection, rooms): Chart) {
+        let id = self.players.id_by_connection(connection);
+        if let Some(connection) = id.and_then(|id| self.players.connection_mut(id)) {
+            connection.set_chart(rooms);
         }
     }
 
@@ -245,13 +285,13 @@ impl Realm {
 
     /// The part of [`Realm::step`] that builds the next batch, if one is due and none is in flight.
     pub(crate) fn take_batch(&mut self) -> Option<Batch> {
-        let Realm { players, rooms, writes, .. } = self;
+        let Realm { players, rooms, writes, workers, .. } = self;
         let rooms = &*rooms;
         let player_count = players.count();
         let mut batch = writes.take_batch(
             self.now,
             player_count,
-            move |is_autosave| players.take_unsaved(rooms, is_autosave),
+            |is_autosave, sheets| players.take_unsaved(workers, rooms, is_autosave, sheets),
             |cell| rooms.room(cell),
         )?;
         // With no other batch in flight, nothing that has the old name can still come back from the store.
@@ -275,12 +315,7 @@ impl Realm {
         events.into_iter().for_each(|event| self.events.push(RealmEvent::Road(event)));
         receipt.mended.into_iter().for_each(|room| self.apply_repair(room));
         receipt.rooms.into_iter().for_each(|room| self.rooms.insert(room));
-        for (connection, chart) in receipt.charts {
-            let id = self.players.id_by_connection(connection);
-            if let Some(connection) = id.and_then(|id| self.players.connection_mut(id)) {
-                connection.set_chart(chart);
-            }
-        }
+        receipt.charts.into_iter().for_each(|chart| self.set_chart(chart));
         for (id, found) in receipt.heroes {
             let Some(player) = self.players.get_mut(id) else { continue };
             match found {

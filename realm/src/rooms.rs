@@ -8,13 +8,13 @@ mod outbox;
 mod place;
 mod status;
 
-pub(crate) use active_room::{ActiveRoom, QueuedInputs};
+pub(crate) use active_room::{ActiveRoom, Occupants};
 pub(crate) use appearance::Appearance;
 pub(crate) use arrival::Arrival;
 pub(crate) use frames::Viewer;
 use hollow_shared::{
     Name, NameChange, Seed, Tick,
-    combat::{ActorId, Challenge, Encounter, Hero},
+    combat::{ActorId, Challenge, Encounter, Hero, Scene},
     recording::Recording,
     saga::Overlord,
     world::{Cell, Room},
@@ -28,7 +28,10 @@ use crate::{
     config::RealmConfig,
     ids::{PlayerId, Table},
     storage::{Commit, PendingWrites},
+    workers::Workers,
 };
+
+const ROOMS_PER_JOB: usize = 16;
 
 /// A room in memory. A player is in it, next to it, or on the way to it.
 #[derive(Debug)]
@@ -59,6 +62,12 @@ pub(crate) struct Rooms {
     is_recording: bool,
     /// The recordings of finished fights, until they are taken.
     recordings: Vec<Recording>,
+    /// The arenas that a hero has left since [`Rooms::deactivate_empty`].
+    left: Vec<ArenaId>,
+    /// The outputs and the working space of the parallel jobs, and of [`Rooms::unload_distant`].
+    outboxes: Vec<RoomOutbox>,
+    scenes: Vec<Scene>,
+    near: FxHashSet<Cell>,
 }
 
 /// Queries.
@@ -158,9 +167,10 @@ impl Rooms {
 
     /// Unloads each room that has no hero in it or next to it, and no change that waits for the disk.
     pub fn unload_distant(&mut self, writes: &PendingWrites) {
-        let occupied = self.active.keys().filter_map(|arena| self.room(arena.cell));
-        let near: FxHashSet<Cell> = occupied.flat_map(|room| neighbours(room).chain([room.cell])).collect();
-        self.loaded.retain(|cell, loaded| near.contains(cell) || !writes.is_durable(loaded.barrier));
+        let occupied = self.active.keys().filter_map(|arena| self.loaded.get(&arena.cell)).map(LoadedRoom::room);
+        self.near.clear();
+        self.near.extend(occupied.flat_map(|room| neighbours(room).chain([room.cell])));
+        self.loaded.retain(|cell, loaded| self.near.contains(cell) || !writes.is_durable(loaded.barrier));
     }
 
     /// Delays all messages to everyone in a room until what has happened so far is on disk.
@@ -220,6 +230,7 @@ impl Rooms {
 
     /// Takes a hero out of their room. An empty room stays active until [`Rooms::deactivate_empty`].
     pub fn leave(&mut self, place: Place) -> Option<Hero> {
+        self.left.push(place.arena);
         self.active.get_mut(&place.arena)?.leave(place.actor)
     }
 
@@ -228,35 +239,32 @@ impl Rooms {
     }
 
     /// Runs one tick of every active room, and returns their merged outboxes.
-    pub fn step(&mut self, overlord: Overlord) -> RoomOutbox {
-        // A room's step touches only that room, so this loop may run in any order, or in parallel.
-        for room in self.active.values_mut() {
-            room.step(overlord);
-        }
-        // The merge follows the table's order, which makes the result the same either way.
+    pub fn step(&mut self, workers: &Workers, overlord: Overlord, players: &impl Occupants) -> RoomOutbox {
+        workers.run(self.active.as_mut_slice(), ROOMS_PER_JOB, &mut self.outboxes, |rooms, outbox| {
+            rooms.values_mut().for_each(|room| room.step(overlord, players, outbox));
+        });
         let mut merged = RoomOutbox::default();
-        for room in self.active.values_mut() {
-            room.drain_outbox(&mut merged, &mut self.recordings);
+        for outbox in &mut self.outboxes {
+            merged.append(outbox);
+            self.recordings.append(&mut outbox.recordings);
         }
         merged
     }
 
     /// Drops the arena of each room that everyone has left, which ends any fight in it.
     pub fn deactivate_empty(&mut self) {
-        for index in (0..self.active.len()).rev() {
-            if self.active[index].is_empty()
-                && let Some((_, room)) = self.active.swap_remove_index(index)
-            {
-                self.recordings.extend(room.into_recording());
+        for arena in self.left.drain(..) {
+            if self.active.get(&arena).is_some_and(ActiveRoom::is_empty) {
+                self.recordings.extend(self.active.swap_remove(&arena).and_then(ActiveRoom::into_recording));
             }
         }
     }
 
     /// Has each active room keep what its next snapshots need. See [`ActiveRoom::capture_frame`].
-    pub fn capture_frames(&mut self, snapshot_every: u64, stored_appearance: impl Fn(PlayerId) -> Option<Appearance>) {
-        for room in self.active.values_mut() {
-            room.capture_frame(snapshot_every, &stored_appearance);
-        }
+    pub fn capture_frames(&mut self, workers: &Workers, snapshot_every: u64, players: &impl Occupants) {
+        workers.run(self.active.as_mut_slice(), ROOMS_PER_JOB, &mut self.scenes, |rooms, scene| {
+            rooms.values_mut().for_each(|room| room.capture_frame(snapshot_every, players, scene));
+        });
     }
 }
 

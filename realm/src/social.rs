@@ -4,3 +4,4 @@ pub(crate) mod chat;
 pub(crate) mod leaderboard;
 pub(crate) mod moderation;
 pub(crate) mod party;
+pub(crate) mod party_updates;

@@ -17,7 +17,7 @@ pub(crate) use pending_writes::PendingWrites;
 
 use crate::ids::{ConnectionId, PlayerId};
 
-/// Where a realm keeps its world. Neither method may block.
+/// Where a realm keeps its world. No method may block.
 ///
 /// At most one batch is in flight: the realm submits the next only after it has the receipt for the last.
 pub trait Store {
@@ -31,7 +31,15 @@ pub trait Store {
     ///
     /// It is also called with no batch in flight, so that the store can report a failure at any time.
     fn poll(&mut self) -> Result<Option<Receipt>, Self::Error>;
+
+    /// Returns the next map that was wanted, if the store has left it out of its batch's receipt to read it later.
+    fn poll_chart(&mut self) -> Result<Option<Chart>, Self::Error> {
+        Ok(None)
+    }
 }
+
+/// The map of a connection's hero. The rooms nearest to the hero come last.
+pub type Chart = (ConnectionId, Vec<Charted>);
 
 /// All changes up to some tick, and what the realm wants to read after they are written.
 #[derive(Clone, Debug, Default)]
@@ -76,8 +84,8 @@ pub struct Receipt {
     pub mended: Vec<Room>,
     /// The heroes that were asked for.
     pub heroes: Vec<(PlayerId, Found)>,
-    /// The maps that were asked for. In each, the rooms nearest to the hero come last.
-    pub charts: Vec<(ConnectionId, Vec<Charted>)>,
+    /// The maps that were asked for. But see [`Store::poll_chart`].
+    pub charts: Vec<Chart>,
 }
 
 /// The result of reading a hero by name.

@@ -1,5 +1,6 @@
 //! Tests of the realm with real replicas, in simulated time and with a store in memory.
 
+mod allocations;
 mod chat;
 mod cheating;
 mod citadel;

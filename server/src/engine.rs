@@ -1,15 +1,18 @@
-//! The game thread's loop, which connects the realm to the clock, the UDP socket and the storage thread.
+//! The game thread's loop, which connects the realm to the clock, the network threads and the storage thread.
 
 mod countdown;
 mod events;
 mod handle;
+mod map_reader;
 mod overload;
 pub(crate) mod recordings;
 mod storage_thread;
 
 use std::{
     collections::HashMap,
+    io,
     net::UdpSocket,
+    num::NonZero,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering},
@@ -20,7 +23,7 @@ use std::{
 
 use crossbeam_channel::{Receiver, never};
 use hollow_common::{Error, signals::IgnoreHangup, timestamp::Timestamp};
-use hollow_net::server::transport::{Transport, TransportEvent};
+use hollow_net::server::transport::{TickTiming, Transport, TransportEvent};
 use hollow_realm::{ConnectionId, History, Permissions, Realm, RealmConfig, RunState};
 use hollow_shared::{
     Name, TICKS_PER_SECOND,
@@ -35,8 +38,8 @@ use self::{handle::Task, overload::Overload, recordings::RecordingWriter, storag
 /// After a stall, at most this many missed ticks are run. The rest are skipped.
 const MAX_CATCH_UP_TICKS: u32 = 30;
 const MAX_TASKS_PER_TICK: usize = 64;
-/// While players are connected, the socket is read at least this often, so that a flood cannot fill its buffer.
-const RECEIVE_INTERVAL: Duration = Duration::from_millis(4);
+/// More threads than this would only wait for the one UDP socket.
+const MAX_NETWORK_THREADS: usize = 8;
 
 /// Running totals since the server started.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +48,7 @@ pub(crate) struct Totals {
     pub refusals: u64,
     /// Ticks that began more than a tick late.
     pub late_ticks: u64,
-    /// Ticks whose work, including the receiving before it, took longer than a tick lasts.
+    /// Ticks whose work, from the receiving before it to its last datagram, took longer than a tick lasts.
     pub slow_ticks: u64,
     /// Ticks on which the server sent fewer snapshots and refused logins.
     pub overloaded_ticks: u64,
@@ -70,7 +73,6 @@ pub(crate) struct Engine {
     pending_permissions: HashMap<Name, Permissions>,
     storage: StorageThread,
     tasks: Receiver<Task>,
-    last_flush: Instant,
     /// None in a solo world, which should stop when its player's terminal closes.
     _ignore_hangup: Option<IgnoreHangup>,
 }
@@ -83,11 +85,12 @@ impl Engine {
         udp: UdpSocket,
         database: Arc<Database>,
         events: EventRouter,
-    ) -> (Engine, EngineHandle) {
+    ) -> io::Result<(Engine, EngineHandle)> {
+        let cores = if config.solo { 1 } else { thread::available_parallelism().map_or(1, NonZero::get) };
         let (handle, tasks) = EngineHandle::new();
         let mut engine = Engine {
             _ignore_hangup: (!config.solo).then(IgnoreHangup::new),
-            transport: Transport::new(udp, max_players, config.speed),
+            transport: Transport::start(udp, cores.min(MAX_NETWORK_THREADS), config.speed)?,
             realm: Realm::new(config, history),
             tick_seconds: Histogram::new([0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 1.0]),
             max_players,
@@ -100,12 +103,12 @@ impl Engine {
             countdown: None,
             events,
             pending_permissions: HashMap::new(),
-            storage: StorageThread::start(database),
+            storage: StorageThread::start(database)?,
             tasks,
-            last_flush: Instant::now(),
         };
         engine.realm.start_events();
-        (engine, handle)
+        engine.realm.start_threads(cores)?;
+        Ok((engine, handle))
     }
 
     /// Returns a connect token for a name, if the server has room. A player who is already online counts once.
@@ -140,7 +143,6 @@ impl Engine {
     pub fn apply_settings(&mut self, config: &Config) {
         self.realm.set_greeting(config.name.clone(), config.motd.clone());
         self.max_players = config.max_players as usize;
-        self.transport.reserve(self.max_players);
         self.events.webhooks.refresh();
     }
 
@@ -150,25 +152,24 @@ impl Engine {
         self.tasks = never();
 
         let saved = served.and_then(|()| self.save_all());
-        self.send();
-        while self.transport.is_closing() {
-            thread::sleep(RECEIVE_INTERVAL);
-            self.transport.receive();
-            self.send();
-        }
-        saved
+        let sent = self.send(Instant::now(), Instant::now());
+        saved.and(sent)
     }
 
     fn serve(&mut self) -> Result<(), Error> {
         let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.realm.config().speed);
         let mut due = Instant::now();
         while !self.stop.load(Ordering::Relaxed) {
-            let receiving = self.receive_until(due);
+            thread::sleep(due - Instant::now());
             let began = Instant::now();
             let overdue = began - due;
             self.totals.late_ticks += u64::from(overdue > period);
             due += period + overdue.saturating_sub(period * MAX_CATCH_UP_TICKS);
 
+            while let Some(work) = self.transport.next_finished_tick() {
+                self.record_tick_time(work, period);
+            }
+            self.receive();
             for task in self.tasks.try_iter().take(MAX_TASKS_PER_TICK).collect::<Vec<_>>() {
                 task(self);
             }
@@ -178,8 +179,7 @@ impl Engine {
             if self.realm.now().0.is_multiple_of(TICKS_PER_SECOND.into()) {
                 self.events.check_health();
             }
-            self.send();
-            self.record_tick_time(receiving + began.elapsed(), period);
+            self.send(began, due)?;
         }
         Ok(())
     }
@@ -218,7 +218,6 @@ impl Engine {
         self.totals.overloaded_ticks += u64::from(self.overload.is_overloaded());
         if let Some(ticks) = self.overload.record_tick(work) {
             self.realm.set_snapshot_every(ticks);
-            self.transport.set_snapshot_interval(ticks);
             if self.overload.is_overloaded() {
                 tracing::warn!(players = self.realm.online(), ticks_a_snapshot = ticks, "overloaded");
             } else {
@@ -227,39 +226,25 @@ impl Engine {
         }
     }
 
-    /// Passes what arrives to the realm until `due`. Returns the time spent working, without the sleeps.
-    fn receive_until(&mut self, due: Instant) -> Duration {
-        let mut work = Duration::ZERO;
-        let mut arrivals = Vec::new();
-        loop {
-            let woke = Instant::now();
-            let flooded = self.transport.receive();
-            arrivals.extend(self.transport.drain_events());
-            for arrival in arrivals.drain(..) {
-                match arrival {
-                    TransportEvent::Joined(connection, name) => self.join(connection, name),
-                    TransportEvent::Request(connection, request) => self.request(connection, request),
-                    TransportEvent::Inputs(connection, inputs) => self.realm.inputs(connection, &inputs),
-                    TransportEvent::Left(connection) => self.realm.leave(connection),
-                }
-            }
-            work += woke.elapsed();
-            match due.checked_duration_since(Instant::now()) {
-                None => return work,
-                Some(_) if flooded => {}
-                Some(left) => thread::sleep(if self.realm.online() == 0 { left } else { left.min(RECEIVE_INTERVAL) }),
+    /// Passes what has arrived to the realm.
+    fn receive(&mut self) {
+        while let Some(event) = self.transport.next_event() {
+            match event {
+                TransportEvent::Joined(connection, name) => self.join(connection, name),
+                TransportEvent::Request(connection, request) => self.request(connection, request),
+                TransportEvent::Left(connection) => self.realm.leave(connection),
             }
         }
+        self.transport.drain_inputs().for_each(|(connection, inputs)| self.realm.inputs(connection, &inputs));
     }
 
-    /// Hands the realm's output to the event router, the recording writer and the network.
-    fn send(&mut self) {
+    /// Hands the output of the tick that `began` to the event router, the recording writer and the network.
+    fn send(&mut self, began: Instant, next_tick: Instant) -> Result<(), Error> {
         self.events.route_all(&mut self.realm);
         self.online.store(self.realm.online(), Ordering::Relaxed);
         self.realm.take_recordings().into_iter().for_each(|recording| self.recording_writer.submit(recording));
-        self.realm.drain_effects().for_each(|effect| self.transport.send(effect));
-        let last = std::mem::replace(&mut self.last_flush, Instant::now());
-        self.transport.flush(self.last_flush - last);
+        let timing = TickTiming { work: began.elapsed(), next_tick, snapshot_every: self.realm.snapshot_every() };
+        self.transport.send(timing, |output| self.realm.take_output(output))
     }
 
     /// Disconnects the players, and waits until everything is on disk.
@@ -300,7 +285,8 @@ mod tests {
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let webhooks = Webhooks::new(Arc::new(Settings::load(temp.path(), Default::default()).unwrap()));
         let events = EventRouter::new(webhooks, Arc::default(), crossbeam_channel::bounded(1).0, Arc::default());
-        let (mut engine, _) = Engine::new(config, History::default(), 8, udp, Arc::new(folder.open().unwrap()), events);
+        let database = Arc::new(folder.open().unwrap());
+        let (mut engine, _) = Engine::new(config, History::default(), 8, udp, database, events).unwrap();
         let [ada, bram] = ["Ada", "Bram"].map(|name| name.parse::<Name>().unwrap());
         engine.realm.join(ConnectionId(1), ada.clone());
         let work = |engine: &mut Engine, ticks, ms| {

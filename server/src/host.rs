@@ -159,8 +159,10 @@ impl Host {
         let (command_sender, commands) = crossbeam_channel::bounded(MAX_QUEUED_COMMANDS);
         let events =
             EventRouter::new(Webhooks::new(settings.clone()), presence.clone(), command_sender, health.clone());
+        let cannot_start_threads = |cause| Error::failed(format!("cannot start the server's threads: {cause}"));
         let (mut engine, handle) =
-            Engine::new(realm_config, history, config.max_players as usize, udp, database.clone(), events);
+            Engine::new(realm_config, history, config.max_players as usize, udp, database.clone(), events)
+                .map_err(cannot_start_threads)?;
         if config.record {
             engine.recording_writer = RecordingWriter::start(folder.path(), config.recordings_megabytes)?;
         }
@@ -187,11 +189,12 @@ impl Host {
         let metrics = metrics.transpose().map_err(cannot_listen)?;
         let metrics_address = metrics.as_ref().map(Listener::address);
         tracing::info!(%address, seed = seed.0, fingerprint, metrics = metrics_address.map(display), "serving");
-        let thread = thread::spawn(move || {
+        let thread = thread::Builder::new().name("engine".into()).spawn(move || {
             let outcome = engine.run();
             drop((logins, metrics, admin, command_thread, maintenance, folder));
             outcome
         });
+        let thread = thread.map_err(cannot_start_threads)?;
         Ok(Host {
             address,
             metrics_address,

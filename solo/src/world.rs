@@ -98,7 +98,7 @@ impl State {
         })?;
         self.last_recording = self.realm.take_recordings().pop().or(self.last_recording.take());
         self.channels.update(period);
-        for (_, channel, bytes) in self.realm.drain_effects().map(effect_message) {
+        for (channel, bytes) in self.realm.drain_effects().map(|effect| effect_message(&effect)) {
             self.channels.send_message(channel, bytes);
         }
         bundle(&mut self.channels).iter().for_each(|payload| unbundle(player, payload));

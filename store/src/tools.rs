@@ -5,6 +5,7 @@ pub mod backups;
 pub mod check;
 pub mod import;
 pub mod migrate;
+pub mod pregen;
 pub mod progress;
 pub mod record_file;
 pub mod repair;

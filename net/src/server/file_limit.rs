@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 /// The soft limit is raised to this, if the hard limit allows. It is enough for every listener and the web server to be full.
-const WANTED_FILES: u64 = 16_384;
+const WANTED_FILES: u64 = 36_864;
 /// A lower limit than this gets a warning.
 const LOW_FILES: u64 = 1024;
 /// Assumed if the limit cannot be read or raised. It is the lowest common default.
@@ -21,7 +21,7 @@ const LISTENERS: usize = 3;
 const MIN_PER_LISTENER: usize = 2;
 const MAX_PER_LISTENER: usize = 256;
 /// Enough for a full server of browsers, and for more that are loading the page.
-const MAX_WEB_CONNECTIONS: usize = 5120;
+const MAX_WEB_CONNECTIONS: usize = 16_384 + 1024;
 
 /// How many connections may be open, and how many are.
 #[derive(Debug)]

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use hollow_realm::{ConnectionId, Effect};
+use hollow_realm::Effect;
 use hollow_shared::protocol::{Notice, encode};
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use renetcode::NETCODE_MAX_PAYLOAD_BYTES;
@@ -46,13 +46,13 @@ pub fn server_channels() -> RenetClient {
     renet
 }
 
-/// The connection, the channel and the message that carry one of the realm's effects.
-pub fn effect_message(effect: Effect) -> (ConnectionId, u8, Vec<u8>) {
+/// The channel and the message that carry one of the realm's effects.
+pub fn effect_message(effect: &Effect) -> (u8, Vec<u8>) {
     match effect {
-        Effect::Notice(id, notice) => (id, RELIABLE, encode(&notice)),
-        Effect::Snapshot(id, bytes) => (id, UNRELIABLE, bytes),
-        Effect::SpectatorSnapshot(id, bytes) => (id, SPECTATOR, bytes),
-        Effect::Close(id, reason) => (id, RELIABLE, encode(&Notice::Goodbye(reason))),
+        Effect::Notice(_, notice) => (RELIABLE, encode(notice)),
+        Effect::Snapshot(_, bytes) => (UNRELIABLE, bytes.clone()),
+        Effect::SpectatorSnapshot(_, bytes) => (SPECTATOR, bytes.clone()),
+        Effect::Close(_, reason) => (RELIABLE, encode(&Notice::Goodbye(*reason))),
     }
 }
 

@@ -7,7 +7,7 @@ const CHALLENGE: u8 = 2;
 const RESPONSE: u8 = 3;
 pub(crate) const KEEP_ALIVE: u8 = 4;
 pub(crate) const PAYLOAD: u8 = 5;
-const DISCONNECT: u8 = 6;
+pub(crate) const DISCONNECT: u8 = 6;
 const REQUEST_BYTES: usize = 1078;
 const MAC_BYTES: usize = 16;
 /// netcode adds this to a sequence number without checking for overflow.

@@ -1,7 +1,7 @@
 //! The baseline for players: renet on its stock secure transport, with no game.
 //!
-//! The server loops at 60 Hz and sends each client 200 bytes on every third tick. A client sends 24 bytes at 30 Hz and
-//! nothing in between, which is the least that it can cost the server.
+//! The server loops at 60 Hz and sends each client 200 bytes on every third tick. It flushes only then, since each
+//! flush also sends a packet of acknowledgements. A client sends 24 bytes at 30 Hz and nothing in between.
 
 use std::{
     io::{self, BufRead, BufReader},
@@ -69,7 +69,9 @@ pub fn serve() -> Result<()> {
                 server.send_message(client, Unreliable, &SNAPSHOT[..]);
             }
         }
-        transport.send_packets(&mut server);
+        if clock.ticks.is_multiple_of(3) {
+            transport.send_packets(&mut server);
+        }
     }
     Ok(())
 }

@@ -27,7 +27,7 @@ pub fn idle(config: &BenchConfig, report: &mut Report) -> Result<()> {
     let mut meter = ProcessMeter::on(test_server.pid()?);
     thread::sleep(config.play.min(MAX_IDLE));
     report.add([
-        Measurement::new("idle.cpu", 100.0 * meter.cores(), "% of a core").target(Target::AtMost(1.0)),
+        Measurement::new("idle.cpu", 100.0 * meter.cores(), "% of a core").target(Target::AtMost(0.4)),
         Measurement::new("idle.resident", meter.resident, "MiB"),
     ]);
     test_server.stop()

@@ -8,24 +8,27 @@ use std::{
 
 use anyhow::{Result, ensure};
 use hollow_server::stop_on_signal;
+use hollow_shared::Seed;
 use serde_json::Value;
 
 use super::{BenchConfig, MAX_RESIDENT, Measurement, Report, Target, bare_renet, process_meter::ProcessMeter};
-use crate::harness::{bot::BotLog, login::Transport, swarm::Swarm, test_server::TestServer};
+use crate::harness::{bot::BotLog, login::Transport, swarm::Swarm, test_server::TestServer, veterans};
 
-/// A run that is only there to be compared with lasts no longer than this. The baseline's load never changes.
+/// A run that is only there to be compared with lasts no longer than this.
 const MAX_COMPARISON: Duration = Duration::from_secs(120);
-const MAX_BASELINE: Duration = Duration::from_secs(30);
 const SAMPLE_EVERY: Duration = Duration::from_millis(250);
 /// Which of two sides has each turn. In this order a machine whose speed drifts favours neither side.
 const TURNS: [bool; 8] = [true, false, false, true, false, true, true, false];
+
+/// How the names of the server's threads begin.
+const THREADS: [&str; 5] = ["network", "realm", "engine", "storage", "journal"];
 
 /// One run of a swarm, measured from when its last bot has joined.
 struct Load {
     cores: f64,
     bot_cores: f64,
-    /// The CPU of the thread that writes the journal.
-    journal_cores: f64,
+    /// The CPU of each of [`THREADS`].
+    thread_cores: [f64; THREADS.len()],
     seconds: f64,
     peak: f64,
     dropped: usize,
@@ -37,9 +40,24 @@ struct Load {
 }
 
 impl Load {
+    /// New heroes, who all start in the Hearth.
     fn on(mut test_server: TestServer, players: u32, time: Duration) -> Result<Load> {
         test_server.start_with(&["--max-players", &players.to_string()])?;
-        let (cli, mut swarm) = (test_server.cli()?, Swarm::explorers(&test_server, "bench", players)?);
+        let swarm = Swarm::explorers(&test_server, "bench", players)?;
+        Load::measure(test_server, swarm, time)
+    }
+
+    fn in_fours(mut test_server: TestServer, players: u32, time: Duration) -> Result<Load> {
+        let heroes = veterans::in_fours(Seed(test_server.setup.seed.unwrap_or_default()), players)?;
+        veterans::stage(&test_server, [veterans::change(&heroes)])?;
+        test_server.start_with(&["--max-players", &players.to_string()])?;
+        let swarm = Swarm::of_heroes(&test_server, &heroes)?;
+        Load::measure(test_server, swarm, time)
+    }
+
+    fn measure(mut test_server: TestServer, mut swarm: Swarm, time: Duration) -> Result<Load> {
+        let cli = test_server.cli()?;
+        let players = swarm.group.bots.len() as f64;
         let status = || Ok(cli.run(&["admin", "status"])?.swap_remove(0));
         let snapshots = |swarm: &Swarm| -> u64 {
             swarm.group.bots.iter().filter_map(|bot| Some(bot.replica()?.accuracy().snapshots)).sum()
@@ -47,7 +65,7 @@ impl Load {
         swarm.admit();
         let before = swarm.group.during(status)?;
         let (mut server, mut bots) = (ProcessMeter::on(test_server.pid()?), ProcessMeter::on(process::id()));
-        let journal_before = server.thread_seconds("journal");
+        let threads_before = THREADS.map(|name| server.thread_seconds(name));
         let (started, snapshots_before) = (Instant::now(), snapshots(&swarm));
         while started.elapsed() < time {
             ensure!(!stop_on_signal().load(Ordering::Relaxed), "interrupted");
@@ -58,12 +76,14 @@ impl Load {
         let load = Load {
             cores: server.cores(),
             bot_cores: bots.cores(),
-            journal_cores: (server.thread_seconds("journal") - journal_before) / started.elapsed().as_secs_f64(),
+            thread_cores: std::array::from_fn(|index| {
+                (server.thread_seconds(THREADS[index]) - threads_before[index]) / started.elapsed().as_secs_f64()
+            }),
             seconds: started.elapsed().as_secs_f64(),
             peak: server.peak,
             dropped: swarm.failures.len(),
             clears: swarm.total(|log: &BotLog| log.cleared.len()),
-            snapshots: snapshots / f64::from(players),
+            snapshots: snapshots / players,
             status: [before, status()?],
         };
         drop(swarm);
@@ -84,6 +104,40 @@ impl Load {
     fn tick_ms(&self) -> f64 {
         1000.0 * self.count("busy_seconds") / self.count("tick")
     }
+
+    /// The share of the server's CPU that the threads of that name took, in percent.
+    fn thread_percent(&self, name: &str) -> f64 {
+        let cores = THREADS.iter().zip(self.thread_cores).find(|thread| *thread.0 == name);
+        100.0 * cores.map_or(f64::NAN, |thread| thread.1) / self.cores
+    }
+
+    /// Adds its figures, with names that begin with `prefix`.
+    fn report(&self, prefix: &str, bare_cores: f64, report: &mut Report) {
+        let figure = |name: &str, value, unit| Measurement::new(format!("{prefix}.{name}"), value, unit);
+        let serial = 100.0 - self.thread_percent("network") - self.thread_percent("realm");
+        report.add([
+            figure("cpu", self.cores, "cores"),
+            figure("cpu_ratio", self.cores / bare_cores, "x bare renet").target(Target::AtMost(0.6)),
+            figure("serial_cpu", serial, "% of the server").target(Target::AtMost(10.0)),
+        ]);
+        report.add(THREADS.map(|name| figure(&format!("thread.{name}"), self.thread_percent(name), "% of the server")));
+        report.add([
+            figure("mean_tick", self.tick_ms(), "ms"),
+            figure("ticks_in_time", self.percent("slow_ticks", "tick"), "%").target(Target::AtLeast(99.9)),
+            figure("ticks_unthinned", self.percent("strained_ticks", "tick"), "%").target(Target::AtLeast(100.0)),
+            figure("snapshots", self.snapshots, "a second"),
+            figure("dropped", self.dropped as f64, "players").target(Target::AtMost(0.0)),
+            figure("resident", self.peak, "MiB"),
+            figure("fights", self.status[1]["fights"].as_f64().unwrap_or(f64::NAN), "at the end"),
+            figure("clears", self.clears as f64, "clears"),
+            figure("rooms_created", self.count("rooms_created"), "rooms"),
+            figure("commits", self.count("commits"), "commits"),
+            figure("exits", self.count("exits"), "exits"),
+            figure("exits_with_no_wait", self.percent("exits_waited", "exits"), "%").target(Target::AtLeast(99.9)),
+            // They share one thread, so near a whole core they would be falling behind.
+            figure("bots.cpu", self.bot_cores, "cores").target(Target::AtMost(0.9)),
+        ]);
+    }
 }
 
 fn mean(loads: &[Load], figure: fn(&Load) -> f64) -> f64 {
@@ -92,31 +146,15 @@ fn mean(loads: &[Load], figure: fn(&Load) -> f64) -> f64 {
 
 pub fn players(config: &BenchConfig, report: &mut Report) -> Result<()> {
     let (many, few) = (config.players, config.players.div_ceil(10));
-    let bare = bare_renet::measure(many, config.play.min(MAX_BASELINE))?;
+    // The baseline runs between the two loads, so that it is as near in time to each.
+    let load = Load::on(config.test_server()?, many, config.play)?;
+    let bare = bare_renet::measure(many, config.play)?;
     report.add([
         Measurement::new("players.bare_renet.cpu", bare.cores, "cores"),
         Measurement::new("players.bare_renet.snapshots", bare.snapshots, "a second"),
     ]);
-    let load = Load::on(config.test_server()?, many, config.play)?;
-    report.add([
-        Measurement::new("players.cpu", load.cores, "cores"),
-        Measurement::new("players.cpu_ratio", load.cores / bare.cores, "x bare renet").target(Target::AtMost(1.25)),
-        Measurement::new("players.mean_tick", load.tick_ms(), "ms"),
-        Measurement::new("players.ticks_in_time", load.percent("slow_ticks", "tick"), "%")
-            .target(Target::AtLeast(99.0)),
-        Measurement::new("players.ticks_unthinned", load.percent("strained_ticks", "tick"), "%"),
-        Measurement::new("players.snapshots", load.snapshots, "a second"),
-        Measurement::new("players.dropped", load.dropped as f64, "players").target(Target::AtMost(0.0)),
-        Measurement::new("players.resident", load.peak, "MiB"),
-        Measurement::new("players.clears", load.clears as f64, "clears"),
-        Measurement::new("players.rooms_created", load.count("rooms_created"), "rooms"),
-        Measurement::new("players.commits", load.count("commits"), "commits"),
-        Measurement::new("players.exits", load.count("exits"), "exits"),
-        Measurement::new("players.exits_with_no_wait", load.percent("exits_waited", "exits"), "%")
-            .target(Target::AtLeast(99.9)),
-        // They share one thread, so near a whole core they would be falling behind.
-        Measurement::new("players.bots.cpu", load.bot_cores, "cores").target(Target::AtMost(0.9)),
-    ]);
+    load.report("players", bare.cores, report);
+    Load::in_fours(config.test_server()?, many, config.play)?.report("fours", bare.cores, report);
     let tenth = Load::on(config.test_server()?, few, config.play.min(MAX_COMPARISON))?;
     let growth = (load.cores / f64::from(many)) / (tenth.cores / f64::from(few));
     report.add([
@@ -154,7 +192,7 @@ pub fn journal(config: &BenchConfig, report: &mut Report) -> Result<()> {
         if journalled { on.push(load) } else { off.push(load) }
     }
     let (on_cores, off_cores) = (mean(&on, |load| load.cores), mean(&off, |load| load.cores));
-    let thread_percent = 100.0 * mean(&on, |load| load.journal_cores) / on_cores;
+    let thread_percent = mean(&on, |load| load.thread_percent("journal"));
     let kb_an_hour = mean(&on, |load| load.count("journal_bytes") / 1000.0 / load.seconds * 3600.0);
     report.add([
         Measurement::new("journal.on.cpu", on_cores, "cores"),

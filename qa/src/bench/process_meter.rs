@@ -45,14 +45,14 @@ impl ProcessMeter {
         }
     }
 
-    /// The CPU time so far of its thread of that name. It is not a number on any system but Linux.
+    /// The CPU time so far of its threads whose names begin so. It is not a number on any system but Linux.
     pub fn thread_seconds(&self, name: &str) -> f64 {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
+        let Ok(threads) = std::fs::read_dir(format!("/proc/{}/task", self.pid)) else { return f64::NAN };
         let read =
             |thread: &std::fs::DirEntry, file| std::fs::read_to_string(thread.path().join(file)).unwrap_or_default();
-        let mut named = threads.filter(|thread| read(thread, "comm").trim() == name);
-        let nanoseconds = named.next().and_then(|thread| read(&thread, "schedstat").split(' ').next()?.parse().ok());
-        nanoseconds.unwrap_or(f64::NAN) / 1e9
+        let named = threads.flatten().filter(|thread| read(thread, "comm").starts_with(name));
+        let nanoseconds = named.filter_map(|thread| read(&thread, "schedstat").split(' ').next()?.parse::<f64>().ok());
+        nanoseconds.sum::<f64>() / 1e9
     }
 
     /// The cores that it has kept busy, on average.

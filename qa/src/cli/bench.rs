@@ -7,7 +7,7 @@ use clap::{ValueEnum, value_parser};
 use hollow_server::console::Output;
 
 use crate::{
-    bench::{BenchConfig, Part, Report, bare_renet, bare_sled},
+    bench::{BenchConfig, Part, Report, bare_renet, bare_sled, realm},
     harness::test_server::Setup,
 };
 
@@ -17,7 +17,7 @@ Examples:
   hollow-qa bench players --seconds 600
   hollow-qa bench world --rooms 100000
 
-All parts at their defaults take about 20 minutes and 3 GB of disk. Use a release build on a quiet machine.
+All parts at their defaults take about 30 minutes and 3 GB of disk. Use a release build on a quiet machine.
 A missed target is printed as one, and does not change the exit status.";
 
 /// Measure the server, beside bare renet and bare sled
@@ -69,6 +69,7 @@ impl Args {
 pub(super) enum Baseline {
     Renet,
     Sled { folder: PathBuf, records: u64 },
+    Realm { recording: PathBuf },
 }
 
 impl Baseline {
@@ -76,6 +77,7 @@ impl Baseline {
         match self {
             Baseline::Renet => bare_renet::serve(),
             Baseline::Sled { folder, records } => bare_sled::fill(&folder, records),
+            Baseline::Realm { recording } => realm::play_file(&recording),
         }
     }
 }

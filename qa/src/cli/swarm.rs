@@ -18,7 +18,7 @@ use crate::harness::{
 #[command(after_help = "Example:\n  hollow-qa swarm --players 100 --seconds 60")]
 pub(super) struct Args {
     /// How many players
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=4096))]
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=16_384))]
     players: u32,
     /// How long they play once all are in, in real seconds
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=604_800))]

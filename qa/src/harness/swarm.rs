@@ -7,12 +7,13 @@ use std::{
 
 use anyhow::Result;
 use hollow_server::stop_on_signal;
-use hollow_shared::{Seed, brain::Pilot};
+use hollow_shared::{Seed, brain::Pilot, progress::Sheet};
 
 use crate::harness::{
     bot::{Bot, BotLog},
     bot_group::BotGroup,
     test_server::TestServer,
+    veterans,
 };
 
 pub struct Swarm {
@@ -29,6 +30,13 @@ impl Swarm {
             Ok(Bot::new(test_server.dial(name)?, Some(Pilot::exploring(Seed(number.into())))))
         };
         let bots = (1..=players).map(explorer).collect::<Result<Vec<_>>>()?;
+        Ok(Swarm { group: BotGroup::light(bots), failures: Vec::new() })
+    }
+
+    /// A bot for each of these heroes, whom the world already has. Each party explores together.
+    pub fn of_heroes(test_server: &TestServer, heroes: &[Sheet]) -> Result<Swarm> {
+        let bot = |hero: &Sheet| Ok(Bot::new(test_server.dial(hero.name.clone())?, Some(veterans::pilot(hero))));
+        let bots = heroes.iter().map(bot).collect::<Result<Vec<_>>>()?;
         Ok(Swarm { group: BotGroup::light(bots), failures: Vec::new() })
     }
 

@@ -41,7 +41,7 @@ pub(crate) fn draft(
 /// Sends the notice once the choice is stored, and takes the exit, unless that was chosen in an earlier room.
 fn confirm(cx: &mut Context, id: PlayerId, notice: Notice, exit: ChosenExit, counts: &mut ExitCounts) -> Option<()> {
     cx.notify_when_stored(id, notice);
-    let current_visit = cx.players.get(id)?.connection()?.viewer().visit;
+    let current_visit = cx.players.get(id)?.connection()?.visit();
     if let Some((way, _)) = exit.filter(|&(_, visit)| visit == current_visit) {
         departures::request(cx, id, way, counts);
     }

@@ -1,13 +1,6 @@
 //! A card's exit waits for the party members in the room who are still choosing, so that all go on together.
 
-use std::collections::BTreeMap;
-
-use hollow_shared::{
-    TICKS_PER_SECOND, Ticks,
-    combat::Hero,
-    protocol::{Companion, PartyWait},
-    world::Direction,
-};
+use hollow_shared::{TICKS_PER_SECOND, Ticks, combat::Hero, protocol::PartyWait, world::Direction};
 
 use super::{
     Context,
@@ -44,7 +37,7 @@ pub(crate) fn stop_waiting(cx: &mut Context, id: PlayerId, leave: bool, counts: 
 
 /// Sends on each hero whose party has chosen or whose wait is over, and ends the wait of each who can no longer go.
 pub(crate) fn release_due(cx: &mut Context, counts: &mut ExitCounts) {
-    let waiting = cx.players.iter().filter_map(|(id, player)| Some((id, player, player.departure()?)));
+    let waiting = cx.players.unsettled().filter_map(|(id, player)| Some((id, player, player.departure()?)));
     let ending = waiting.filter_map(|(id, player, departure)| {
         let can_go = can_go(player, departure.way, cx.rooms);
         (!can_go || cx.now >= departure.deadline || !is_anyone_else_choosing(cx, id)).then_some((id, can_go))
@@ -54,25 +47,27 @@ pub(crate) fn release_due(cx: &mut Context, counts: &mut ExitCounts) {
     }
 }
 
-/// Who is choosing and who waits, in each room that holds two or more of a party's `members`.
-pub(crate) fn describe(cx: &Context, members: &[PlayerId]) -> BTreeMap<ArenaId, PartyWait> {
-    let players = members.iter().take(Companion::MAX).filter_map(|&id| cx.players.get(id));
-    let placed: Vec<_> = players.filter_map(|player| Some((player, player.place()?))).collect();
-    let mut waits: BTreeMap<ArenaId, PartyWait> = BTreeMap::new();
-    for &(player, place) in &placed {
-        if placed.iter().filter(|(_, other)| other.arena == place.arena).count() < 2 {
-            continue;
-        }
+/// Who of a party's `members` is choosing in an arena, and who waits. Nobody, unless it holds two or more of them.
+pub(crate) fn describe<'a>(
+    cx: &Context,
+    members: impl Iterator<Item = &'a Player> + Clone,
+    arena: ArenaId,
+) -> PartyWait {
+    let here = members.filter_map(|player| Some((player, player.place().filter(|place| place.arena == arena)?)));
+    let mut wait = PartyWait::default();
+    if here.clone().count() < 2 {
+        return wait;
+    }
+    for (player, place) in here {
         if let Some(departure) = player.departure() {
-            let wait = waits.entry(place.arena).or_default();
             let seconds = departure.deadline.since(cx.now).0.div_ceil(TICKS_PER_SECOND) as u8;
             wait.seconds_left = if wait.leaving.is_empty() { seconds } else { seconds.min(wait.seconds_left) };
             wait.leaving.push((place.actor, departure.way));
         } else if is_choosing(player, cx.rooms) {
-            waits.entry(place.arena).or_default().choosing.push(place.actor);
+            wait.choosing.push(place.actor);
         }
     }
-    waits
+    wait
 }
 
 /// Whether a hero is free to take an exit, with their player there to play what lies beyond it.

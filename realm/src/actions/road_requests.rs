@@ -1,6 +1,7 @@
 //! What a player can ask of the shared game, and the pay that reaches their bank by itself.
 
 use hollow_shared::{
+    combat::Hero,
     progress::{Deal, Refusal, Sheet},
     protocol::{
         Notice,
@@ -10,7 +11,7 @@ use hollow_shared::{
 };
 
 use super::{Context, challenges, travel};
-use crate::{ids::PlayerId, players::Move};
+use crate::{ids::PlayerId, players::Move, roads::RoadState};
 
 /// Carries out a request, or tells the player why not.
 pub(crate) fn request(cx: &mut Context, id: PlayerId, request: RoadRequest) {
@@ -33,6 +34,13 @@ pub(super) fn settle(cx: &mut Context, id: PlayerId) -> Option<()> {
     let pay = cx.roads.live.collect(sheet)?;
     cx.notify_when_stored(id, RoadNews::Rewarded(pay).into());
     Some(())
+}
+
+/// Whether [`settle`] would change a hero.
+pub(super) fn must_settle(roads: &RoadState, hero: &Hero) -> bool {
+    let sheet = hero.sheet();
+    let is_owed = || roads.live.career(&sheet.name).is_some_and(|career| career.owed().0 > 0);
+    !hero.is_held() && (sheet.build.world_seals != roads.stored.broken_seals() || is_owed())
 }
 
 fn carry_out(cx: &mut Context, id: PlayerId, request: RoadRequest) -> Result<(), Refusal> {

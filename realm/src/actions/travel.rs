@@ -68,7 +68,7 @@ pub(crate) fn request_unstuck(cx: &mut Context, id: PlayerId) {
 /// Returns the players who have shared a party's win by arriving.
 pub(crate) fn run_pending_moves(cx: &mut Context) -> Vec<PlayerId> {
     let mut winners = Vec::new();
-    let moves: Vec<_> = cx.players.iter().filter_map(|(id, player)| Some((id, player.pending_move()?))).collect();
+    let moves: Vec<_> = cx.players.unsettled().filter_map(|(id, player)| Some((id, player.pending_move()?))).collect();
     for (id, pending_move) in moves {
         if let Some(cell) = destination(cx, id, pending_move) {
             if cx.rooms.ensure_loaded(cell, cx.writes) && move_hero(cx, id, pending_move, cell) == Some(true) {
@@ -110,6 +110,8 @@ pub(crate) fn send_room(cx: &mut Context, id: PlayerId, via: Option<Direction>) 
     for hero in arena.heroes() {
         connection.send(Notice::Met(hero.id(), hero.sheet().name.clone()));
     }
+    let crest = connection.sent_roads().career.look;
+    cx.rooms.active_mut(place.arena)?.set_crest(place.actor, crest);
     Some(())
 }
 

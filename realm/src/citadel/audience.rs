@@ -17,14 +17,17 @@ use crate::{
 /// Lists the connected spectators and guests. Everyone else misses this tick's news, and must catch up later.
 pub(super) fn collect(players: &mut Players) -> Vec<PlayerId> {
     let mut audience = Vec::new();
-    for (id, player) in players.iter_mut() {
-        let is_guest = player.guest().is_some();
-        let Some(connection) = player.connection_mut() else { continue };
-        if is_guest || connection.is_watching() {
+    let mut gone = Vec::new();
+    for (id, player) in players.unsettled() {
+        let Some(connection) = player.connection() else { continue };
+        if player.guest().is_some() || connection.is_watching() {
             audience.push(id);
-        } else {
-            connection.set_follows_saga(false);
+        } else if connection.follows_saga() {
+            gone.push(id);
         }
+    }
+    for id in gone {
+        players.connection_mut(id).into_iter().for_each(|connection| connection.set_follows_saga(false));
     }
     audience
 }

@@ -1,17 +1,23 @@
 //! One connection as the realm sees it: its inputs, what its client knows, and the messages that wait for the disk.
 
-use std::collections::VecDeque;
+use std::{
+    collections::VecDeque,
+    sync::{Mutex, PoisonError},
+};
 
 use hollow_shared::{
     Name, Tick, Ticks,
     combat::{Arena, Hero, Input},
-    protocol::{Charted, Companion, Entered, Inputs, MAX_MESSAGE_BYTES, Notice, PartyWait, RunSummary, Status, encode},
+    protocol::{
+        Charted, Companion, Entered, Inputs, MAX_MESSAGE_BYTES, Notice, PartyWait, RunSummary, Status, Visit, encode,
+    },
     world::Room,
 };
 
 use super::{
     effect::Effect,
     input_buffer::InputBuffer,
+    output::FlushOutput,
     permissions::Permissions,
     sent::{Sent, SentRoads, changed},
     snapshot_queue::SnapshotQueue,
@@ -33,8 +39,13 @@ pub(crate) struct Connection {
     /// The revision of the protocol that the client knows.
     revision: u32,
     pub permissions: Permissions,
-    inputs: InputBuffer,
-    viewer: Viewer,
+    /// The job that steps the player's room takes from it, while other jobs read the players. Nobody waits for the lock.
+    inputs: Mutex<InputBuffer>,
+    visit: Visit,
+    /// When this visit began, by the room's clock.
+    arrived: Tick,
+    /// The newest frame that the client has confirmed.
+    acknowledged: Tick,
     /// The newest frame that was queued for the client.
     last_frame: Tick,
     /// The last status that was queued for the client.
@@ -63,8 +74,10 @@ impl Connection {
             id,
             revision: 1,
             permissions: Permissions::default(),
-            inputs: InputBuffer::default(),
-            viewer: Viewer::default(),
+            inputs: Mutex::default(),
+            visit: Visit::default(),
+            arrived: Tick(0),
+            acknowledged: Tick(0),
             last_frame: Tick(0),
             last_status: Status::default(),
             sent: Sent::default(),
@@ -92,26 +105,34 @@ impl Connection {
         self.revision >= 2
     }
 
-    pub fn viewer(&self) -> Viewer {
-        self.viewer
+    pub fn viewer(&mut self) -> Viewer {
+        let last_input = self.inputs_mut().last_taken();
+        Viewer { visit: self.visit, arrived: self.arrived, last_input, acknowledged: self.acknowledged }
+    }
+
+    pub fn visit(&self) -> Visit {
+        self.visit
+    }
+
+    pub fn acknowledged(&self) -> Tick {
+        self.acknowledged
     }
 
     pub fn receive_inputs(&mut self, packet: &Inputs) {
-        let is_current_visit = packet.visit == self.viewer.visit;
+        let is_current_visit = packet.visit == self.visit;
         if is_current_visit {
-            self.viewer.acknowledged = self.viewer.acknowledged.max(packet.snapshot.min(self.last_frame));
+            self.acknowledged = self.acknowledged.max(packet.snapshot.min(self.last_frame));
         }
-        self.inputs.receive(packet, is_current_visit);
+        self.inputs_mut().receive(packet, is_current_visit);
     }
 
     /// Takes this tick's inputs, in order. Call it once a tick.
-    pub fn take_inputs(&mut self) -> [Option<Input>; 2] {
-        let mut inputs = [None; 2];
-        for (slot, (number, input)) in inputs.iter_mut().zip(self.inputs.take_due()) {
-            *slot = Some(input);
-            self.viewer.last_input = number;
-        }
-        inputs
+    pub fn take_inputs(&self) -> [Option<Input>; 2] {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).take_due()
+    }
+
+    fn inputs_mut(&mut self) -> &mut InputBuffer {
+        self.inputs.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Starts a visit to a room, and returns the message that the caller must send about it.
@@ -125,18 +146,18 @@ impl Connection {
         status: Status,
         stale_frame: Tick,
     ) -> Entered {
-        self.viewer.visit = self.viewer.visit.next();
-        self.viewer.arrived = arena.now();
-        self.viewer.acknowledged = Tick(0);
+        self.visit = self.visit.next();
+        self.arrived = arena.now();
+        self.acknowledged = Tick(0);
         self.last_frame = stale_frame;
-        self.inputs.cancel_interactions();
+        self.inputs_mut().cancel_interactions();
         // The client forgets these with the room.
         self.sent.exits.clear();
         self.sent.roads.sites = None;
         self.sent.waiting = PartyWait::default();
         self.sent.next_check = Tick(0);
-        let mut entered = Entered::new(self.viewer.visit, hero, arena, room);
-        entered.last_input = self.viewer.last_input;
+        let mut entered = Entered::new(self.visit, hero, arena, room);
+        entered.last_input = self.inputs_mut().last_taken();
         entered.status = status.clone();
         self.last_status = status;
         entered
@@ -215,6 +236,17 @@ impl Connection {
         }
     }
 
+    /// Whether the client has been sent all this of its party, or cannot show the rest.
+    pub fn knows_party<'a>(
+        &self,
+        party: impl Iterator<Item = Companion>,
+        absent: impl Iterator<Item = &'a Name>,
+        waiting: &PartyWait,
+    ) -> bool {
+        party.eq(self.party.iter().cloned())
+            && (!self.knows_revision_2() || (absent.eq(&self.sent.absent) && *waiting == self.sent.waiting))
+    }
+
     /// Queues the party's absent members and its wait for cards, each if it has changed.
     pub fn update_party_details(&mut self, absent: Vec<Name>, waiting: PartyWait) {
         if !self.knows_revision_2() {
@@ -231,7 +263,13 @@ impl Connection {
     }
 
     /// Queues the status and a snapshot if the room has a new frame. A paused game has none, and sends only the status.
-    pub(super) fn queue_room_update(&mut self, place: Place, context: StatusContext, is_paused: bool) {
+    pub(super) fn queue_room_update(
+        &mut self,
+        place: Place,
+        context: StatusContext,
+        is_paused: bool,
+        output: &mut FlushOutput,
+    ) {
         let Some(active) = context.rooms.active(place.arena) else { return };
         let has_new_frame = active.latest_frame() > self.last_frame;
         if !has_new_frame && !is_paused {
@@ -243,37 +281,44 @@ impl Connection {
         if has_new_frame && self.outbox.is_empty() {
             self.send_chart_part();
         }
-        self.update_status(loaded.barrier(), context.status(hero, active.arena(), loaded.room()));
+        if !context.is_current(&self.last_status, hero, active.arena(), loaded.room()) {
+            self.update_status(loaded.barrier(), context.status(hero, active.arena(), loaded.room()));
+        }
         if self.knows_revision_2() && active.latest_frame() >= self.sent.next_check {
             self.sent.next_check = active.latest_frame() + DETAILS_EVERY;
             self.update_details(hero, loaded.room(), context);
         }
         if !is_paused {
-            if let Some(snapshot) = active.snapshot(hero, self.viewer) {
-                self.snapshots.push(self.barrier, snapshot);
+            if let Some(snapshot) = active.snapshot(hero, self.viewer(), &mut output.scratch) {
+                if self.snapshots.is_empty() && context.writes.is_durable(self.barrier) {
+                    output.snapshots.push(self.id, snapshot);
+                } else {
+                    self.snapshots.push(self.barrier, snapshot.to_vec());
+                }
             }
             self.last_frame = active.latest_frame();
         }
     }
 
-    /// Moves each notice and snapshot whose commit is on disk to `effects`.
-    pub(super) fn release_durable(&mut self, writes: &PendingWrites, effects: &mut Vec<Effect>) {
+    /// Moves each notice and snapshot whose commit is on disk to `output`.
+    pub(super) fn release_durable(&mut self, writes: &PendingWrites, output: &mut FlushOutput) {
         if self.party_barrier.take_if(|commit| writes.is_durable(*commit)).is_some() {
             self.send(Notice::Party(self.party.clone()));
         }
         while let Some((_, notice)) = self.outbox.pop_front_if(|(commit, _)| writes.is_durable(*commit)) {
-            effects.push(Effect::Notice(self.id, notice));
+            output.effects.push(Effect::Notice(self.id, notice));
         }
         while let Some(snapshot) = self.snapshots.pop_durable(writes) {
-            effects.push(Effect::Snapshot(self.id, snapshot));
+            output.snapshots.push(self.id, &snapshot);
         }
     }
 
     /// Queues the exits' previews and the run's summary, if changed. A fight delays all but the first summary.
     fn update_details(&mut self, hero: &Hero, room: &Room, context: StatusContext) {
         let is_fighting = hero.is_held() && !hero.sheet().is_fallen();
-        if !is_fighting && let Some(exits) = changed(&mut self.sent.exits, context.exit_previews(room)) {
-            self.send(Notice::Exits(exits));
+        if !is_fighting && !context.exit_previews(room).eq(self.sent.exits.iter().cloned()) {
+            self.sent.exits = context.exit_previews(room).collect();
+            self.send(Notice::Exits(self.sent.exits.clone()));
         }
         if (!is_fighting || self.sent.run.is_none())
             && let Some(run) = changed(&mut self.sent.run, Some(RunSummary::of(hero.sheet()))).flatten()

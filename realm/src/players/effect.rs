@@ -17,3 +17,12 @@ pub enum Effect {
     /// Send the reason, then end the connection.
     Close(ConnectionId, Reason),
 }
+
+impl Effect {
+    /// Whom it is for.
+    pub fn connection(&self) -> ConnectionId {
+        let (Effect::Notice(id, _) | Effect::Snapshot(id, _) | Effect::SpectatorSnapshot(id, _) | Effect::Close(id, _)) =
+            self;
+        *id
+    }
+}

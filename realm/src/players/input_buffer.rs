@@ -14,6 +14,7 @@ pub(super) struct InputBuffer {
     /// Each input with its number, oldest first.
     queue: VecDeque<(u64, Input)>,
     last_received: u64,
+    last_taken: u64,
     credit: u32,
 }
 
@@ -30,13 +31,22 @@ impl InputBuffer {
         }
     }
 
-    /// Takes this tick's inputs, with their numbers: none, one or two. Call it once a tick.
-    pub fn take_due(&mut self) -> impl Iterator<Item = (u64, Input)> {
+    /// Takes this tick's inputs, in order: none, one or two. Call it once a tick.
+    pub fn take_due(&mut self) -> [Option<Input>; 2] {
         self.credit = (self.credit + 1).min(MAX_CREDIT);
         let wanted = if self.queue.len() > JITTER_BUFFER { 2 } else { 1 };
         let count = wanted.min(self.credit as usize).min(self.queue.len());
         self.credit -= count as u32;
-        self.queue.drain(..count)
+        std::array::from_fn(|index| {
+            let (number, input) = self.queue.pop_front_if(|_| index < count)?;
+            self.last_taken = number;
+            Some(input)
+        })
+    }
+
+    /// The number of the last input that was taken.
+    pub fn last_taken(&self) -> u64 {
+        self.last_taken
     }
 
     /// Releases the interact button in all queued inputs, which were meant for the last room.

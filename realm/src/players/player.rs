@@ -16,8 +16,8 @@ use super::{
     state::{Departure, Guest, Move, PlayerState},
 };
 use crate::{
-    ids::{ConnectionId, PlayerId},
-    rooms::{Appearance, Place, QueuedInputs, Rooms},
+    ids::ConnectionId,
+    rooms::{Appearance, Place, Rooms},
     storage::{Commit, PendingWrites},
 };
 
@@ -31,9 +31,17 @@ enum Presence {
     Disconnected { since: Tick },
 }
 
+/// All that [`Player::sheet_on_leaving`] takes from a hero whom a fight holds.
+#[derive(Debug)]
+struct Retreat {
+    cell: Cell,
+    hp: f32,
+    rations: u32,
+    pack: Vec<Item>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Player {
-    id: PlayerId,
     name: Name,
     presence: Presence,
     state: PlayerState,
@@ -41,6 +49,9 @@ pub(crate) struct Player {
     safe_sheet: Sheet,
     /// What the store has, or will have after the batch in flight. None for a hero who has never been saved.
     saved_sheet: Option<Sheet>,
+    /// While `saved_sheet` is their retreat from a fight and `safe_sheet` has not changed, the rest that it was made from.
+    saved_retreat: Option<Retreat>,
+    pub(super) is_listed_as_unsettled: bool,
     /// Their own commit barrier. It outlasts a connection, and delays nobody else.
     barrier: Commit,
     /// How their hero looks on disk.
@@ -62,14 +73,15 @@ pub(crate) struct Player {
 
 /// The player and their connection.
 impl Player {
-    pub(super) fn new(id: PlayerId, name: Name) -> Player {
+    pub(super) fn new(name: Name) -> Player {
         Player {
-            id,
             safe_sheet: Sheet::new(name.clone()),
             name,
             presence: Presence::Disconnected { since: Tick(0) },
             state: PlayerState::Loading,
             saved_sheet: None,
+            saved_retreat: None,
+            is_listed_as_unsettled: false,
             barrier: Commit::default(),
             stored_appearance: None,
             batched_appearance: None,
@@ -146,14 +158,11 @@ impl Player {
         }
     }
 
-    /// Moves this tick's inputs to the input queue of their room.
-    pub(super) fn queue_inputs(&mut self, rooms: &mut Rooms) {
-        if let Presence::Connected(connection) = &mut self.presence
-            && let PlayerState::InRoom { place, .. } = self.state
-            && let Some(room) = rooms.active_mut(place.arena)
-        {
-            room.queue_inputs(QueuedInputs { player: self.id, actor: place.actor, inputs: connection.take_inputs() });
-        }
+    /// Whether they are simply playing in a room, so that the serial part of a tick has nothing to do for them.
+    pub(super) fn is_settled(&self) -> bool {
+        matches!(self.state, PlayerState::InRoom { pending_move: None, .. })
+            && self.departure.is_none()
+            && self.connection().is_some_and(|connection| !connection.is_watching() && !connection.follows_saga())
     }
 }
 
@@ -205,11 +214,11 @@ impl Player {
 
     /// Takes the sheet that the store has read, or None for a new hero. They then join the Spiral.
     pub fn finish_loading(&mut self, stored: Option<Sheet>, content: Content) {
-        self.safe_sheet = Sheet::with_content(self.name.clone(), content);
+        *self.safe_sheet_mut() = Sheet::with_content(self.name.clone(), content);
         if let Some(mut sheet) = stored {
             sheet.set_content(content);
             self.stored_appearance = Some(Appearance::of(&sheet));
-            self.safe_sheet = sheet.clone();
+            *self.safe_sheet_mut() = sheet.clone();
             self.saved_sheet = Some(sheet);
         }
         self.state = PlayerState::Arriving(Move::Join);
@@ -255,7 +264,7 @@ impl Player {
 
     /// Makes them a guest. `sheet` is kept as it is until they return.
     pub fn enter_citadel(&mut self, id: GuestId, sheet: Sheet) {
-        self.safe_sheet = sheet;
+        *self.safe_sheet_mut() = sheet;
         self.state = PlayerState::InCitadel(Guest { id, shown_floor: None });
     }
 
@@ -294,14 +303,19 @@ impl Player {
     }
 
     pub fn set_safe_sheet(&mut self, sheet: Sheet) {
-        self.safe_sheet = sheet;
+        *self.safe_sheet_mut() = sheet;
+    }
+
+    fn safe_sheet_mut(&mut self) -> &mut Sheet {
+        self.saved_retreat = None;
+        &mut self.safe_sheet
     }
 
     /// Picks a card, if it is on offer. It stays picked even if they abandon the current fight.
     pub fn pick_card(&mut self, card: Card, rooms: &mut Rooms) -> bool {
         let is_picked = self.sheet_mut(rooms).is_some_and(|sheet| sheet.pick(card));
         if is_picked {
-            self.safe_sheet.pick(card);
+            self.safe_sheet_mut().pick(card);
         }
         is_picked
     }
@@ -326,20 +340,20 @@ impl Player {
         if let Some(sheet) = self.sheet_mut(rooms) {
             sheet.standing.party = party;
         }
-        self.safe_sheet.standing.party = party;
+        self.safe_sheet_mut().standing.party = party;
     }
 
     /// Gives them an admin's gift. They keep it even if they abandon the current fight.
     pub fn take_gift(&mut self, shards: Shards, item: Option<Item>, rooms: &mut Rooms) -> Result<(), Refusal> {
-        let Some(sheet) = self.sheet_mut(rooms) else { return self.safe_sheet.take_gift(shards, item) };
+        let Some(sheet) = self.sheet_mut(rooms) else { return self.safe_sheet_mut().take_gift(shards, item) };
         sheet.take_gift(shards, item)?;
         // The pack may have been full before the fight.
-        self.safe_sheet.take_gift(shards, item).or_else(|_| self.safe_sheet.take_gift(shards, None))
+        self.safe_sheet_mut().take_gift(shards, item).or_else(|_| self.safe_sheet_mut().take_gift(shards, None))
     }
 
     /// Pays a guest of the Citadel.
     pub fn pay_prize(&mut self, prize: Shards) {
-        self.safe_sheet.shards += prize;
+        self.safe_sheet_mut().shards += prize;
     }
 }
 
@@ -387,20 +401,40 @@ impl Player {
 
     /// The sheet for the next batch, if it has changed. A change of position alone counts only in an autosave.
     pub(super) fn take_unsaved(&mut self, rooms: &Rooms, is_autosave: bool) -> Option<Sheet> {
-        let mut sheet = self.sheet_to_save(self.hero(rooms))?;
-        let position = sheet.position;
-        if !is_autosave && let Some(saved) = &self.saved_sheet {
-            sheet.position = saved.position;
-        }
-        if self.saved_sheet.as_ref() == Some(&sheet) {
+        let hero = self.hero(rooms);
+        let fighter = hero.filter(|hero| hero.is_held() && !hero.sheet().is_fallen());
+        let Some(fighter) = fighter else {
+            self.saved_retreat = None;
+            let sheet = hero.map(Hero::sheet).or(self.was_ever_saved().then_some(&self.safe_sheet))?;
+            let is_saved = self.saved_sheet.as_mut().is_some_and(|saved| is_same(saved, sheet, is_autosave));
+            let unsaved = (!is_saved).then(|| sheet.clone())?;
+            return Some(self.note_batched(unsaved));
+        };
+        // Making the retreat copies a sheet, which is too slow to do for every fighter in every batch.
+        let Sheet { cell, hp, rations, ref kit, .. } = *fighter.sheet();
+        let is_unchanged = |old: &Retreat| (old.cell, old.hp, old.rations, &old.pack) == (cell, hp, rations, &kit.pack);
+        if self.saved_retreat.as_ref().is_some_and(is_unchanged) {
             return None;
         }
-        sheet.position = position;
+        self.saved_retreat = Some(Retreat { cell, hp, rations, pack: kit.pack.clone() });
+        let retreat = self.sheet_on_leaving(fighter);
+        (self.saved_sheet.as_ref() != Some(&retreat)).then(|| self.note_batched(retreat))
+    }
+
+    fn note_batched(&mut self, sheet: Sheet) -> Sheet {
         self.batched_appearance = Some(Appearance::of(&sheet));
-        Some(self.saved_sheet.insert(sheet).clone())
+        self.saved_sheet.insert(sheet).clone()
     }
 
     pub(super) fn mark_durable(&mut self) {
         self.stored_appearance = self.batched_appearance.take().or(self.stored_appearance);
     }
+}
+
+/// Compares two sheets without copying either. It leaves `saved` as it was.
+fn is_same(saved: &mut Sheet, sheet: &Sheet, counts_position: bool) -> bool {
+    let position = std::mem::replace(&mut saved.position, sheet.position);
+    let is_same = saved == sheet && (!counts_position || position == sheet.position);
+    saved.position = position;
+    is_same
 }

@@ -23,6 +23,10 @@ impl SnapshotQueue {
         self.0.push_back((commit, snapshot));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Takes the oldest snapshot, if its commit is on disk.
     pub fn pop_durable(&mut self, writes: &PendingWrites) -> Option<Vec<u8>> {
         self.0.pop_front_if(|(commit, _)| writes.is_durable(*commit)).map(|(_, snapshot)| snapshot)

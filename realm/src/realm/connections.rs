@@ -60,9 +60,7 @@ impl Realm {
 
     /// Buffers a player's inputs for the coming ticks.
     pub fn inputs(&mut self, connection: ConnectionId, inputs: &Inputs) {
-        let id = self.players.id_by_connection(connection);
-        if let Some(connection) = id.and_then(|id| self.players.connection_mut(id)) {
-            connection.receive_inputs(inputs);
+        if self.players.receive_inputs(connection, inputs).is_some() {
             self.last_inputs = self.now;
         }
     }
@@ -127,7 +125,7 @@ impl Realm {
     }
 
     pub(super) fn remove_absent_players(&mut self) {
-        let absent = self.players.iter().filter(|(_, player)| player.should_be_removed(&self.rooms, self.now));
+        let absent = self.players.unsettled().filter(|(_, player)| player.should_be_removed(&self.rooms, self.now));
         for id in absent.map(|(id, _)| id).collect::<Vec<_>>() {
             self.remove_player(id);
         }

@@ -1,4 +1,4 @@
-//! A room with heroes in it: its arena, its input queue and its outbox.
+//! A room with heroes in it: its arena, its players and its recent frames.
 //!
 //! The arena is changed only through the methods here, so that the recorder of a fight misses nothing.
 
@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use hollow_shared::{
     Seed, Tick,
-    combat::{ActorId, Arena, Challenge, Cue, Encounter, Hero, Input},
+    combat::{ActorId, Arena, Challenge, Cue, Encounter, Hero, Input, Scene},
     content::Content,
     recording::{Recorder, Recording},
     saga::{Meddler, Overlord},
@@ -22,13 +22,17 @@ use super::{
 };
 use crate::ids::PlayerId;
 
-/// One connected player's inputs for the next tick.
-#[derive(Debug)]
-pub(crate) struct QueuedInputs {
-    pub player: PlayerId,
-    pub actor: ActorId,
-    /// Usually one. There are none if a packet is late, and two while the player catches up.
-    pub inputs: [Option<Input>; 2],
+/// What a room's step and frames need to know of its players. Several rooms may ask at once.
+pub(crate) trait Occupants: Sync {
+    /// Takes a player's inputs for this tick. There is usually one, none if a packet is late, and two while they catch
+    /// up. None if they are not connected.
+    fn take_inputs(&self, player: PlayerId) -> Option<[Option<Input>; 2]>;
+
+    /// The newest frame that a player's client has confirmed. None if they are not connected.
+    fn acknowledged(&self, player: PlayerId) -> Option<Tick>;
+
+    /// What to show of a hero whose latest change is not yet on disk.
+    fn stored_appearance(&self, player: PlayerId) -> Option<Appearance>;
 }
 
 #[derive(Debug)]
@@ -39,12 +43,8 @@ pub(crate) struct ActiveRoom {
     occupants: Vec<(ActorId, PlayerId)>,
     /// The heroes who wear a crest, each with the number of its feat.
     crests: Vec<(ActorId, u8)>,
-    input_queue: Vec<QueuedInputs>,
-    outbox: RoomOutbox,
     meddler: Meddler,
     recorder: Option<Box<Recorder>>,
-    /// The recording of a fight that ended on this tick.
-    finished_recording: Option<Box<Recording>>,
     frames: FrameHistory,
 }
 
@@ -55,11 +55,8 @@ impl ActiveRoom {
             crests: Vec::new(),
             arena: Arena::with_content(room, seed, content),
             occupants: Vec::new(),
-            input_queue: Vec::new(),
-            outbox: RoomOutbox::default(),
             meddler: Meddler::default(),
             recorder: None,
-            finished_recording: None,
             frames: FrameHistory::default(),
         }
     }
@@ -79,13 +76,8 @@ impl ActiveRoom {
     }
 
     /// Encodes the latest frame as a snapshot for the player of `hero`.
-    pub fn snapshot(&self, hero: &Hero, viewer: Viewer) -> Option<Vec<u8>> {
-        self.frames.snapshot(&self.arena, hero, viewer)
-    }
-
-    /// Queues inputs for the next step, which applies them in the order of these calls.
-    pub fn queue_inputs(&mut self, inputs: QueuedInputs) {
-        self.input_queue.push(inputs);
+    pub fn snapshot<'a>(&self, hero: &Hero, viewer: Viewer, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        self.frames.snapshot(&self.arena, hero, viewer, buffer)
     }
 
     pub(super) fn hero_mut(&mut self, actor: ActorId) -> Option<&mut Hero> {
@@ -159,6 +151,10 @@ impl ActiveRoom {
         }
     }
 
+    pub fn crest(&self, actor: ActorId) -> Option<u8> {
+        self.crests.iter().find(|crest| crest.0 == actor).map(|crest| crest.1)
+    }
+
     pub fn set_crest(&mut self, actor: ActorId, feat: Option<u8>) {
         self.crests.retain(|crest| crest.0 != actor);
         self.crests.extend(feat.map(|feat| (actor, feat)));
@@ -187,35 +183,36 @@ impl ActiveRoom {
         }
     }
 
-    /// Runs one tick. It empties the input queue, fills the outbox, and touches nothing outside this room.
-    pub(super) fn step(&mut self, overlord: Overlord) {
+    /// Runs one tick. It changes nothing outside this room but its own players' inputs, and `outbox`.
+    pub(super) fn step(&mut self, overlord: Overlord, players: &impl Occupants, outbox: &mut RoomOutbox) {
         if let Some(recorder) = &mut self.recorder {
             recorder.begin_tick(&self.arena, overlord);
         }
         if let Some(entry) = self.meddler.meddle(&mut self.arena, overlord) {
-            self.outbox.meddling.push((self.id, entry));
+            outbox.meddling.push((self.id, entry));
         }
         self.arena.step();
         // Heroes act after the step, so that their cues have a tick that no snapshot has shown yet.
-        self.apply_inputs();
+        self.apply_inputs(players, outbox);
         if let Some(recorder) = self.recorder.take_if(|recorder| !recorder.end_tick(&self.arena)) {
-            self.finished_recording = Some(Box::new(recorder.finish(&self.arena)));
+            outbox.recordings.push(recorder.finish(&self.arena));
         }
-        self.outbox.outcomes.extend(self.arena.take_outcomes().into_iter().map(|outcome| (self.id, outcome)));
+        outbox.outcomes.extend(self.arena.take_outcomes().into_iter().map(|outcome| (self.id, outcome)));
         for &(actor, player) in &self.occupants {
             if let Some(shards) = self.arena.hero_mut(actor).and_then(|hero| hero.sheet_mut().recover_pile()) {
-                self.outbox.recovered_piles.push((player, shards));
+                outbox.recovered_piles.push((player, shards));
             }
         }
     }
 
-    fn apply_inputs(&mut self) {
-        for QueuedInputs { player, actor, inputs } in self.input_queue.drain(..) {
+    fn apply_inputs(&mut self, players: &impl Occupants, outbox: &mut RoomOutbox) {
+        for &(actor, player) in &self.occupants {
+            let Some(inputs) = players.take_inputs(player) else { continue };
             // One strike makes a bystander join the fight, so the realm needs their sheet from before it.
             if self.arena.is_fighting()
                 && let Some(hero) = self.arena.hero(actor).filter(|hero| !hero.is_held())
             {
-                self.outbox.bystanders.push((player, hero.sheet().clone()));
+                outbox.bystanders.push((player, hero.sheet().clone()));
             }
             for input in inputs.into_iter().flatten() {
                 match &mut self.recorder {
@@ -226,40 +223,26 @@ impl ActiveRoom {
         }
     }
 
-    /// Moves the results of the last step out of the room.
-    pub(super) fn drain_outbox(&mut self, merged: &mut RoomOutbox, recordings: &mut Vec<Recording>) {
-        merged.append(&mut self.outbox);
-        if let Some(recording) = self.finished_recording.take() {
-            recordings.push(*recording);
-        }
-    }
-
     /// Keeps this tick's cues, and its frame if one is due. Each room has its own clock, which spreads the sends.
     ///
-    /// `stored_appearance` returns what to show of a hero whose latest change is not yet on disk.
-    pub(super) fn capture_frame(
-        &mut self,
-        snapshot_every: u64,
-        stored_appearance: impl Fn(PlayerId) -> Option<Appearance>,
-    ) {
+    /// `scene` is only working space.
+    pub(super) fn capture_frame(&mut self, snapshot_every: u64, players: &impl Occupants, scene: &mut Scene) {
         if self.frames.is_due(self.arena.now(), snapshot_every) {
-            let mut scene = self.arena.scene();
+            self.arena.write_scene(scene);
             for &(hero, player) in &self.occupants {
-                if let Some(appearance) = stored_appearance(player)
+                if let Some(appearance) = players.stored_appearance(player)
                     && let Some(actor) = scene.actors.iter_mut().find(|actor| actor.id == hero)
                 {
                     appearance.apply_to(actor);
                 }
             }
             for &(hero, feat) in &self.crests {
-                scene
-                    .actors
-                    .iter_mut()
-                    .find(|actor| actor.id == hero)
-                    .into_iter()
-                    .for_each(|actor| actor.power = Some(feat));
+                if let Some(actor) = scene.actors.iter_mut().find(|actor| actor.id == hero) {
+                    actor.power = Some(feat);
+                }
             }
-            self.frames.push_frame(&scene);
+            let oldest_needed = self.players().filter_map(|player| players.acknowledged(player)).min();
+            self.frames.push_frame(scene, oldest_needed.unwrap_or_default());
         }
         self.frames.push_cues(self.arena.drain_cues());
     }

@@ -24,11 +24,13 @@ pub(crate) struct Viewer {
     pub acknowledged: Tick,
 }
 
-/// Both lists are oldest first.
+/// The frames and the cues are oldest first.
 #[derive(Debug, Default)]
 pub(super) struct FrameHistory {
     frames: VecDeque<Frame>,
     cues: VecDeque<Cue>,
+    /// Frames that are no longer needed, kept for their memory.
+    spare: Vec<Frame>,
 }
 
 impl FrameHistory {
@@ -45,11 +47,12 @@ impl FrameHistory {
         self.frames.is_empty() || now.since(self.latest_tick()).0 as u64 >= snapshot_every
     }
 
-    pub fn push_frame(&mut self, scene: &Scene) {
-        if self.frames.len() == MAX_FRAMES {
-            self.frames.pop_front();
+    /// Adds a frame, and drops those from before `oldest_needed` or over the limit.
+    pub fn push_frame(&mut self, scene: &Scene, oldest_needed: Tick) {
+        while self.frames.len() >= MAX_FRAMES || self.frames.front().is_some_and(|old| old.tick() < oldest_needed) {
+            self.spare.extend(self.frames.pop_front());
         }
-        self.frames.push_back(Frame::of(scene));
+        self.frames.push_back_mut(self.spare.pop().unwrap_or_default()).set(scene);
     }
 
     /// Adds cues, and drops those that are older than every frame or over the limit.
@@ -62,7 +65,13 @@ impl FrameHistory {
     }
 
     /// Encodes the latest frame for one player, with the cues that they have not confirmed.
-    pub fn snapshot(&self, arena: &Arena, hero: &Hero, viewer: Viewer) -> Option<Vec<u8>> {
+    pub fn snapshot<'a>(
+        &self,
+        arena: &Arena,
+        hero: &Hero,
+        viewer: Viewer,
+        buffer: &'a mut Vec<u8>,
+    ) -> Option<&'a [u8]> {
         let frame = self.frames.back()?;
         let baseline = self.frames.iter().rev().find(|old| old.tick() == viewer.acknowledged);
         let since = viewer.acknowledged.max(viewer.arrived);
@@ -74,6 +83,7 @@ impl FrameHistory {
             CueKind::Shards => cue.actor == hero.id(),
             _ => true,
         });
-        Some(Own::of(hero, arena, viewer.visit, viewer.last_input).snapshot(frame, baseline, cues))
+        Own::of(hero, arena, viewer.visit, viewer.last_input).write_snapshot(frame, baseline, cues, buffer);
+        Some(buffer)
     }
 }

@@ -3,13 +3,14 @@
 use hollow_shared::{
     combat::Outcome,
     progress::{Shards, Sheet},
+    recording::Recording,
     saga::Entry,
 };
 
 use super::ArenaId;
 use crate::ids::PlayerId;
 
-/// The results of one tick, of one room or of all rooms merged. The realm handles the lists in this order.
+/// The results of one tick, of one job's rooms or of all rooms merged. The realm handles the lists in this order.
 #[derive(Debug, Default)]
 pub(crate) struct RoomOutbox {
     /// What the overlord said on meddling in a boss fight.
@@ -19,10 +20,12 @@ pub(crate) struct RoomOutbox {
     pub outcomes: Vec<(ArenaId, Outcome)>,
     /// The shards of each hero who picked up their pile.
     pub recovered_piles: Vec<(PlayerId, Shards)>,
+    /// Those of the fights that have ended.
+    pub(super) recordings: Vec<Recording>,
 }
 
 impl RoomOutbox {
-    /// Moves everything from `other` to the end of this outbox.
+    /// Moves all but the recordings from `other` to the end of this outbox.
     pub(super) fn append(&mut self, other: &mut RoomOutbox) {
         self.meddling.append(&mut other.meddling);
         self.bystanders.append(&mut other.bystanders);

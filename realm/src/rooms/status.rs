@@ -3,7 +3,7 @@
 use hollow_shared::{
     combat::{Arena, Hero},
     protocol::{ExitPreview, Status},
-    world::Room,
+    world::{Room, Sockets},
 };
 
 use super::Rooms;
@@ -18,32 +18,44 @@ pub(crate) struct StatusContext<'a> {
 }
 
 impl StatusContext<'_> {
-    /// A neighbour counts as cleared only when that is on disk, so nobody waits for a fight in another room.
     pub fn status(self, hero: &Hero, arena: &Arena, room: &Room) -> Status {
         let mut status = Status::of(hero, arena);
+        (status.explored, status.dangerous) = self.explored_and_dangerous(hero, room);
+        status
+    }
+
+    /// Whether [`StatusContext::status`] would give this one again. It allocates nothing.
+    pub fn is_current(self, status: &Status, hero: &Hero, arena: &Arena, room: &Room) -> bool {
+        status.describes(hero, arena) && (status.explored, status.dangerous) == self.explored_and_dangerous(hero, room)
+    }
+
+    /// A neighbour counts as cleared only when that is on disk, so nobody waits for a fight in another room.
+    fn explored_and_dangerous(self, hero: &Hero, room: &Room) -> (Sockets, Sockets) {
+        let mut explored = Sockets::default();
+        let mut dangerous = Sockets::default();
         let sheet = hero.sheet();
         for way in room.sockets.iter() {
             let loaded = sheet.cell.step(way).and_then(|cell| self.rooms.loaded(cell));
             let neighbour =
                 loaded.filter(|loaded| self.writes.is_durable(loaded.first_clear)).map(|loaded| &loaded.room);
             if neighbour.is_some_and(Room::is_cleared) {
-                status.explored.insert(way);
+                explored.insert(way);
             }
             if !self.peaceful && neighbour.is_none_or(|room| sheet.owes(room)) {
-                status.dangerous.insert(way);
+                dangerous.insert(way);
             }
         }
-        status
+        (explored, dangerous)
     }
 
     /// What lies beyond each exit of a room whose neighbour is loaded.
-    pub fn exit_previews(self, room: &Room) -> Vec<ExitPreview> {
-        let preview = |way| {
+    pub fn exit_previews(self, room: &Room) -> impl Iterator<Item = ExitPreview> {
+        let preview = move |way| {
             let cell = room.cell.step(way)?;
             let heroes = self.rooms.active(cell.into()).map_or(&[][..], |active| active.arena().heroes());
             let first = heroes.first().map(|hero| hero.sheet().name.clone());
             Some(ExitPreview::new(way, self.rooms.room(cell)?, heroes.len() as u32, first))
         };
-        room.sockets.iter().filter_map(preview).collect()
+        room.sockets.iter().filter_map(preview)
     }
 }

@@ -1,34 +1,15 @@
 //! Parties. A party is the heroes who share a party number, which is saved in each one's sheet.
 
-use std::collections::BTreeMap;
-
 use hollow_shared::{
     Name,
-    protocol::{Companion, Denial, Notice, PartyRequest, PartyWait},
+    protocol::{Denial, Notice, PartyRequest},
 };
 
 use crate::{
-    actions::{Context, departures, travel},
+    actions::{Context, travel},
     ids::PlayerId,
     players::{Move, NO_PARTY},
-    rooms::ArenaId,
-    storage::Commit,
 };
-
-/// Ticks between checks for changes in the parties.
-const UPDATE_INTERVAL: u64 = 15;
-
-/// The connected members of one party.
-#[derive(Default)]
-struct Party {
-    members: Vec<Companion>,
-    ids: Vec<PlayerId>,
-    /// The names of its other members.
-    absent: Vec<Name>,
-    waits: BTreeMap<ArenaId, PartyWait>,
-    /// The latest barrier of any member, or of any member's room.
-    barrier: Commit,
-}
 
 /// Carries out a player's request, or tells them why not.
 pub(crate) fn request(cx: &mut Context, id: PlayerId, request: PartyRequest) {
@@ -44,37 +25,6 @@ pub(crate) fn request(cx: &mut Context, id: PlayerId, request: PartyRequest) {
     };
     if let Err(denial) = result {
         cx.notify(id, Notice::Denied(denial));
-    }
-}
-
-/// Tells each member of a party how the others are doing, if that has changed.
-pub(crate) fn send_updates(cx: &mut Context) {
-    if !cx.now.0.is_multiple_of(UPDATE_INTERVAL) {
-        return;
-    }
-    let mut parties: BTreeMap<u64, Party> = BTreeMap::new();
-    for (id, player) in cx.players.iter().filter(|(_, player)| player.is_connected()) {
-        let Some(sheet) = player.sheet(cx.rooms).filter(|sheet| sheet.standing.party != NO_PARTY) else { continue };
-        let party = parties.entry(sheet.standing.party).or_default();
-        party.members.push(Companion::of(sheet, player.entered_via()));
-        party.ids.push(id);
-        party.barrier = party.barrier.max(player.barrier()).max(cx.rooms.barrier(sheet.cell));
-    }
-    for (&number, party) in &mut parties {
-        let absent = cx.parties.members(number).filter(|&name| party.members.iter().all(|member| member.name != *name));
-        party.absent = absent.take(Companion::MAX - 1).cloned().collect();
-        party.waits = departures::describe(cx, &party.ids);
-    }
-    for (_, player) in cx.players.iter_mut() {
-        let party = player.sheet(cx.rooms).and_then(|sheet| parties.get(&sheet.standing.party));
-        let others = party.iter().flat_map(|party| &party.members).filter(|member| member.name != *player.name());
-        let others = others.take(Companion::MAX - 1).cloned().collect();
-        let absent = party.map(|party| party.absent.clone()).unwrap_or_default();
-        let waiting = party.zip(player.place()).and_then(|(party, place)| party.waits.get(&place.arena));
-        if let Some(connection) = player.connection_mut() {
-            connection.update_party(party.map(|party| party.barrier).unwrap_or_default(), others);
-            connection.update_party_details(absent, waiting.cloned().unwrap_or_default());
-        }
     }
 }
 

@@ -104,12 +104,12 @@ impl PendingWrites {
 
     /// Builds the next batch, but for its records of the roads, if one is due and none is in flight.
     ///
-    /// `unsaved_heroes` is told whether this is an autosave. `loaded_room` finds a room in memory.
-    pub fn take_batch<'a, Heroes: Iterator<Item = Sheet>>(
+    /// `unsaved_heroes` is told whether this is an autosave, and adds them. `loaded_room` finds a room in memory.
+    pub fn take_batch<'a>(
         &mut self,
         now: Tick,
         player_count: usize,
-        unsaved_heroes: impl FnOnce(bool) -> Heroes,
+        unsaved_heroes: impl FnOnce(bool, &mut Vec<Sheet>),
         loaded_room: impl Fn(Cell) -> Option<&'a Room>,
     ) -> Option<Batch> {
         let min_gap = ((player_count / PLAYERS_PER_GAP_TICK) as u64).min(SNAPSHOT_EVERY);
@@ -120,7 +120,7 @@ impl PendingWrites {
         self.last_batch_at = now;
         let is_urgent = take(&mut self.is_urgent);
         let mut heroes: Vec<Sheet> = take(&mut self.departed_heroes).into_values().collect();
-        heroes.extend(unsaved_heroes(take(&mut self.is_autosave_due)));
+        unsaved_heroes(take(&mut self.is_autosave_due), &mut heroes);
         if !is_urgent && heroes.is_empty() {
             return None;
         }

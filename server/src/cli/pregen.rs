@@ -10,18 +10,16 @@ use hollow_shared::{
     content::Difficulty,
     world::{Cell, Generator, Room},
 };
-use hollow_store::{Change, WorldDir, config::Config, content};
+use hollow_store::{
+    Change, WorldDir,
+    config::Config,
+    content,
+    tools::pregen::{ROOMS_PER_LAYER, cells_at_depth, rooms_per_commit},
+};
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::Context;
-
-/// Large commits save fsyncs, but damage to sled's log loses whole commits. So commits are large only in a large layer.
-const COMMITS_PER_LAYER: usize = 64;
-const MIN_ROOMS_PER_COMMIT: usize = 512;
-/// The world grows in layers of this many cells. A layer is written in key order, so that sled writes each page once. A
-/// signal stops the command between layers.
-const ROOMS_PER_LAYER: u64 = 1 << 17;
 
 /// Grow a world to N rooms, nearest to the start first
 #[derive(clap::Args)]
@@ -53,6 +51,7 @@ impl Args {
         let mut cells = (0..).flat_map(cells_at_depth);
 
         let bar = ProgressBar::new(self.rooms);
+        // A signal stops the command between layers.
         while rooms < self.rooms && !signalled.load(Ordering::Relaxed) {
             let mut layer: Vec<Cell> =
                 cells.by_ref().take((self.rooms - rooms).min(ROOMS_PER_LAYER) as usize).collect();
@@ -79,23 +78,11 @@ fn generate_ahead(
     cells: &[Cell],
     commit: impl FnMut(Vec<Room>) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let size = (cells.len() / COMMITS_PER_LAYER).max(MIN_ROOMS_PER_COMMIT);
+    let size = rooms_per_commit(cells.len());
     let (sender, pregenerated) = crossbeam_channel::bounded(1);
     let generate = |cells: &[Cell]| cells.iter().map(|&cell| generator.room(cell, &Default::default())).collect();
     thread::scope(|scope| {
         scope.spawn(move || cells.chunks(size).try_for_each(|cells| sender.send(generate(cells))).ok());
         pregenerated.into_iter().try_for_each(commit)
     })
-}
-
-/// Every cell at one depth. Each has a passage inward, so growing one depth at a time leaves no room cut off.
-fn cells_at_depth(depth: i32) -> impl Iterator<Item = Cell> {
-    let cells = (-depth..=depth).flat_map(move |y| {
-        let flat = depth - y.abs();
-        (-flat..=flat).flat_map(move |z| {
-            let x = flat - z.abs();
-            [[x, y, z], [-x, y, z]].into_iter().take(if x == 0 { 1 } else { 2 })
-        })
-    });
-    cells.filter_map(|parts| parts.try_into().ok())
 }

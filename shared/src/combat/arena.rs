@@ -226,6 +226,14 @@ impl Arena {
 
     /// What can be seen now. The actors that matter most come first, since a snapshot may have to drop the last ones.
     pub fn scene(&self) -> Scene {
+        let mut scene = Scene::default();
+        self.write_scene(&mut scene);
+        scene
+    }
+
+    /// The same, into the memory of an earlier scene.
+    #[doc(hidden)]
+    pub fn write_scene(&self, scene: &mut Scene) {
         let actors = (self.circles.actors())
             .chain(self.enemies.actors())
             .chain(self.missiles.actors())
@@ -236,7 +244,9 @@ impl Arena {
             .chain(self.heroes.actors(self.cx.now))
             .chain(self.sentries.actors())
             .chain(self.circles.zones());
-        Scene { tick: self.cx.now, actors: actors.collect() }
+        scene.tick = self.cx.now;
+        scene.actors.clear();
+        actors.for_each(|actor| scene.actors.push(actor));
     }
 
     fn begin_fight(&mut self, encounter: Encounter) {

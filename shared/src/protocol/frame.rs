@@ -41,7 +41,17 @@ pub struct Frame {
 impl Frame {
     /// Quantises a scene, keeping as many of its first actors as fit.
     pub fn of(scene: &Scene) -> Frame {
-        let mut rows = Vec::with_capacity(scene.actors.len().min(MAX_ACTOR_BYTES / 8));
+        let mut frame = Frame::default();
+        frame.set(scene);
+        frame
+    }
+
+    /// The same, into this frame's memory.
+    #[doc(hidden)]
+    pub fn set(&mut self, scene: &Scene) {
+        let rows = &mut self.rows;
+        rows.clear();
+        rows.reserve(scene.actors.len().min(MAX_ACTOR_BYTES / 8));
         let mut bytes = 0;
         for row in scene.actors.iter().map(Row::of) {
             bytes += row.whole_bytes();
@@ -51,7 +61,7 @@ impl Frame {
             rows.push(row);
         }
         rows.sort_unstable_by_key(|row| row.id);
-        Frame { tick: scene.tick, rows }
+        self.tick = scene.tick;
     }
 
     /// The moment shown.

@@ -7,8 +7,14 @@ use serde::{
 
 use super::{decode, encode};
 
+/// A field up to this long needs no allocation. All those of a snapshot fit.
+const STACK_BYTES: usize = 128;
+
 pub(super) fn serialize<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(&encode(value))
+    match postcard::to_slice(value, &mut [0; STACK_BYTES]) {
+        Ok(bytes) => serializer.serialize_bytes(bytes),
+        Err(_) => serializer.serialize_bytes(&encode(value)),
+    }
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {

@@ -39,15 +39,29 @@ pub struct DraftOffer {
 
 impl Loadout {
     pub(super) fn of(sheet: &Sheet) -> Loadout {
+        let mut loadout = Loadout { boons: boons(sheet).collect(), ..Loadout::without_lists(sheet) };
+        loadout.offer.iter_mut().for_each(|offer| offer.options = options(sheet, offer.kind).collect());
+        loadout
+    }
+
+    /// Whether [`Loadout::of`] would give this one. It allocates nothing.
+    pub(super) fn describes(&self, sheet: &Sheet) -> bool {
+        let offer = self.offer.as_ref().map(|offer| DraftOffer { options: Vec::new(), ..*offer });
+        Loadout { boons: Vec::new(), offer, ..*self } == Loadout::without_lists(sheet)
+            && boons(sheet).eq(self.boons.iter().copied())
+            && self.offer.iter().all(|offer| options(sheet, offer.kind).eq(offer.options.iter().copied()))
+    }
+
+    fn without_lists(sheet: &Sheet) -> Loadout {
         let build = &sheet.build;
         let offer = build.drafts.first().map(|draft| DraftOffer {
             kind: draft.kind,
             school: draft.school,
             serial: build.seed,
-            options: build.options.iter().filter_map(|&key| sheet.option_number(draft.kind, key)).collect(),
+            options: Vec::new(),
         });
         Loadout {
-            boons: build.held_boons(sheet.content()).map(|held| held.0).collect(),
+            boons: Vec::new(),
             skill: build.held_skill(sheet.content()).map(|held| held.0),
             rerolls: build.rerolls,
             drafts: build.drafts.len() as u8,
@@ -56,4 +70,12 @@ impl Loadout {
             offer,
         }
     }
+}
+
+fn boons(sheet: &Sheet) -> impl Iterator<Item = PowerId> {
+    sheet.build.held_boons(sheet.content()).map(|held| held.0)
+}
+
+fn options(sheet: &Sheet, kind: DraftKind) -> impl Iterator<Item = u8> {
+    sheet.build.options.iter().filter_map(move |&key| sheet.option_number(kind, key))
 }

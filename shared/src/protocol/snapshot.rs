@@ -45,10 +45,23 @@ impl Own {
         cues: impl Iterator<Item = &'a Cue>,
     ) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(TYPICAL_BYTES);
-        put(&mut bytes, &frame.tick());
-        put_prefixed(&mut bytes, |bytes| put(bytes, self));
-        write_view(frame, baseline, cues, &mut bytes);
+        self.write_snapshot(frame, baseline, cues, &mut bytes);
         bytes
+    }
+
+    /// The same, in place of what `bytes` holds.
+    #[doc(hidden)]
+    pub fn write_snapshot<'a>(
+        &self,
+        frame: &Frame,
+        baseline: Option<&Frame>,
+        cues: impl Iterator<Item = &'a Cue>,
+        bytes: &mut Vec<u8>,
+    ) {
+        bytes.clear();
+        put(bytes, &frame.tick());
+        put_prefixed(bytes, |bytes| put(bytes, self));
+        write_view(frame, baseline, cues, bytes);
     }
 }
 

@@ -71,9 +71,24 @@ impl Status {
     /// The status of a hero. `explored` and `dangerous` are left empty for the caller to fill in.
     pub fn of(hero: &Hero, arena: &Arena) -> Status {
         let sheet = hero.sheet();
+        Status { kit: sheet.kit.clone(), loadout: Loadout::of(sheet), ..Status::without_lists(hero, arena) }
+    }
+
+    /// Whether [`Status::of`] would give this one, but for `explored` and `dangerous`. It allocates nothing.
+    #[doc(hidden)]
+    pub fn describes(&self, hero: &Hero, arena: &Arena) -> bool {
+        let (explored, dangerous) = Default::default();
+        let rest = Status { kit: Kit::default(), loadout: Loadout::default(), explored, dangerous, ..*self };
+        rest == Status::without_lists(hero, arena)
+            && self.kit == hero.sheet().kit
+            && self.loadout.describes(hero.sheet())
+    }
+
+    fn without_lists(hero: &Hero, arena: &Arena) -> Status {
+        let sheet = hero.sheet();
         Status {
             base_damage: sheet.progress.stats_with(hero.rules()).damage,
-            loadout: Loadout::of(sheet),
+            loadout: Loadout::default(),
             run: sheet.run,
             hp: sheet.hp,
             stats: sheet.stats(),
@@ -89,7 +104,7 @@ impl Status {
             checkpoint: sheet.checkpoint.cell,
             explored: Sockets::default(),
             dangerous: Sockets::default(),
-            kit: sheet.kit.clone(),
+            kit: Kit::default(),
             trading: sheet.can_trade(arena.room_kind()) && !hero.is_held() && !sheet.is_fallen(),
             objective: arena.objective(),
             breath: hero.breath(),

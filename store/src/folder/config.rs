@@ -22,7 +22,7 @@ use serde_json::{Map, Value};
 /// The name of the settings file in a world's folder.
 pub const CONFIG_FILE: &str = "server.toml";
 /// The most players that one server takes.
-pub const MAX_PLAYERS: u32 = 4096;
+pub const MAX_PLAYERS: u32 = 16_384;
 const TEMPLATE: &str = include_str!("server.toml");
 /// The keys whose values are never printed.
 const SECRET_KEYS: [&str; 5] = ["password", "webhook_joins", "webhook_chat", "webhook_seals", "webhook_alerts"];

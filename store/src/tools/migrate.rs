@@ -10,8 +10,8 @@ use hollow_migrations::{CURRENT, Pair, Upgraded};
 
 use crate::{
     folder::Folder,
-    records::{Damage, Entry, RecordKey},
-    sled::Database,
+    records::{Damage, Entry},
+    sled::record_hash,
     tools::{archive, backups, progress},
 };
 
@@ -45,21 +45,28 @@ pub fn migrate(folder: &mut Folder, dry_run: bool) -> Result<Option<Migration>, 
     let staging = folder.stage(folder.manifest().upgraded())?;
     let old = folder.open_copy(&staging.scratch("copy"))?;
     let backup = staging.scratch("backup");
-    let records = progress::bar("Backing up", None).wrap_iter(old.scan());
-    report.records = archive::write(&backup, folder.path(), folder.manifest(), records)?.records;
-
     let mut builder = staging.build_database()?;
-    for pair in progress::bar("Migrating", Some(report.records)).wrap_iter(old.scan()) {
+    let mut checksum = 0u64;
+    // Reading a large database is slow, so one pass feeds both the backup and the new database.
+    let records = progress::bar("Migrating", None).wrap_iter(old.scan()).map(|pair| {
         let pair = pair?;
         let Upgraded { record, added, .. } = upgrade(from, &pair)?;
         report.changed += u64::from(record != pair);
         report.added += added.len() as u64;
         for new in added.into_iter().chain([record]) {
+            checksum = checksum.wrapping_add(record_hash(&new.0, &new.1));
             builder.insert(new)?;
         }
-    }
-    verify(&old, &builder.finish()?, &report)?;
+        Ok(pair)
+    });
+    report.records = archive::write(&backup, folder.path(), folder.manifest(), records)?.records;
     drop(old);
+    // This sum is of what was read back from the disk.
+    if builder.finish()?.checksum() != checksum {
+        return Err(Error::world(
+            "the migrated world does not hold exactly the migrated records; the world is unchanged",
+        ));
+    }
 
     report.disk_bytes = staging.size();
     staging.ensure_swappable()?;
@@ -88,21 +95,4 @@ fn upgrade(from: u32, pair: &Pair) -> Result<Upgraded, Error> {
         .try_for_each(|new| Entry::read(CURRENT, new).map(drop))
         .map_err(stop)?;
     Ok(upgraded)
-}
-
-/// Checks that the new database holds exactly the upgraded versions of the old records.
-fn verify(old: &Database, new: &Database, report: &Migration) -> Result<(), Error> {
-    let differs = |what: String| Error::world(format!("the migrated world {what}; the world is unchanged"));
-    for pair in progress::bar("Verifying", Some(report.records)).wrap_iter(old.scan()) {
-        let Upgraded { record, added, .. } = upgrade(report.from, &pair?)?;
-        for (key, value) in added.into_iter().chain([record]) {
-            if new.value(&key)? != Some(value) {
-                return Err(differs(format!("has the wrong record for {}", RecordKey::parse(&key))));
-            }
-        }
-    }
-    match (new.scan().try_fold(0, |count, pair| pair.map(|_| count + 1))?, report.records + report.added) {
-        (found, expected) if found != expected => Err(differs(format!("has {found} records in place of {expected}"))),
-        _ => Ok(()),
-    }
 }

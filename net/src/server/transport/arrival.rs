@@ -1,10 +1,7 @@
 //! The events that the transport reports to the engine.
 
 use hollow_realm::ConnectionId;
-use hollow_shared::{
-    Name,
-    protocol::{Inputs, Request},
-};
+use hollow_shared::{Name, protocol::Request};
 
 /// An event on one connection.
 #[derive(Debug)]
@@ -13,8 +10,15 @@ pub enum TransportEvent {
     Joined(ConnectionId, Name),
     /// A request. A connection's requests arrive in the order in which they were sent.
     Request(ConnectionId, Request),
-    /// A packet of inputs.
-    Inputs(ConnectionId, Inputs),
     /// The connection has ended. It may never have joined.
     Left(ConnectionId),
+}
+
+/// The same, as a network thread reports it. It does so while it holds the peer's lock, which keeps them in order.
+#[derive(Debug)]
+pub(super) enum PeerEvent {
+    FirstPayload(ConnectionId),
+    Request(ConnectionId, Request),
+    /// The connection has ended, or its ticket has expired unused.
+    Ended(ConnectionId),
 }

@@ -1,55 +1,74 @@
-//! One connection at the server's end: its channels, its rate limits and its phase.
+//! One connection at the server's end: its cipher, its channels, its rate limits and its phase.
 
 use std::{net::IpAddr, ops::ControlFlow, time::Duration};
 
+use crossbeam_channel::Sender;
 use hollow_realm::{ConnectionId, Rate};
 use hollow_shared::{
     Name,
-    protocol::{MAX_MESSAGE_BYTES, Request, decode},
+    protocol::{Inputs, MAX_MESSAGE_BYTES, Request, decode},
 };
-use renet::RenetClient;
-use renetcode::{NetcodeServer, ServerResult};
+use renet::{Bytes, RenetClient};
 
 use super::{
-    arrival::TransportEvent, header::is_reliable_packet, route::Route, tickets::Ticket, traffic::MeteredSocket,
+    arrival::PeerEvent,
+    cipher::{Cipher, PacketBuffer},
+    header::{is_reliable_packet, packet_type},
+    route::Route,
+    send_queue::SendQueue,
+    tickets::Ticket,
 };
 use crate::wire::{
     TIMEOUT_SECONDS,
     channels::{self, RELIABLE, UNRELIABLE},
-    filter::sequence,
+    filter::{DISCONNECT, KEEP_ALIVE, PAYLOAD},
 };
 
 /// One connection's rate and burst, at normal speed. A datagram over the limit is dropped, and not acknowledged.
 pub(crate) const MAX_DATAGRAMS_PER_SECOND: u32 = 120;
 /// The same for requests and, separately, for inputs. Requests over the limit wait, and inputs are dropped.
 const MAX_MESSAGES_PER_SECOND: u32 = 120;
-/// A connection must send its first payload within this time. Otherwise keep-alives could hold its slot for ever.
-const FIRST_PAYLOAD_TIMEOUT: Duration = Duration::from_secs(TIMEOUT_SECONDS as u64);
+/// A connection ends after this long with no datagram. Its first payload must also come within this time, or
+/// keep-alives could hold its slot for ever.
+const TIMEOUT: Duration = Duration::from_secs(TIMEOUT_SECONDS as u64);
+const KEEP_ALIVE_AFTER: Duration = Duration::from_millis(250);
+/// A keep-alive holds the client's index and the limit on clients, as little-endian `u32`s. No client uses them.
+const KEEP_ALIVE_BODY: [u8; 8] = [0, 0, 0, 0, 1, 0, 0, 0];
 
 #[derive(Debug)]
-pub(super) enum Phase {
-    /// The handshake is complete. The hero joins when the first payload arrives.
+enum Phase {
+    /// The handshake is complete. This hero joins when the first payload arrives.
     AwaitingPayload(Name),
     Playing,
     /// The connection is closed at this time. Until then, the reason can still be resent.
     Closing(Duration),
+    /// The engine has been told that it has ended.
+    Ended,
+}
+
+/// What an authentic datagram did to its connection.
+#[derive(Debug, Default)]
+pub(super) struct Received {
+    pub has_moved: bool,
+    pub has_left: bool,
+    pub is_over_limit: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Peer {
-    pub route: Route,
-    /// When its last payload arrived. Before the first, when it connected.
-    pub last_payload_at: Duration,
-    /// The highest sequence number of its payloads.
-    pub newest_sequence: u64,
-    pub phase: Phase,
-    pub renet: Box<RenetClient>,
-    /// When it is next flushed.
-    pub send_at: Duration,
+    id: ConnectionId,
+    route: Route,
+    phase: Phase,
+    cipher: Cipher,
+    renet: RenetClient,
     /// The time that `renet` was last advanced to.
     renet_time: Duration,
-    /// See [`Ticket::used_sequences`].
-    used_sequences: Vec<u64>,
+    last_sent_at: Duration,
+    last_received_at: Duration,
+    /// When its last payload arrived. Before the first, when it connected.
+    last_payload_at: Duration,
+    /// The highest sequence number of its payloads.
+    newest_sequence: u64,
     datagrams: Rate,
     inputs: Rate,
     requests: Rate,
@@ -57,18 +76,21 @@ pub(super) struct Peer {
     waiting_request: Option<Request>,
 }
 
+/// Its state.
 impl Peer {
     pub fn new(ticket: Ticket, route: Route, speed: u32, now: Duration) -> Peer {
         let rate = |limit: u32| Rate::new(Duration::from_secs(1) / (limit * speed), limit * speed);
         Peer {
+            id: ticket.id,
             route,
+            phase: Phase::AwaitingPayload(ticket.name),
+            cipher: ticket.cipher,
+            renet: channels::server_channels(),
+            renet_time: now,
+            last_sent_at: now,
+            last_received_at: now,
             last_payload_at: now,
             newest_sequence: 0,
-            phase: Phase::AwaitingPayload(ticket.name),
-            renet: Box::new(channels::server_channels()),
-            send_at: now,
-            renet_time: now,
-            used_sequences: ticket.used_sequences,
             datagrams: rate(MAX_DATAGRAMS_PER_SECOND),
             inputs: rate(MAX_MESSAGES_PER_SECOND),
             requests: rate(MAX_MESSAGES_PER_SECOND),
@@ -76,54 +98,52 @@ impl Peer {
         }
     }
 
+    pub fn id(&self) -> ConnectionId {
+        self.id
+    }
+
+    pub fn route(&self) -> Route {
+        self.route
+    }
+
     pub fn ip(&self) -> IpAddr {
         self.route.remote.ip()
     }
 
-    /// The hero that it will play, if it has not yet joined.
-    pub fn pending_name(&self) -> Option<&Name> {
-        if let Phase::AwaitingPayload(name) = &self.phase { Some(name) } else { None }
+    pub fn renet(&self) -> &RenetClient {
+        &self.renet
     }
 
-    /// Sends its queued messages, and any keep-alive or disconnect that is due. Breaks if the connection has ended.
-    pub fn flush(
-        &mut self,
-        id: ConnectionId,
-        table: &mut NetcodeServer,
-        socket: &mut MeteredSocket,
-        now: Duration,
-    ) -> ControlFlow<()> {
-        if let Some(name) = self.pending_name()
-            && now > self.last_payload_at + FIRST_PAYLOAD_TIMEOUT
-        {
-            tracing::info!(player = %name, address = %self.ip(), "connected and never played, so its place was freed");
-            self.phase = Phase::Closing(now);
-        }
-        self.advance_clock(now);
-        for payload in channels::bundle(&mut self.renet) {
-            if let Ok((_, datagram)) = table.generate_payload_packet(id.0, &payload) {
-                self.send_datagram(socket, datagram);
-            }
-        }
-        let must_close = self.renet.is_disconnected() || matches!(self.phase, Phase::Closing(until) if until <= now);
-        let result = if must_close { table.disconnect(id.0) } else { table.update_client(id.0) };
-        match result {
-            ServerResult::PacketToSend { payload, .. } => self.send_datagram(socket, payload),
-            ServerResult::ClientDisconnected { payload, .. } => {
-                if let Some(datagram) = payload {
-                    self.send_datagram(socket, datagram);
-                }
-                return ControlFlow::Break(());
-            }
-            _ => {}
-        }
-        ControlFlow::Continue(())
+    pub fn last_payload_at(&self) -> Duration {
+        self.last_payload_at
     }
 
-    /// Sends an encrypted datagram, unless it would repeat a challenge's nonce. The client sees that as packet loss.
-    pub fn send_datagram(&self, socket: &mut MeteredSocket, datagram: &[u8]) {
-        if sequence(datagram).is_some_and(|number| !self.used_sequences.contains(&number)) {
-            socket.send(datagram, self.route);
+    pub fn newest_sequence(&self) -> u64 {
+        self.newest_sequence
+    }
+
+    pub fn is_closing(&self) -> bool {
+        matches!(self.phase, Phase::Closing(_))
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.phase, Phase::Ended)
+    }
+
+    /// Has the first flush from that time on close it.
+    pub fn close_at(&mut self, time: Duration) {
+        if !self.has_ended() {
+            self.phase = Phase::Closing(time);
+        }
+    }
+
+    /// Reports its acknowledged requests, and then its end. Only the first call does anything.
+    pub fn end(&mut self, events: &Sender<PeerEvent>) {
+        if !matches!(std::mem::replace(&mut self.phase, Phase::Ended), Phase::Ended) {
+            while let Some(request) = self.next_request() {
+                events.send(PeerEvent::Request(self.id, request)).ok();
+            }
+            events.send(PeerEvent::Ended(self.id)).ok();
         }
     }
 
@@ -133,56 +153,133 @@ impl Peer {
             self.renet.update(now - std::mem::replace(&mut self.renet_time, now));
         }
     }
+}
 
-    /// Handles a decrypted payload. None if it is over the limit.
-    ///
-    /// The limit is applied after authentication, so forged datagrams cannot use it up.
-    pub fn handle_payload(
-        &mut self,
-        id: ConnectionId,
-        payload: &[u8],
-        now: Duration,
-        arrivals: &mut Vec<TransportEvent>,
-    ) -> Option<()> {
-        if !self.datagrams.allows(now) {
-            return None;
+/// Sending.
+impl Peer {
+    /// Queues a message for the next flush.
+    pub fn queue_message(&mut self, channel: u8, bytes: Bytes) {
+        if bytes.len() > MAX_MESSAGE_BYTES {
+            return tracing::error!(bytes = bytes.len(), "a message was too long to send");
         }
-        if let Phase::AwaitingPayload(name) = &self.phase {
-            arrivals.push(TransportEvent::Joined(id, name.clone()));
+        self.renet.send_message(channel, bytes);
+    }
+
+    /// Sends its queued messages, and any keep-alive or disconnect that is due. Breaks if the connection must end.
+    pub fn flush(&mut self, queue: &mut SendQueue, events: &Sender<PeerEvent>, now: Duration) -> ControlFlow<()> {
+        match &self.phase {
+            Phase::Ended => return ControlFlow::Break(()),
+            Phase::AwaitingPayload(name) if now > self.last_payload_at + TIMEOUT => {
+                tracing::info!(player = %name, address = %self.ip(), "connected and never played, so its place was freed");
+                self.close_at(now);
+            }
+            _ => {}
+        }
+        if self.waiting_request.is_some() {
+            self.release_requests(events, now);
+        }
+        self.advance_clock(now);
+        for payload in channels::bundle(&mut self.renet) {
+            self.send(PAYLOAD, &payload, queue, now);
+        }
+        let is_closed = matches!(self.phase, Phase::Closing(until) if until <= now);
+        if is_closed || self.renet.is_disconnected() || now > self.last_received_at + TIMEOUT {
+            self.send(DISCONNECT, &[], queue, now);
+            return ControlFlow::Break(());
+        }
+        if now >= self.last_sent_at + KEEP_ALIVE_AFTER {
+            self.send_keep_alive(queue, now);
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The first keep-alive tells the client that it is connected.
+    pub fn send_keep_alive(&mut self, queue: &mut SendQueue, now: Duration) {
+        self.send(KEEP_ALIVE, &KEEP_ALIVE_BODY, queue, now);
+    }
+
+    fn send(&mut self, kind: u8, body: &[u8], queue: &mut SendQueue, now: Duration) {
+        self.last_sent_at = now;
+        queue.push(self.route, |bytes| self.cipher.encrypt(kind, body, bytes));
+    }
+}
+
+/// Where a connection puts what it receives.
+pub(super) struct Sinks<'a> {
+    pub events: &'a Sender<PeerEvent>,
+    pub inputs: &'a mut Vec<(ConnectionId, Inputs)>,
+}
+
+/// Receiving.
+impl Peer {
+    /// Handles a safe datagram. None unless it is encrypted with this connection's key and is not a replay.
+    pub fn receive(
+        &mut self,
+        route: Route,
+        datagram: &[u8],
+        buffer: &mut PacketBuffer,
+        sinks: Sinks,
+        now: Duration,
+    ) -> Option<Received> {
+        let (number, body) = self.cipher.decrypt(datagram, buffer).filter(|_| !self.has_ended())?;
+        self.last_received_at = now;
+        let mut received = Received::default();
+        match packet_type(datagram)? {
+            PAYLOAD => {
+                self.last_payload_at = now;
+                // Only the newest payload may change the route, so a delayed one cannot change it back.
+                if number > self.newest_sequence {
+                    self.newest_sequence = number;
+                    received.has_moved = std::mem::replace(&mut self.route, route).remote != route.remote;
+                }
+                // The limit is applied after authentication, so forged datagrams cannot use it up.
+                received.is_over_limit = !self.datagrams.allows(now);
+                if !received.is_over_limit {
+                    self.handle_payload(body, sinks, now);
+                }
+            }
+            DISCONNECT => received.has_left = true,
+            _ => {}
+        }
+        Some(received)
+    }
+
+    fn handle_payload(&mut self, payload: &[u8], sinks: Sinks, now: Duration) {
+        if matches!(self.phase, Phase::AwaitingPayload(_)) {
+            sinks.events.send(PeerEvent::FirstPayload(self.id)).ok();
             self.phase = Phase::Playing;
         }
         self.advance_clock(now);
         // While requests wait, new ones are left unacknowledged, so the client keeps them and sends them again.
         let accepts_requests = self.waiting_request.is_none();
+        let mut has_requests = !accepts_requests;
         for packet in channels::safe_packets(payload).filter(|packet| accepts_requests || !is_reliable_packet(packet)) {
+            has_requests |= is_reliable_packet(packet);
             self.renet.process_packet(packet);
         }
-        self.release_requests(id, now, arrivals);
+        if has_requests {
+            self.release_requests(sinks.events, now);
+        }
         while let Some(bytes) = self.renet.receive_message(UNRELIABLE) {
             if bytes.len() <= MAX_MESSAGE_BYTES && self.inputs.allows(now) {
-                arrivals.extend(decode(&bytes).map(|inputs| TransportEvent::Inputs(id, inputs)));
+                sinks.inputs.extend(decode(&bytes).map(|inputs| (self.id, inputs)));
             }
         }
-        Some(())
-    }
-
-    pub fn has_waiting_requests(&self) -> bool {
-        self.waiting_request.is_some()
     }
 
     /// Delivers as many requests as the limit allows, in order.
-    pub fn release_requests(&mut self, id: ConnectionId, now: Duration, arrivals: &mut Vec<TransportEvent>) {
+    fn release_requests(&mut self, events: &Sender<PeerEvent>, now: Duration) {
         while let Some(request) = self.next_request() {
             if !self.requests.allows(now) {
                 self.waiting_request = Some(request);
                 return;
             }
-            arrivals.push(TransportEvent::Request(id, request));
+            events.send(PeerEvent::Request(self.id, request)).ok();
         }
     }
 
     /// Takes the oldest request that has been acknowledged, ignoring the limit. Malformed ones are skipped.
-    pub fn next_request(&mut self) -> Option<Request> {
+    fn next_request(&mut self) -> Option<Request> {
         self.waiting_request.take().or_else(|| {
             let messages = std::iter::from_fn(|| self.renet.receive_message(RELIABLE));
             messages.filter(|bytes| bytes.len() <= MAX_MESSAGE_BYTES).find_map(|bytes| decode(&bytes))

@@ -5,17 +5,73 @@ use std::{
     net::{Ipv4Addr, SocketAddr},
 };
 
+use hollow_realm::Effect;
 use hollow_shared::{
+    Seed,
     progress::{Deal, Shards},
     protocol::{Request, encode},
 };
+use rand::RngExt;
 use renet::RenetClient;
-use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
+use renetcode::{ClientAuthentication, ConnectToken, NETCODE_MAX_PACKET_BYTES, NetcodeClient};
 
-use super::{handshake::FIRST_CHALLENGE_SEQUENCE, rebinding::MAX_ATTEMPTS_PER_TICK, *};
-use crate::wire::channels::{RELIABLE, connection_config};
+use super::{
+    rebinding::MAX_ATTEMPTS_PER_TICK,
+    route::{Remote, Route},
+    worker::Worker,
+    *,
+};
+use crate::wire::{
+    channels::{RELIABLE, UNRELIABLE, connection_config},
+    filter::sequence,
+};
 
 const TICK: Duration = Duration::from_micros(16_667);
+
+/// A transport whose network threads are run by the test, which reads with each in turn.
+struct Server {
+    transport: Transport,
+    workers: [Worker; 2],
+    turn: usize,
+    now: Duration,
+}
+
+impl Server {
+    fn new() -> Server {
+        let transport = Transport::without_threads(socket(), 2, 1).unwrap();
+        let workers = [0, 1].map(|index| Worker::new(transport.endpoint.clone(), index));
+        Server { transport, workers, turn: 0, now: Duration::ZERO }
+    }
+
+    fn handle_datagram(&mut self, route: Route, datagram: &[u8]) -> Option<()> {
+        self.turn += 1;
+        let router = &mut self.workers[self.turn % 2].router;
+        let handled = router.handle_datagram(route, datagram, self.now);
+        router.finish();
+        handled
+    }
+
+    fn flush(&mut self, elapsed: Duration) {
+        self.send([], elapsed);
+    }
+
+    fn send(&mut self, effects: impl IntoIterator<Item = Effect>, elapsed: Duration) {
+        self.now += elapsed;
+        let output = effects.into_iter().collect();
+        for worker in &mut self.workers {
+            worker.receive(self.now);
+            worker.send(&output, self.now);
+        }
+    }
+
+    fn events(&mut self) -> Vec<TransportEvent> {
+        std::iter::from_fn(|| self.transport.next_event()).collect()
+    }
+
+    fn route_of(&self, client: &Client) -> Route {
+        lock(&self.transport.endpoint.peers.get(client.id).unwrap()).route()
+    }
+}
 
 /// A client whose datagrams are handed straight to the transport, and whose answers come to a real socket.
 struct Client {
@@ -37,15 +93,15 @@ fn route(remote: SocketAddr) -> Route {
 
 impl Client {
     /// Finishes the handshake, and sends no payload.
-    fn connect(transport: &mut Transport, name: &str) -> Client {
+    fn connect(server: &mut Server, name: &str) -> Client {
         let connect_token =
-            ConnectToken::read(&mut &transport.issue_ticket(name.parse().unwrap()).unwrap()[..]).unwrap();
+            ConnectToken::read(&mut &server.transport.issue_ticket(name.parse().unwrap()).unwrap()[..]).unwrap();
         let id = ConnectionId(connect_token.client_id);
         let mut netcode = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).unwrap();
         let socket = socket();
         while !netcode.is_connected() {
             let datagram = netcode.update(Duration::from_millis(250)).unwrap().0;
-            transport.handle_datagram(route(socket.local_addr().unwrap()), datagram).unwrap();
+            server.handle_datagram(route(socket.local_addr().unwrap()), datagram).unwrap();
             let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
             let length = socket.recv(&mut buffer).unwrap();
             netcode.process_packet(&mut buffer[..length]);
@@ -56,9 +112,9 @@ impl Client {
         Client { id, socket, netcode, renet }
     }
 
-    fn join(transport: &mut Transport, name: &str) -> Client {
-        let mut client = Client::connect(transport, name);
-        transport.handle_datagram(route(client.address()), &mut client.payload()).unwrap();
+    fn join(server: &mut Server, name: &str) -> Client {
+        let mut client = Client::connect(server, name);
+        server.handle_datagram(route(client.address()), &client.payload()).unwrap();
         client
     }
 
@@ -72,7 +128,7 @@ impl Client {
     }
 
     /// Reads what the server has sent, and sends what is due.
-    fn tick(&mut self, transport: &mut Transport) {
+    fn tick(&mut self, server: &mut Server) {
         self.renet.update(TICK);
         let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
         while let Ok(length) = self.socket.recv(&mut buffer) {
@@ -82,14 +138,14 @@ impl Client {
         }
         let from = route(self.address());
         for payload in channels::bundle(&mut self.renet) {
-            transport.handle_datagram(from, self.netcode.generate_payload_packet(&payload).unwrap().1);
+            server.handle_datagram(from, self.netcode.generate_payload_packet(&payload).unwrap().1);
         }
     }
 }
 
-fn take_requests(transport: &mut Transport) -> Vec<Request> {
+fn take_requests(server: &mut Server) -> Vec<Request> {
     let request = |arrival| if let TransportEvent::Request(_, request) = arrival { Some(request) } else { None };
-    transport.drain_events().filter_map(request).collect()
+    server.events().into_iter().filter_map(request).collect()
 }
 
 fn deposits(count: u32) -> Vec<Request> {
@@ -98,37 +154,38 @@ fn deposits(count: u32) -> Vec<Request> {
 
 #[test]
 fn a_connection_that_sends_only_keep_alives_loses_its_slot() {
-    let mut transport = Transport::new(socket(), 1, 1);
-    let mut client = Client::connect(&mut transport, "Ada");
+    let mut server = Server::new();
+    let mut client = Client::connect(&mut server, "Ada");
     let from = route(client.address());
     let mut slots = Vec::new();
 
     for _ in 0..12 {
         // The server's own keep-alives stop the client from timing out.
-        client.tick(&mut transport);
+        client.tick(&mut server);
         if let Some((keep_alive, _)) = client.netcode.update(Duration::from_secs(1)) {
-            transport.handle_datagram(from, keep_alive);
+            server.handle_datagram(from, keep_alive);
         }
-        transport.flush(Duration::from_secs(1));
-        slots.push(transport.pending_names().count());
+        server.flush(Duration::from_secs(1));
+        server.events();
+        slots.push(server.transport.pending_names().count());
     }
 
     assert_eq!(slots, [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0]);
-    assert!(transport.peers.is_empty() && transport.addresses.is_empty());
+    assert!(server.transport.addresses().count() == 0 && server.transport.endpoint.peers.addresses().is_empty());
 }
 
 #[test]
 fn requests_over_the_limit_all_arrive_in_order_and_no_faster() {
-    let mut transport = Transport::new(socket(), 1, 1);
-    let mut client = Client::join(&mut transport, "Ada");
+    let mut server = Server::new();
+    let mut client = Client::join(&mut server, "Ada");
     let sent = deposits(900);
     sent.iter().for_each(|request| client.renet.send_message(RELIABLE, encode(request)));
     let mut arrived = Vec::new();
 
     for tick in 1..=9 * 60 {
-        client.tick(&mut transport);
-        transport.flush(TICK);
-        arrived.extend(take_requests(&mut transport));
+        client.tick(&mut server);
+        server.flush(TICK);
+        arrived.extend(take_requests(&mut server));
         assert!(arrived.len() <= 121 + 2 * tick);
     }
 
@@ -137,92 +194,93 @@ fn requests_over_the_limit_all_arrive_in_order_and_no_faster() {
 
 #[test]
 fn acknowledged_requests_are_not_lost_when_the_player_leaves() {
-    let mut transport = Transport::new(socket(), 1, 1);
-    let mut client = Client::join(&mut transport, "Ada");
+    let mut server = Server::new();
+    let mut client = Client::join(&mut server, "Ada");
     let sent = deposits(150);
     sent.iter().for_each(|request| client.renet.send_message(RELIABLE, encode(request)));
 
-    client.tick(&mut transport);
-    transport.handle_datagram(route(client.address()), client.netcode.disconnect().unwrap().1).unwrap();
+    client.tick(&mut server);
+    server.handle_datagram(route(client.address()), client.netcode.disconnect().unwrap().1).unwrap();
 
-    assert_eq!(take_requests(&mut transport), sent);
+    assert_eq!(take_requests(&mut server), sent);
 }
 
 #[test]
 fn only_a_fresh_authentic_payload_from_the_same_address_moves_a_quiet_connection() {
-    let mut transport = Transport::new(socket(), 1, 1);
-    let mut client = Client::join(&mut transport, "Ada");
+    let mut server = Server::new();
+    let mut client = Client::join(&mut server, "Ada");
     let old = client.address();
     let new = socket();
     let new_port = route(new.local_addr().unwrap());
     let delayed = client.payload();
     let delivered = client.payload();
-    transport.handle_datagram(route(old), &mut delivered.clone()).unwrap();
-    transport.flush(TICK);
-    assert_eq!(transport.handle_datagram(new_port, &mut client.payload()), None, "the old port still works");
+    server.handle_datagram(route(old), &delivered).unwrap();
+    server.flush(TICK);
+    assert_eq!(server.handle_datagram(new_port, &client.payload()), None, "the old port still works");
 
-    transport.flush(Duration::from_millis(250));
+    server.flush(Duration::from_millis(250));
     let mut forged = client.payload();
     *forged.last_mut().unwrap() ^= 1;
-    for mut datagram in [delivered, delayed, forged] {
-        assert_eq!(transport.handle_datagram(new_port, &mut datagram), None);
+    for datagram in [delivered, delayed, forged] {
+        assert_eq!(server.handle_datagram(new_port, &datagram), None);
     }
-    assert_eq!(transport.handle_datagram(route(([127, 0, 0, 2], old.port()).into()), &mut client.payload()), None);
-    assert_eq!(transport.peers[&client.id].route, route(old));
+    assert_eq!(server.handle_datagram(route(([127, 0, 0, 2], old.port()).into()), &client.payload()), None);
+    assert_eq!(server.route_of(&client), route(old));
 
-    transport.handle_datagram(new_port, &mut client.payload()).unwrap();
-    transport.send(Effect::Snapshot(client.id, vec![1]));
-    transport.flush(TICK);
+    server.handle_datagram(new_port, &client.payload()).unwrap();
+    server.send([Effect::Snapshot(client.id, vec![1])], TICK);
     let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
     let length = new.recv(&mut buffer).unwrap();
     assert!(client.netcode.process_packet(&mut buffer[..length]).is_some());
-    assert_eq!(transport.addresses.keys().collect::<Vec<_>>(), [&new_port.remote]);
+    assert_eq!(server.transport.endpoint.peers.addresses(), [new_port.remote]);
 }
 
 #[test]
 fn players_behind_one_router_may_be_given_each_others_ports() {
-    let mut transport = Transport::new(socket(), 64, 1);
-    let mut clients: Vec<_> = (0..20).map(|n| Client::join(&mut transport, &format!("bot-{n}"))).collect();
+    let mut server = Server::new();
+    let mut clients: Vec<_> = (0..20).map(|n| Client::join(&mut server, &format!("bot-{n}"))).collect();
     let mut ports: Vec<_> = clients.iter().map(Client::address).collect();
     ports.rotate_left(1);
-    transport.flush(Duration::from_millis(250));
+    server.flush(Duration::from_millis(250));
 
     for _ in 0..3 {
         for (client, &port) in clients.iter_mut().zip(&ports) {
-            transport.handle_datagram(route(port), &mut client.payload());
+            server.handle_datagram(route(port), &client.payload());
         }
-        transport.flush(TICK);
+        server.flush(TICK);
     }
 
     for (client, port) in clients.iter().zip(ports.into_iter().map(Remote::Udp)) {
-        assert_eq!((transport.peers[&client.id].route.remote, transport.addresses[&port]), (port, client.id));
+        let listed = server.transport.endpoint.peers.at(&port).unwrap();
+        assert_eq!(lock(&listed).id(), client.id);
+        assert_eq!(server.route_of(client).remote, port);
     }
 }
 
 #[test]
 fn junk_is_tried_on_a_bounded_number_of_keys_a_tick() {
-    let mut transport = Transport::new(socket(), 1, 1);
-    let mut client = Client::join(&mut transport, "Ada");
+    let mut server = Server::new();
+    let mut client = Client::join(&mut server, "Ada");
     let new = socket();
     let new_port = route(new.local_addr().unwrap());
     let mut junk = client.payload();
     *junk.last_mut().unwrap() ^= 1;
-    transport.flush(Duration::from_millis(250));
+    server.flush(Duration::from_millis(250));
 
-    (0..MAX_ATTEMPTS_PER_TICK).for_each(|_| assert_eq!(transport.handle_datagram(new_port, &mut junk), None));
-    assert_eq!(transport.handle_datagram(new_port, &mut client.payload()), None, "a key was tried past the limit");
+    (0..MAX_ATTEMPTS_PER_TICK).for_each(|_| assert_eq!(server.handle_datagram(new_port, &junk), None));
+    assert_eq!(server.handle_datagram(new_port, &client.payload()), None, "a key was tried past the limit");
 
-    transport.flush(TICK);
-    assert_eq!(transport.handle_datagram(new_port, &mut client.payload()), Some(()));
+    server.flush(TICK);
+    assert_eq!(server.handle_datagram(new_port, &client.payload()), Some(()));
 }
 
 #[test]
 fn no_nonce_is_used_twice_with_one_key() {
-    let [server, socket] = [(); 2].map(|()| UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+    let socket = socket();
     let from = route(socket.local_addr().unwrap());
-    let mut transport = Transport::new(server, 1, 1);
-    socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-    let connect_token = ConnectToken::read(&mut &transport.issue_ticket("Ada".parse().unwrap()).unwrap()[..]).unwrap();
+    let mut server = Server::new();
+    let connect_token =
+        ConnectToken::read(&mut &server.transport.issue_ticket("Ada".parse().unwrap()).unwrap()[..]).unwrap();
     let id = ConnectionId(connect_token.client_id);
     let mut client = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).unwrap();
     let mut numbers = BTreeSet::new();
@@ -239,15 +297,93 @@ fn no_nonce_is_used_twice_with_one_key() {
     // The request, twice as if the first challenge were slow, and then the response.
     for copies in [2, 1] {
         let datagram = client.update(Duration::from_millis(250)).unwrap().0.to_vec();
-        (0..copies).for_each(|_| transport.handle_datagram(from, &mut datagram.clone()).unwrap());
-        receive_all(&transport, &mut client);
+        (0..copies).for_each(|_| server.handle_datagram(from, &datagram).unwrap());
+        receive_all(&server.transport, &mut client);
     }
     assert!(client.is_connected());
-    for _ in 0..3 * FIRST_CHALLENGE_SEQUENCE {
-        transport.send(Effect::Snapshot(id, vec![1]));
-        transport.flush(Duration::from_millis(1));
-        receive_all(&transport, &mut client);
+    for _ in 0..48 {
+        server.send([Effect::Snapshot(id, vec![1])], Duration::from_millis(1));
+        receive_all(&server.transport, &mut client);
     }
 
-    assert_eq!(numbers, (0..=3 * FIRST_CHALLENGE_SEQUENCE).collect());
+    assert_eq!(numbers.len(), 2 + 1 + 48);
+}
+
+#[test]
+fn renetcodes_client_and_the_servers_cipher_read_each_other_at_every_length_of_number() {
+    let mut server = Server::new();
+    let mut client = Client::join(&mut server, "Ada");
+    let mut rng = Seed(3).rng();
+    let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
+    client.socket.set_nonblocking(false).unwrap();
+
+    // The numbers pass 256 in both directions.
+    for first in 1..300 {
+        let snapshot: Vec<u8> = (0..rng.random_range(1..1000)).map(|_| rng.random()).collect();
+        server.send([Effect::Snapshot(client.id, snapshot.clone())], TICK);
+        let length = client.socket.recv(&mut buffer).unwrap();
+        channels::unbundle(&mut client.renet, client.netcode.process_packet(&mut buffer[..length]).unwrap());
+        assert_eq!(client.renet.receive_message(UNRELIABLE).unwrap(), snapshot);
+
+        let mut inputs = Inputs::default();
+        inputs.first = first;
+        client.renet.send_message(UNRELIABLE, encode(&inputs));
+        let datagram =
+            client.netcode.generate_payload_packet(&channels::bundle(&mut client.renet)[0]).unwrap().1.to_vec();
+        let mut flipped = datagram.clone();
+        flipped[rng.random_range(0..datagram.len())] ^= 1 << rng.random_range(0..8);
+        let handled =
+            [&flipped, &datagram, &datagram].map(|bytes| server.handle_datagram(route(client.address()), bytes));
+        assert_eq!(handled, [None, Some(()), None]);
+        assert_eq!(server.transport.drain_inputs().collect::<Vec<_>>(), [(client.id, inputs)]);
+    }
+}
+
+#[test]
+fn a_login_that_is_revoked_before_the_engine_hears_of_it_never_joins() {
+    let mut server = Server::new();
+    let client = Client::join(&mut server, "Ada");
+    assert_eq!(server.transport.pending_names().count(), 1);
+
+    server.transport.revoke_tickets(&"Ada".parse().unwrap());
+    server.flush(TICK);
+
+    assert!(matches!(server.events()[..], [TransportEvent::Left(id)] if id == client.id));
+    assert_eq!(server.transport.addresses().count(), 0);
+}
+
+#[test]
+fn a_ticket_that_is_never_used_frees_its_slot() {
+    let mut server = Server::new();
+    server.transport.issue_ticket("Ada".parse().unwrap()).unwrap();
+    let issued_by = server.transport.endpoint.now();
+
+    let slots = [Duration::from_secs(14), Duration::from_secs(2) + issued_by].map(|elapsed| {
+        server.flush(elapsed);
+        server.events();
+        server.transport.pending_names().count()
+    });
+
+    assert_eq!(slots, [1, 0]);
+}
+
+#[test]
+fn a_second_thread_takes_connections_only_once_the_first_has_many_and_each_is_sent_to_once() {
+    let mut server = Server::new();
+    let mut clients: Vec<_> = (0..256).map(|n| Client::join(&mut server, &format!("bot-{n}"))).collect();
+    assert!(!server.transport.endpoint.has_peers_on(1));
+    clients.extend((256..300).map(|n| Client::join(&mut server, &format!("bot-{n}"))));
+    assert!(server.transport.endpoint.has_peers_on(1));
+    let before = server.transport.traffic().sent;
+
+    server.send(clients.iter().map(|client| Effect::Snapshot(client.id, client.id.0.to_le_bytes().into())), TICK);
+
+    assert_eq!(server.transport.traffic().sent - before, 300);
+    for client in &mut clients {
+        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
+        client.socket.set_nonblocking(false).unwrap();
+        let length = client.socket.recv(&mut buffer).unwrap();
+        channels::unbundle(&mut client.renet, client.netcode.process_packet(&mut buffer[..length]).unwrap());
+        assert_eq!(client.renet.receive_message(UNRELIABLE).unwrap(), client.id.0.to_le_bytes()[..]);
+    }
 }

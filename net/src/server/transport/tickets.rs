@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use hollow_realm::ConnectionId;
 use hollow_shared::Name;
 
-use super::{header::TokenNonce, route::Remote};
+use super::{cipher::Cipher, header::TokenNonce, route::Remote};
 
 pub(super) const TICKET_LIFETIME: Duration = Duration::from_secs(15);
 /// The most challenges for one ticket. A client sends four requests a second, so only replayed requests reach this.
@@ -18,11 +18,9 @@ pub(super) struct Ticket {
     /// The address that first used it. No other address may use it.
     address: Option<Remote>,
     expires_at: Duration,
-    /// The sequence numbers, which are also nonces, of the challenges that were encrypted with its key.
-    ///
-    /// renetcode numbers challenges from one counter and a connection's packets from another, starts both at zero and
-    /// encrypts both with the token's key. So a packet with one of these numbers must never be sent.
-    pub used_sequences: Vec<u64>,
+    challenges: usize,
+    /// For the connection that it makes. Its challenges are encrypted with the same key.
+    pub cipher: Cipher,
 }
 
 #[derive(Debug, Default)]
@@ -33,37 +31,32 @@ pub(super) struct Tickets {
 }
 
 impl Tickets {
-    pub fn issue(&mut self, nonce: TokenNonce, id: ConnectionId, name: Name, now: Duration) {
-        self.by_nonce.insert(
-            nonce,
-            Ticket { name, id, address: None, expires_at: now + TICKET_LIFETIME, used_sequences: Vec::new() },
-        );
+    pub fn issue(&mut self, nonce: TokenNonce, id: ConnectionId, name: Name, cipher: Cipher, now: Duration) {
+        let ticket = Ticket { name, id, address: None, expires_at: now + TICKET_LIFETIME, challenges: 0, cipher };
+        self.by_nonce.insert(nonce, ticket);
     }
 
-    pub fn revoke(&mut self, name: &Name) {
-        self.by_nonce.retain(|_, ticket| ticket.name != *name);
+    pub fn revoke(&mut self, id: ConnectionId) {
+        self.by_nonce.retain(|_, ticket| ticket.id != id);
     }
 
-    pub fn remove_expired(&mut self, now: Duration) {
-        self.by_nonce.retain(|_, ticket| ticket.expires_at > now);
+    /// Calls `expired` for each ticket that it removes.
+    pub fn remove_expired(&mut self, now: Duration, mut expired: impl FnMut(ConnectionId)) {
+        self.by_nonce.extract_if(|_, ticket| ticket.expires_at <= now).for_each(|(_, ticket)| expired(ticket.id));
         self.challenged.retain(|_, nonce| self.by_nonce.contains_key(nonce));
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &Name> {
-        self.by_nonce.values().map(|ticket| &ticket.name)
     }
 
     /// The ticket of a connection request, if another challenge may be sent for it to that address.
     pub fn find_usable(&self, nonce: &TokenNonce, from: Remote) -> Option<&Ticket> {
         let ticket = self.by_nonce.get(nonce)?;
-        (ticket.used_sequences.len() < MAX_CHALLENGES && ticket.address.is_none_or(|first| first == from))
-            .then_some(ticket)
+        (ticket.challenges < MAX_CHALLENGES && ticket.address.is_none_or(|first| first == from)).then_some(ticket)
     }
 
     /// Records that a challenge with this sequence number was sent for a ticket.
     pub fn record_challenge(&mut self, nonce: &TokenNonce, to: Remote, sequence: u64) {
         if let Some(ticket) = self.by_nonce.get_mut(nonce) {
-            ticket.used_sequences.push(sequence);
+            ticket.challenges += 1;
+            ticket.cipher.skip_past(sequence);
             ticket.address = Some(to);
             self.challenged.insert(to, *nonce);
         }

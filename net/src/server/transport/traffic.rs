@@ -1,10 +1,6 @@
 //! Counts the datagrams that pass through the server's sockets.
 
-use super::{
-    route::{Remote, Route},
-    udp::Socket,
-    websocket::WebSockets,
-};
+use std::ops::AddAssign;
 
 /// Totals since the server started.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,33 +15,18 @@ pub struct Traffic {
     pub bytes_sent: u64,
 }
 
-/// The UDP socket, the WebSockets, and their totals.
-#[derive(Debug)]
-pub(super) struct MeteredSocket {
-    pub udp: Socket,
-    pub web: WebSockets,
-    pub traffic: Traffic,
+impl Traffic {
+    pub(super) fn count_sent(&mut self, datagram: &[u8]) {
+        self.sent += 1;
+        self.bytes_sent += datagram.len() as u64;
+    }
 }
 
-impl MeteredSocket {
-    pub fn new(udp: Socket) -> MeteredSocket {
-        MeteredSocket { udp, web: WebSockets::new(), traffic: Traffic::default() }
-    }
-
-    /// A failure to send is ignored, since it has the same effect as packet loss.
-    pub fn send(&mut self, datagram: &[u8], route: Route) {
-        let was_sent = match route.remote {
-            Remote::Udp(address) => self.udp.send(datagram, address, route.local).is_ok(),
-            Remote::WebSocket(..) => self.web.send(datagram, route.remote),
-        };
-        if was_sent {
-            self.traffic.sent += 1;
-            self.traffic.bytes_sent += datagram.len() as u64;
-        }
-    }
-
-    pub fn count_received(&mut self, was_dropped: bool) {
-        self.traffic.received += 1;
-        self.traffic.dropped += u64::from(was_dropped);
+impl AddAssign for Traffic {
+    fn add_assign(&mut self, other: Traffic) {
+        self.received += other.received;
+        self.dropped += other.dropped;
+        self.sent += other.sent;
+        self.bytes_sent += other.bytes_sent;
     }
 }

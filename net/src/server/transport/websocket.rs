@@ -3,7 +3,7 @@
 use std::{
     net::IpAddr,
     sync::{
-        Arc,
+        Arc, Mutex, RwLock,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{route::Remote, tickets::TICKET_LIFETIME};
+use crate::server::mutex::{read, write};
 
 /// Events from all sockets that wait for the transport. When it is full, the web server stops reading.
 const MAX_QUEUED_EVENTS: usize = 8192;
@@ -48,9 +49,14 @@ pub(crate) struct WebSocketChannel {
 #[derive(Debug)]
 pub(super) struct WebSockets {
     pub queue: WebSocketQueue,
-    events: Receiver<(Remote, QueuedEvent)>,
-    /// Each open socket's queue, and when it opened.
-    open: FxHashMap<Remote, (Sender<Vec<u8>>, Duration)>,
+    events: Mutex<Receiver<(Remote, QueuedEvent)>>,
+    open: RwLock<FxHashMap<Remote, OpenSocket>>,
+}
+
+#[derive(Debug)]
+struct OpenSocket {
+    outgoing: Sender<Vec<u8>>,
+    opened_at: Duration,
 }
 
 pub(super) enum WebSocketEvent {
@@ -88,32 +94,36 @@ impl WebSockets {
     pub fn new() -> WebSockets {
         let (sender, events) = channel(MAX_QUEUED_EVENTS);
         let queue = WebSocketQueue { events: sender, next_id: Arc::default() };
-        WebSockets { queue, events, open: FxHashMap::default() }
+        WebSockets { queue, events: Mutex::new(events), open: RwLock::default() }
     }
 
-    /// The next event, if one is waiting.
-    pub fn receive(&mut self, now: Duration) -> Option<WebSocketEvent> {
-        loop {
-            match self.events.try_recv().ok()? {
-                (remote, QueuedEvent::Opened(sender)) => drop(self.open.insert(remote, (sender, now))),
-                (remote, QueuedEvent::Datagram(datagram)) => return Some(WebSocketEvent::Datagram(remote, datagram)),
-                (remote, QueuedEvent::Closed) => return Some(WebSocketEvent::Closed(remote)),
+    /// The events that are waiting. None if another thread is taking them.
+    pub fn try_receive(&self, now: Duration) -> Option<impl Iterator<Item = WebSocketEvent>> {
+        let mut events = self.events.try_lock().ok()?;
+        let queued = std::iter::from_fn(move || events.try_recv().ok());
+        Some(queued.filter_map(move |(remote, event)| match event {
+            QueuedEvent::Opened(outgoing) => {
+                write(&self.open).insert(remote, OpenSocket { outgoing, opened_at: now });
+                None
             }
-        }
+            QueuedEvent::Datagram(datagram) => Some(WebSocketEvent::Datagram(remote, datagram)),
+            QueuedEvent::Closed => Some(WebSocketEvent::Closed(remote)),
+        }))
     }
 
     /// Returns false if the socket is closed, or its queue is full.
     pub fn send(&self, datagram: &[u8], to: Remote) -> bool {
-        self.open.get(&to).is_some_and(|(sender, _)| sender.try_send(datagram.to_vec()).is_ok())
+        read(&self.open).get(&to).is_some_and(|socket| socket.outgoing.try_send(datagram.to_vec()).is_ok())
     }
 
-    /// Closes a socket, after what is queued for it.
-    pub fn close(&mut self, remote: Remote) {
-        self.open.remove(&remote);
+    /// Closes a socket, after what is queued for it. It does nothing for a UDP address.
+    pub fn close(&self, remote: Remote) {
+        write(&self.open).remove(&remote);
     }
 
-    /// Closes the sockets that have no connection, and are too old for their ticket to make one.
-    pub fn close_unused(&mut self, now: Duration, is_used: impl Fn(&Remote) -> bool) {
-        self.open.retain(|remote, (_, opened_at)| now < *opened_at + TICKET_LIFETIME || is_used(remote));
+    /// The open sockets that are too old for their ticket to make a connection.
+    pub fn older_than_a_ticket(&self, now: Duration) -> Vec<Remote> {
+        let open = read(&self.open);
+        open.iter().filter(|(_, socket)| now >= socket.opened_at + TICKET_LIFETIME).map(|(&remote, _)| remote).collect()
     }
 }

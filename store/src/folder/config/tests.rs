@@ -23,7 +23,7 @@ fn a_problem_is_named_with_its_line_and_never_with_a_secret() {
     assert_eq!(problem("\n\nmax-player = 3"), (3, "unknown key `max-player`; the nearest is `max_players`".into()));
     assert_eq!(
         problem("name = 'x'\nmax_players = 0").1,
-        "`max_players` must be a whole number from 1 to 4096, and is 0"
+        "`max_players` must be a whole number from 1 to 16384, and is 0"
     );
     assert_eq!(problem("allow_list = yes").1, "`allow_list` must be true or false");
     assert_eq!(problem("motd = 'a'\nmotd = 'b'"), (2, "`motd` is set on an earlier line too".into()));
@@ -43,14 +43,14 @@ fn a_quoted_number_and_an_invisible_character_are_named_in_either_source() {
     for (problem, expected) in [
         (
             problem("max_players = \"8\"").1,
-            "`max_players` must be a whole number from 1 to 4096, without quotes, and is \"8\"",
+            "`max_players` must be a whole number from 1 to 16384, without quotes, and is \"8\"",
         ),
         (problem("max_players =\u{a0}8").1, "invisible character U+00A0"),
         (problem("max_players\u{200b} = 8").1, "invisible character U+200B"),
         (problem("difficulty = 'hard\u{200b}'").1, "invisible character U+200B"),
         (
             variable("HOLLOW_MAX_PLAYERS", "\"8\""),
-            "HOLLOW_MAX_PLAYERS in the environment must be a whole number from 1 to 4096, without quotes",
+            "HOLLOW_MAX_PLAYERS in the environment must be a whole number from 1 to 16384, without quotes",
         ),
         (variable("HOLLOW_MAX_PLAYERS", "8\u{feff}"), "invisible character U+FEFF"),
         (variable("HOLLOW_PUBLIC_MAP", "yes"), "must be true or false, and is yes"),

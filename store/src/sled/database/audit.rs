@@ -73,6 +73,11 @@ impl Database {
         Ok(lock(&self.writer).digest.load_unverified(self.commits()?))
     }
 
+    /// The sum of every record's hash.
+    pub(crate) fn checksum(&self) -> u64 {
+        lock(&self.writer).digest.sums.checksum()
+    }
+
     pub(super) fn recompute_digest(&self, digest: &mut Digest) -> Result<(), Error> {
         digest.sums = Sums::default();
         let mut add = |(key, value): (sled::IVec, sled::IVec)| {
