@@ -15,7 +15,7 @@ mod state;
 
 use std::{collections::BTreeMap, mem};
 
-pub(crate) use connection::{Connection, MAX_LIST_HEADER_BYTES};
+pub(crate) use connection::{Connection, FlushClock, MAX_LIST_HEADER_BYTES};
 pub use effect::Effect;
 use hollow_shared::{
     Name, Tick,
@@ -250,10 +250,15 @@ impl Players {
         &mut self,
         workers: &Workers,
         context: StatusContext,
-        is_paused: bool,
+        clock: FlushClock,
         queue_more: impl Fn(PlayerId, &mut Player) -> bool + Sync,
     ) -> Vec<PlayerId> {
         workers.run(self.players.as_mut_slice(), PLAYERS_PER_JOB, &mut self.flushed, |players, output| {
+            for player in players.values() {
+                if let Some((place, connection)) = player.place().zip(player.connection()) {
+                    connection.prefetch_update(place, context.rooms, clock.now);
+                }
+            }
             for (&id, player) in players {
                 if queue_more(id, player) {
                     output.follow_ups.push(id);
@@ -261,7 +266,7 @@ impl Players {
                 let place = player.place();
                 let Some(connection) = player.connection_mut() else { continue };
                 if let Some(place) = place {
-                    connection.queue_room_update(place, context, is_paused, output);
+                    connection.queue_room_update(place, context, clock, output);
                 }
                 connection.release_durable(context.writes, output);
             }

@@ -26,7 +26,7 @@ use crate::{
     citadel::Citadel,
     config::RealmConfig,
     event::{EventQueue, RealmEvent},
-    players::{Effect, Output, Parties, Players},
+    players::{Effect, FlushClock, Output, Parties, Players},
     roads::RoadState,
     rooms::{Rooms, StatusContext},
     social::{chat::Chat, leaderboard::Leaderboard, party_updates::PartyUpdates},
@@ -211,7 +211,7 @@ impl Realm {
         let is_stopped = self.is_paused || is_held_for_player;
         if !is_stopped {
             let overlord = self.citadel.saga().overlord();
-            let outbox = self.rooms.step(&self.workers, overlord, &(&self.players, &self.writes));
+            let outbox = self.rooms.step(&self.workers, overlord, self.snapshot_every, &(&self.players, &self.writes));
             let mut handler = OutcomeHandler {
                 cx: context!(self),
                 citadel: &mut self.citadel,
@@ -230,9 +230,7 @@ impl Realm {
             self.remove_absent_players();
         }
         self.rooms.deactivate_empty();
-        if !is_stopped {
-            self.rooms.capture_frames(&self.workers, self.snapshot_every, &(&self.players, &self.writes));
-        }
+        self.rooms.capture_remaining(self.snapshot_every, &(&self.players, &self.writes));
         self.party_updates.send(context!(self), &self.workers);
         if let Some(rows) = self.leaderboard.send_update(context!(self)) {
             self.events.push(RealmEvent::Deepest(rows));
@@ -252,7 +250,8 @@ impl Realm {
     fn flush(&mut self) {
         let context = StatusContext { rooms: &self.rooms, writes: &self.writes, peaceful: self.config.peaceful };
         let roads = RoadUpdates::new(&self.roads, &self.rooms, self.now);
-        for id in self.players.flush(&self.workers, context, self.is_paused, |id, player| roads.queue(id, player)) {
+        let clock = FlushClock { now: self.now, snapshot_every: self.snapshot_every, is_paused: self.is_paused };
+        for id in self.players.flush(&self.workers, context, clock, |id, player| roads.queue(id, player)) {
             road_news::change_hero(context!(self), id);
         }
     }

@@ -15,6 +15,7 @@ pub(crate) use frames::Viewer;
 use hollow_shared::{
     Name, NameChange, Seed, Tick,
     combat::{ActorId, Challenge, Encounter, Hero, Scene},
+    prefetch,
     recording::Recording,
     saga::Overlord,
     world::{Cell, Room},
@@ -54,6 +55,14 @@ impl LoadedRoom {
 }
 
 #[derive(Debug, Default)]
+struct StepJob {
+    outbox: RoomOutbox,
+    /// The rooms whose frames must wait until the realm has handled their outboxes.
+    uncaptured: Vec<ArenaId>,
+    scene: Scene,
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct Rooms {
     loaded: Table<Cell, LoadedRoom>,
     /// The arenas that have heroes in them.
@@ -65,8 +74,7 @@ pub(crate) struct Rooms {
     /// The arenas that a hero has left since [`Rooms::deactivate_empty`].
     left: Vec<ArenaId>,
     /// The outputs and the working space of the parallel jobs, and of [`Rooms::unload_distant`].
-    outboxes: Vec<RoomOutbox>,
-    scenes: Vec<Scene>,
+    jobs: Vec<StepJob>,
     near: FxHashSet<Cell>,
 }
 
@@ -238,13 +246,31 @@ impl Rooms {
         self.active.get_mut(&arena)
     }
 
-    /// Runs one tick of every active room, and returns their merged outboxes.
-    pub fn step(&mut self, workers: &Workers, overlord: Overlord, players: &impl Occupants) -> RoomOutbox {
-        workers.run(self.active.as_mut_slice(), ROOMS_PER_JOB, &mut self.outboxes, |rooms, outbox| {
-            rooms.values_mut().for_each(|room| room.step(overlord, players, outbox));
+    /// Runs one tick of every active room, and returns their merged outboxes. Then call [`Rooms::capture_remaining`].
+    pub fn step(
+        &mut self,
+        workers: &Workers,
+        overlord: Overlord,
+        snapshot_every: u64,
+        players: &impl Occupants,
+    ) -> RoomOutbox {
+        workers.run(self.active.as_mut_slice(), ROOMS_PER_JOB, &mut self.jobs, |rooms, job| {
+            rooms.values().for_each(prefetch);
+            rooms.values().flat_map(ActiveRoom::players).for_each(|player| players.prefetch(player));
+            let mut rooms = rooms.iter_mut().peekable();
+            while let Some((&arena, room)) = rooms.next() {
+                rooms.peek().into_iter().for_each(|(_, next)| next.prefetch());
+                let before = job.outbox.changes();
+                room.step(overlord, players, &mut job.outbox);
+                if job.outbox.changes() == before {
+                    room.capture_frame(snapshot_every, players, &mut job.scene);
+                } else {
+                    job.uncaptured.push(arena);
+                }
+            }
         });
         let mut merged = RoomOutbox::default();
-        for outbox in &mut self.outboxes {
+        for StepJob { outbox, .. } in &mut self.jobs {
             merged.append(outbox);
             self.recordings.append(&mut outbox.recordings);
         }
@@ -260,11 +286,15 @@ impl Rooms {
         }
     }
 
-    /// Has each active room keep what its next snapshots need. See [`ActiveRoom::capture_frame`].
-    pub fn capture_frames(&mut self, workers: &Workers, snapshot_every: u64, players: &impl Occupants) {
-        workers.run(self.active.as_mut_slice(), ROOMS_PER_JOB, &mut self.scenes, |rooms, scene| {
-            rooms.values_mut().for_each(|room| room.capture_frame(snapshot_every, players, scene));
-        });
+    /// Captures the frames of the few rooms in which something has happened that must be stored before it is shown.
+    pub fn capture_remaining(&mut self, snapshot_every: u64, players: &impl Occupants) {
+        for StepJob { uncaptured, scene, .. } in &mut self.jobs {
+            for arena in uncaptured.drain(..) {
+                if let Some(room) = self.active.get_mut(&arena) {
+                    room.capture_frame(snapshot_every, players, scene);
+                }
+            }
+        }
     }
 }
 

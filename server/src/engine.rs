@@ -235,7 +235,7 @@ impl Engine {
                 TransportEvent::Left(connection) => self.realm.leave(connection),
             }
         }
-        self.transport.drain_inputs().for_each(|(connection, inputs)| self.realm.inputs(connection, &inputs));
+        self.realm.inputs_of_many(self.transport.take_inputs());
     }
 
     /// Hands the output of the tick that `began` to the event router, the recording writer and the network.

@@ -18,6 +18,7 @@ pub fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Option<T> {
 }
 
 /// Appends a value.
+#[inline]
 pub(crate) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     postcard::serialize_with_flavor(value, Append(bytes)).expect("wire types have known lengths");
 }
@@ -31,6 +32,7 @@ pub(crate) fn put_prefixed(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)
 }
 
 /// Writes a varint over the placeholder byte at `at`. The rare one that needs more bytes shifts the rest.
+#[inline]
 pub(crate) fn write_length(bytes: &mut Vec<u8>, at: usize, number: usize) {
     match number {
         ..0x80 => bytes[at] = number as u8,
@@ -43,11 +45,13 @@ struct Append<'a>(&'a mut Vec<u8>);
 impl postcard::ser_flavors::Flavor for Append<'_> {
     type Output = ();
 
+    #[inline]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
         self.0.push(byte);
         Ok(())
     }
 
+    #[inline]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         // Most writes are one or two bytes, which are faster to push than to copy.
         match bytes.len() {

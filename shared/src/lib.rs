@@ -11,6 +11,7 @@ pub mod combat;
 #[doc(hidden)]
 pub mod content;
 mod name;
+mod prefetch;
 pub mod progress;
 pub mod protocol;
 pub mod recording;
@@ -29,5 +30,7 @@ pub use glam::Vec2;
 #[doc(hidden)]
 pub use name::NameChange;
 pub use name::{Name, NameError};
+#[doc(hidden)]
+pub use prefetch::prefetch;
 pub use seed::Seed;
 pub use time::{TICKS_PER_SECOND, Tick, Ticks};

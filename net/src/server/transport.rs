@@ -8,6 +8,7 @@ mod cipher;
 mod endpoint;
 mod handshake;
 mod header;
+mod input_queue;
 mod peer;
 mod peer_table;
 mod rebinding;
@@ -39,6 +40,7 @@ use rustc_hash::FxHashMap;
 use self::{
     arrival::PeerEvent,
     endpoint::Endpoint,
+    input_queue::InputQueue,
     worker::{TickOutput, WorkerThread},
 };
 pub use self::{arrival::TransportEvent, traffic::Traffic, websocket::WebSocketQueue};
@@ -56,7 +58,7 @@ pub struct Transport {
     events: Receiver<PeerEvent>,
     /// The logins whose joining the engine has not yet been told of. A name has at most one.
     pending: FxHashMap<ConnectionId, Name>,
-    inputs: Vec<(ConnectionId, Inputs)>,
+    inputs: InputQueue,
     /// The ticks that the threads have been given, oldest first, and those whose buffers can be used again.
     sending: VecDeque<Arc<TickOutput>>,
     spare: Vec<Arc<TickOutput>>,
@@ -90,7 +92,7 @@ impl Transport {
             threads: Vec::new(),
             events,
             pending: FxHashMap::default(),
-            inputs: Vec::new(),
+            inputs: InputQueue::default(),
             sending: VecDeque::new(),
             spare: Vec::new(),
         })
@@ -138,9 +140,9 @@ impl Transport {
     }
 
     /// Takes the packets of inputs since the last call. They may be out of order, as on any network.
-    pub fn drain_inputs(&mut self) -> impl Iterator<Item = (ConnectionId, Inputs)> + '_ {
+    pub fn take_inputs(&mut self) -> &[(ConnectionId, Inputs)] {
         std::mem::swap(&mut self.inputs, &mut lock(&self.endpoint.inputs));
-        self.inputs.drain(..)
+        self.inputs.read()
     }
 
     /// Gives the network threads one tick's output, which `fill` must replace. It blocks only if they are far behind.

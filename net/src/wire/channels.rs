@@ -31,8 +31,6 @@ const MAX_QUEUED_TO_CLIENT_BYTES: usize = 256 << 10;
 const MAX_BYTES_PER_SEND: u64 = 16 << 10;
 /// With netcode's, UDP's and IPv6's headers, this stays within 1280 bytes, which every network path carries.
 const MAX_BUNDLE_BYTES: usize = 1200;
-/// Spare capacity in a new payload, so that adding the acknowledgement packet does not reallocate it.
-const ACK_RESERVE_BYTES: usize = 32;
 
 /// The configuration for the [`RenetClient`] that a [`Session`](crate::client::Session) drives.
 pub fn connection_config() -> ConnectionConfig {
@@ -100,16 +98,25 @@ pub(crate) fn safe_packets(mut payload: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Takes all the packets that renet has to send, and joins them into payloads for netcode.
 pub fn bundle(renet: &mut RenetClient) -> Vec<Vec<u8>> {
-    let mut payloads: Vec<Vec<u8>> = Vec::new();
-    for packet in renet.get_packets_to_send().iter().filter(|packet| packet.len() + 2 <= NETCODE_MAX_PAYLOAD_BYTES) {
-        let length = (packet.len() as u16).to_be_bytes();
-        let payload =
-            match payloads.last_mut().filter(|last| last.len() + length.len() + packet.len() <= MAX_BUNDLE_BYTES) {
-                Some(last) => last,
-                None => payloads.push_mut(Vec::with_capacity(packet.len() + ACK_RESERVE_BYTES)),
-            };
-        payload.extend_from_slice(&length);
-        payload.extend_from_slice(packet);
-    }
+    let mut payloads = Vec::new();
+    for_each_payload(renet, |payload| payloads.push(payload.to_vec()));
     payloads
+}
+
+/// The same, with no allocation of its own.
+pub(crate) fn for_each_payload(renet: &mut RenetClient, mut send: impl FnMut(&[u8])) {
+    let mut payload = [0; NETCODE_MAX_PAYLOAD_BYTES];
+    let mut used = 0;
+    for packet in renet.get_packets_to_send().iter().filter(|packet| packet.len() + 2 <= NETCODE_MAX_PAYLOAD_BYTES) {
+        if used > 0 && used + 2 + packet.len() > MAX_BUNDLE_BYTES {
+            send(&payload[..std::mem::take(&mut used)]);
+        }
+        for part in [&(packet.len() as u16).to_be_bytes(), &packet[..]] {
+            payload[used..][..part.len()].copy_from_slice(part);
+            used += part.len();
+        }
+    }
+    if used > 0 {
+        send(&payload[..used]);
+    }
 }

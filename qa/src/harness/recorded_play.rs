@@ -40,8 +40,13 @@ pub struct RecordedPlay {
 
 #[derive(Serialize, Deserialize)]
 enum Message {
-    Join(Name),
     Inputs(Inputs),
+    Event(Event),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Event {
+    Join(Name),
     Request(Request),
 }
 
@@ -155,15 +160,25 @@ impl World {
     /// Returns the time that the realm took, from its first message to its output.
     fn step(&mut self, messages: &[u8]) -> Result<Duration> {
         let messages: Vec<(u32, Message)> = decode(messages).context("the recording is damaged")?;
-        let began = Instant::now();
+        let mut inputs = Vec::new();
+        let mut events = Vec::new();
         for (player, message) in messages {
             let connection = ConnectionId(player.into());
             match message {
-                Message::Join(name) => self.realm.join(connection, name),
-                Message::Inputs(inputs) => self.realm.inputs(connection, &inputs),
-                Message::Request(request) => self.realm.request(connection, request),
+                Message::Inputs(packet) => inputs.push((connection, packet)),
+                Message::Event(event) => events.push((connection, event)),
             }
         }
+
+        // In the same order as on a server.
+        let began = Instant::now();
+        for (connection, event) in events {
+            match event {
+                Event::Join(name) => self.realm.join(connection, name),
+                Event::Request(request) => self.realm.request(connection, request),
+            }
+        }
+        self.realm.inputs_of_many(&inputs);
         self.realm.set_time(self.realm.now().0 * 1000 / u64::from(TICKS_PER_SECOND));
         self.realm.step(&mut self.store)?;
         self.realm.take_output(&mut self.output);
@@ -206,7 +221,11 @@ impl Bot {
 
     fn play(&mut self, tick: u32) -> Vec<Message> {
         match tick.checked_sub(self.joins_at) {
-            Some(0) => return vec![Message::Join(self.name.clone()), Message::Request(Request::Revision(REVISION))],
+            Some(0) => {
+                return [Event::Join(self.name.clone()), Event::Request(Request::Revision(REVISION))]
+                    .map(Message::Event)
+                    .into();
+            }
             Some(age) if age % 2 == 0 => {}
             _ => return Vec::new(),
         }
@@ -217,6 +236,6 @@ impl Bot {
         self.replica.advance(frame, |view| *held.get_or_insert_with(|| self.pilot.input(view)));
         self.replica.take_cues();
         let inputs = self.replica.take_inputs().map(Message::Inputs);
-        inputs.into_iter().chain(self.pilot.take_request().map(Message::Request)).collect()
+        inputs.into_iter().chain(self.pilot.take_request().map(Event::Request).map(Message::Event)).collect()
     }
 }

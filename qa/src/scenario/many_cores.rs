@@ -5,8 +5,9 @@ use hollow_shared::{Seed, TICKS_PER_SECOND};
 
 use crate::harness::{bot::Bot, recorded_play::RecordedPlay, swarm::Swarm, test_server::TestServer, veterans};
 
-/// More than one network thread takes, in more rooms than the realm steps on one thread.
+/// More players, and in more rooms, than the realm steps on one thread.
 const PLAYERS: u32 = 320;
+const MIN_SNAPSHOTS: u64 = 40;
 const RECORDED_TICKS: u32 = 5 * TICKS_PER_SECOND;
 
 pub fn play(test_server: &mut TestServer) -> Result<String> {
@@ -22,14 +23,14 @@ pub fn play(test_server: &mut TestServer) -> Result<String> {
     test_server.setup.speed = Some(1);
     let heroes = veterans::in_fours(seed, PLAYERS)?;
     veterans::stage(test_server, [veterans::change(&heroes)])?;
-    // A slow machine is overloaded by this many, and then refuses logins. So they stand still until all are in.
     test_server.start_with(&["--max-players", "16384"])?;
     let mut swarm = Swarm::of_heroes(test_server, &heroes)?;
-    let pilots: Vec<_> = swarm.group.bots.iter_mut().map(|bot| bot.pilot.take()).collect();
-    swarm.group.finish("everyone to join", PLAYERS.into())?;
-    swarm.group.bots.iter_mut().zip(pilots).for_each(|(bot, pilot)| bot.pilot = pilot);
-    let has_played = |bot: &Bot| bot.log.arrivals > 1 || bot.replica().is_some_and(|it| it.accuracy().hits_landed > 0);
-    swarm.group.until("every hero to land a hit or to move on", 120, |bots| bots.iter().all(has_played))?;
+    swarm.group.until("everyone to join", PLAYERS.into(), |bots| bots.iter().all(|bot| bot.log.joins > 0))?;
+    let snapshots = |bot: &Bot| bot.replica().map_or(0, |replica| replica.accuracy().snapshots);
+    swarm.group.until("everyone to get snapshots, and a quarter of them to win a fight", 120, |bots| {
+        let winners = bots.iter().filter(|bot| !bot.log.cleared.is_empty()).count();
+        bots.iter().all(|bot| snapshots(bot) >= MIN_SNAPSHOTS) && winners * 4 >= bots.len()
+    })?;
 
     let cli = test_server.cli()?;
     let online = swarm.group.during(|| cli.status("players"))?;

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use hollow_shared::{
     Tick,
+    combat::Hero,
     protocol::roads::{Event, Overview, RoadNews, Sites},
     world::{Depth, Direction},
 };
@@ -18,6 +19,7 @@ use crate::{
 
 /// Ticks between two checks of one player. Players take turns, so that no tick checks them all.
 const CHECK_EVERY: u64 = 15;
+const CHECK_IN_FIGHT_EVERY: u64 = 8 * CHECK_EVERY;
 
 /// What is the same for every player.
 struct WorldView {
@@ -60,8 +62,13 @@ impl<'a> RoadUpdates<'a> {
     /// Checks a player if it is their turn, or they have just entered a room. Returns whether [`change_hero`] is due.
     pub fn queue(&self, id: PlayerId, player: &mut Player) -> bool {
         let Some((place, connection)) = player.place().zip(player.connection_mut()) else { return false };
-        let is_new_room = connection.knows_revision_2() && connection.sent_roads().sites.is_none();
+        let is_new_room = connection.knows_revision_2() && connection.lacks_sites;
         if !is_new_room && !(self.now.0 + id.0).is_multiple_of(CHECK_EVERY) {
+            return false;
+        }
+        // In an ordinary fight nothing of the roads can be used, so it is checked less often.
+        let is_fighting = !place.arena.is_challenge() && self.rooms.hero(place).is_some_and(Hero::is_held);
+        if is_fighting && !is_new_room && !(self.now.0 + id.0).is_multiple_of(CHECK_IN_FIGHT_EVERY) {
             return false;
         }
         let crest = self.queue_changes(player, place);
@@ -80,6 +87,7 @@ impl<'a> RoadUpdates<'a> {
         let of_party = challenges::of_party(self.roads, place.cell(), sheet.standing.party);
         let party_challenge = of_party.filter(|_| challenge.is_none()).map(|found| found.1);
 
+        connection.lacks_sites = false;
         let sent = connection.sent_roads();
         let is_told = |sites: &Sites| sites.party_challenge == party_challenge;
         let revision = self.roads.revision;

@@ -8,6 +8,7 @@ use std::{
 use hollow_shared::{
     Name, Tick, Ticks,
     combat::{Arena, Hero, Input},
+    prefetch,
     protocol::{
         Charted, Companion, Entered, Inputs, MAX_MESSAGE_BYTES, Notice, PartyWait, RunSummary, Status, Visit, encode,
     },
@@ -24,7 +25,7 @@ use super::{
 };
 use crate::{
     ids::ConnectionId,
-    rooms::{Place, StatusContext, Viewer},
+    rooms::{Place, Rooms, StatusContext, Viewer},
     storage::{Commit, PendingWrites},
 };
 
@@ -33,6 +34,15 @@ pub(crate) const MAX_LIST_HEADER_BYTES: usize = 16;
 /// How often the rooms beyond the exits are looked at, while the hero's status stays the same.
 const DETAILS_EVERY: Ticks = Ticks(30);
 
+/// When a flush happens.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FlushClock {
+    pub now: Tick,
+    pub snapshot_every: u64,
+    pub is_paused: bool,
+}
+
+/// Each tick reads every connection, so what is large and seldom needed is boxed.
 #[derive(Debug)]
 pub(crate) struct Connection {
     id: ConnectionId,
@@ -49,8 +59,14 @@ pub(crate) struct Connection {
     /// The newest frame that was queued for the client.
     last_frame: Tick,
     /// The last status that was queued for the client.
-    last_status: Status,
-    sent: Sent,
+    last_status: Box<Status>,
+    sent: Box<Sent>,
+    /// Before this tick of the realm, the room cannot have a newer frame.
+    next_frame_at: Tick,
+    /// The frame at which the neighbouring rooms and the run's summary are next compared.
+    next_check: Tick,
+    /// Whether the client has not yet been told of the roads' sites in this room.
+    pub lacks_sites: bool,
     /// The other members of the player's party.
     party: Vec<Companion>,
     /// If `party` is not yet sent, the commit that it waits for. In the outbox, it would delay all behind it.
@@ -79,8 +95,11 @@ impl Connection {
             arrived: Tick(0),
             acknowledged: Tick(0),
             last_frame: Tick(0),
-            last_status: Status::default(),
-            sent: Sent::default(),
+            last_status: Box::default(),
+            sent: Box::default(),
+            next_frame_at: Tick(0),
+            next_check: Tick(0),
+            lacks_sites: true,
             party: Vec::new(),
             party_barrier: None,
             unsent_chart: Vec::new(),
@@ -154,12 +173,14 @@ impl Connection {
         // The client forgets these with the room.
         self.sent.exits.clear();
         self.sent.roads.sites = None;
+        self.lacks_sites = true;
+        self.next_frame_at = Tick(0);
         self.sent.waiting = PartyWait::default();
-        self.sent.next_check = Tick(0);
+        self.next_check = Tick(0);
         let mut entered = Entered::new(self.visit, hero, arena, room);
         entered.last_input = self.inputs_mut().last_taken();
         entered.status = status.clone();
-        self.last_status = status;
+        *self.last_status = status;
         entered
     }
 
@@ -221,9 +242,9 @@ impl Connection {
 
     /// Queues a status behind `commit`, if it differs from the last one.
     pub fn update_status(&mut self, commit: Commit, status: Status) {
-        if status != self.last_status {
-            self.last_status = status.clone();
-            self.sent.next_check = Tick(0);
+        if status != *self.last_status {
+            *self.last_status = status.clone();
+            self.next_check = Tick(0);
             self.send_after(commit, Notice::Status(status));
         }
     }
@@ -262,14 +283,26 @@ impl Connection {
         self.unsent_chart = chart;
     }
 
+    /// Has the processor fetch what [`Connection::queue_room_update`] will read.
+    pub(super) fn prefetch_update(&self, place: Place, rooms: &Rooms, now: Tick) {
+        if now >= self.next_frame_at {
+            prefetch(&*self.last_status);
+            rooms.active(place.arena).into_iter().for_each(|room| room.prefetch_for_snapshots());
+        }
+    }
+
     /// Queues the status and a snapshot if the room has a new frame. A paused game has none, and sends only the status.
     pub(super) fn queue_room_update(
         &mut self,
         place: Place,
         context: StatusContext,
-        is_paused: bool,
+        clock: FlushClock,
         output: &mut FlushOutput,
     ) {
+        let FlushClock { now, snapshot_every, is_paused } = clock;
+        if now < self.next_frame_at && !is_paused {
+            return;
+        }
         let Some(active) = context.rooms.active(place.arena) else { return };
         let has_new_frame = active.latest_frame() > self.last_frame;
         if !has_new_frame && !is_paused {
@@ -281,12 +314,17 @@ impl Connection {
         if has_new_frame && self.outbox.is_empty() {
             self.send_chart_part();
         }
-        if !context.is_current(&self.last_status, hero, active.arena(), loaded.room()) {
+        let is_check_due = is_paused || active.latest_frame() >= self.next_check;
+        if !self.last_status.describes(hero, active.arena())
+            || (is_check_due && !context.has_current_exits(&self.last_status, hero, loaded.room()))
+        {
             self.update_status(loaded.barrier(), context.status(hero, active.arena(), loaded.room()));
         }
-        if self.knows_revision_2() && active.latest_frame() >= self.sent.next_check {
-            self.sent.next_check = active.latest_frame() + DETAILS_EVERY;
-            self.update_details(hero, loaded.room(), context);
+        if active.latest_frame() >= self.next_check {
+            self.next_check = active.latest_frame() + DETAILS_EVERY;
+            if self.knows_revision_2() {
+                self.update_details(hero, loaded.room(), context);
+            }
         }
         if !is_paused {
             if let Some(snapshot) = active.snapshot(hero, self.viewer(), &mut output.scratch) {
@@ -297,6 +335,8 @@ impl Connection {
                 }
             }
             self.last_frame = active.latest_frame();
+            let age = active.arena().now().since(self.last_frame);
+            self.next_frame_at = Tick((now.0 + snapshot_every).saturating_sub(age.0.into()));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The players, as their rooms see them.
 
-use hollow_shared::{Tick, combat::Input};
+use hollow_shared::{Tick, combat::Input, prefetch};
 
 use super::Players;
 use crate::{
@@ -16,6 +16,10 @@ impl Occupants for (&Players, &PendingWrites) {
 
     fn acknowledged(&self, player: PlayerId) -> Option<Tick> {
         Some(self.0.get(player)?.connection()?.acknowledged())
+    }
+
+    fn prefetch(&self, player: PlayerId) {
+        self.0.get(player).into_iter().for_each(prefetch);
     }
 
     fn stored_appearance(&self, player: PlayerId) -> Option<Appearance> {

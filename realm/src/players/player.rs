@@ -46,9 +46,9 @@ pub(crate) struct Player {
     presence: Presence,
     state: PlayerState,
     /// Their sheet from just before the fight that holds them. While they are in no room, it is their only sheet.
-    safe_sheet: Sheet,
+    safe_sheet: Box<Sheet>,
     /// What the store has, or will have after the batch in flight. None for a hero who has never been saved.
-    saved_sheet: Option<Sheet>,
+    saved_sheet: Option<Box<Sheet>>,
     /// While `saved_sheet` is their retreat from a fight and `safe_sheet` has not changed, the rest that it was made from.
     saved_retreat: Option<Retreat>,
     pub(super) is_listed_as_unsettled: bool,
@@ -58,7 +58,7 @@ pub(crate) struct Player {
     stored_appearance: Option<Appearance>,
     /// How their hero looks in the batch in flight, if that batch saves them.
     batched_appearance: Option<Appearance>,
-    rate_limits: RateLimits,
+    rate_limits: Box<RateLimits>,
     /// The exit that brought them to their room.
     entered_via: Option<Direction>,
     departure: Option<Departure>,
@@ -75,7 +75,7 @@ pub(crate) struct Player {
 impl Player {
     pub(super) fn new(name: Name) -> Player {
         Player {
-            safe_sheet: Sheet::new(name.clone()),
+            safe_sheet: Box::new(Sheet::new(name.clone())),
             name,
             presence: Presence::Disconnected { since: Tick(0) },
             state: PlayerState::Loading,
@@ -85,7 +85,7 @@ impl Player {
             barrier: Commit::default(),
             stored_appearance: None,
             batched_appearance: None,
-            rate_limits: RateLimits::default(),
+            rate_limits: Box::default(),
             entered_via: None,
             departure: None,
             time_counted_at: Tick(0),
@@ -219,7 +219,7 @@ impl Player {
             sheet.set_content(content);
             self.stored_appearance = Some(Appearance::of(&sheet));
             *self.safe_sheet_mut() = sheet.clone();
-            self.saved_sheet = Some(sheet);
+            self.saved_sheet = Some(Box::new(sheet));
         }
         self.state = PlayerState::Arriving(Move::Join);
     }
@@ -290,7 +290,7 @@ impl Player {
 
     /// Their current sheet. None until it is loaded or, for a new hero, until they enter their first room.
     pub fn sheet<'a>(&'a self, rooms: &'a Rooms) -> Option<&'a Sheet> {
-        self.hero(rooms).map(Hero::sheet).or(self.saved_sheet.as_ref().map(|_| &self.safe_sheet))
+        self.hero(rooms).map(Hero::sheet).or(self.saved_sheet.as_ref().map(|_| &*self.safe_sheet))
     }
 
     /// Their current sheet, if their hero is in a room of the Spiral.
@@ -395,7 +395,7 @@ impl Player {
     pub fn sheet_to_save(&self, hero: Option<&Hero>) -> Option<Sheet> {
         match hero {
             Some(hero) => Some(self.sheet_on_leaving(hero)),
-            None => self.was_ever_saved().then(|| self.safe_sheet.clone()),
+            None => self.was_ever_saved().then(|| self.safe_sheet().clone()),
         }
     }
 
@@ -405,7 +405,7 @@ impl Player {
         let fighter = hero.filter(|hero| hero.is_held() && !hero.sheet().is_fallen());
         let Some(fighter) = fighter else {
             self.saved_retreat = None;
-            let sheet = hero.map(Hero::sheet).or(self.was_ever_saved().then_some(&self.safe_sheet))?;
+            let sheet = hero.map(Hero::sheet).or(self.was_ever_saved().then_some(&*self.safe_sheet))?;
             let is_saved = self.saved_sheet.as_mut().is_some_and(|saved| is_same(saved, sheet, is_autosave));
             let unsaved = (!is_saved).then(|| sheet.clone())?;
             return Some(self.note_batched(unsaved));
@@ -418,12 +418,13 @@ impl Player {
         }
         self.saved_retreat = Some(Retreat { cell, hp, rations, pack: kit.pack.clone() });
         let retreat = self.sheet_on_leaving(fighter);
-        (self.saved_sheet.as_ref() != Some(&retreat)).then(|| self.note_batched(retreat))
+        (self.saved_sheet.as_deref() != Some(&retreat)).then(|| self.note_batched(retreat))
     }
 
     fn note_batched(&mut self, sheet: Sheet) -> Sheet {
         self.batched_appearance = Some(Appearance::of(&sheet));
-        self.saved_sheet.insert(sheet).clone()
+        self.saved_sheet = Some(Box::new(sheet.clone()));
+        sheet
     }
 
     pub(super) fn mark_durable(&mut self) {

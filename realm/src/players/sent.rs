@@ -1,7 +1,7 @@
 //! The state that a client has been sent, so that only changes go out.
 
 use hollow_shared::{
-    Name, Tick,
+    Name,
     protocol::{
         ExitPreview, PartyWait, RunSummary,
         roads::{CareerView, Overview, Sites},
@@ -13,8 +13,6 @@ use hollow_shared::{
 pub(super) struct Sent {
     pub exits: Vec<ExitPreview>,
     pub run: Option<RunSummary>,
-    /// The frame at which those two are next compared.
-    pub next_check: Tick,
     pub absent: Vec<Name>,
     pub waiting: PartyWait,
     pub roads: SentRoads,

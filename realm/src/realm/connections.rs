@@ -1,7 +1,7 @@
 //! Routes what comes from players: joins, leaves, inputs and requests.
 
 use hollow_shared::{
-    Name,
+    Name, prefetch,
     progress::{Deal, Item},
     protocol::{Denial, Inputs, Notice, Reason, Request, Welcome, chat_line},
 };
@@ -15,6 +15,8 @@ use crate::{
     players::{Connection, Move, Permissions},
     social::{chat, moderation, party},
 };
+
+const PACKETS_PREFETCHED: usize = 16;
 
 impl Realm {
     /// Gives a connection the hero of that name. Any other connection that has that hero is closed.
@@ -62,6 +64,18 @@ impl Realm {
     pub fn inputs(&mut self, connection: ConnectionId, inputs: &Inputs) {
         if self.players.receive_inputs(connection, inputs).is_some() {
             self.last_inputs = self.now;
+        }
+    }
+
+    /// The same for many packets, in order, and faster.
+    pub fn inputs_of_many(&mut self, packets: &[(ConnectionId, Inputs)]) {
+        for packets in packets.chunks(PACKETS_PREFETCHED) {
+            for (connection, packet) in packets {
+                let player = self.players.id_by_connection(*connection).and_then(|id| self.players.get(id));
+                player.into_iter().for_each(prefetch);
+                prefetch(&packet.inputs[..]);
+            }
+            packets.iter().for_each(|(connection, packet)| self.inputs(*connection, packet));
         }
     }
 

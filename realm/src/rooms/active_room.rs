@@ -8,6 +8,7 @@ use hollow_shared::{
     Seed, Tick,
     combat::{ActorId, Arena, Challenge, Cue, Encounter, Hero, Input, Scene},
     content::Content,
+    prefetch,
     recording::{Recorder, Recording},
     saga::{Meddler, Overlord},
     world::Room,
@@ -30,6 +31,9 @@ pub(crate) trait Occupants: Sync {
 
     /// The newest frame that a player's client has confirmed. None if they are not connected.
     fn acknowledged(&self, player: PlayerId) -> Option<Tick>;
+
+    /// Has the processor fetch a player.
+    fn prefetch(&self, player: PlayerId);
 
     /// What to show of a hero whose latest change is not yet on disk.
     fn stored_appearance(&self, player: PlayerId) -> Option<Appearance>;
@@ -183,6 +187,18 @@ impl ActiveRoom {
         }
     }
 
+    /// Has the processor fetch what the next step will read.
+    pub(super) fn prefetch(&self) {
+        self.arena.prefetch();
+        prefetch(&self.occupants[..]);
+        self.frames.prefetch();
+    }
+
+    pub fn prefetch_for_snapshots(&self) {
+        prefetch(self.arena.heroes());
+        self.frames.prefetch();
+    }
+
     /// Runs one tick. It changes nothing outside this room but its own players' inputs, and `outbox`.
     pub(super) fn step(&mut self, overlord: Overlord, players: &impl Occupants, outbox: &mut RoomOutbox) {
         if let Some(recorder) = &mut self.recorder {
@@ -211,6 +227,7 @@ impl ActiveRoom {
             // One strike makes a bystander join the fight, so the realm needs their sheet from before it.
             if self.arena.is_fighting()
                 && let Some(hero) = self.arena.hero(actor).filter(|hero| !hero.is_held())
+                && inputs.iter().flatten().any(|&input| hero.body().may_attack(input))
             {
                 outbox.bystanders.push((player, hero.sheet().clone()));
             }
@@ -241,8 +258,8 @@ impl ActiveRoom {
                     actor.power = Some(feat);
                 }
             }
-            let oldest_needed = self.players().filter_map(|player| players.acknowledged(player)).min();
-            self.frames.push_frame(scene, oldest_needed.unwrap_or_default());
+            let acknowledged = self.occupants.iter().filter_map(|&(_, player)| players.acknowledged(player));
+            self.frames.push_frame(scene, acknowledged);
         }
         self.frames.push_cues(self.arena.drain_cues());
     }

@@ -15,7 +15,7 @@ use crate::ids::PlayerId;
 pub(crate) struct RoomOutbox {
     /// What the overlord said on meddling in a boss fight.
     pub meddling: Vec<(ArenaId, Entry)>,
-    /// The sheet of each hero who stands in a fight without having joined it, from before this tick's inputs.
+    /// The sheet of each hero who may have joined a fight by this tick's inputs, from before them.
     pub bystanders: Vec<(PlayerId, Sheet)>,
     pub outcomes: Vec<(ArenaId, Outcome)>,
     /// The shards of each hero who picked up their pile.
@@ -25,6 +25,11 @@ pub(crate) struct RoomOutbox {
 }
 
 impl RoomOutbox {
+    /// How many of its entries may change a hero or set a barrier.
+    pub(super) fn changes(&self) -> usize {
+        self.outcomes.len() + self.recovered_piles.len()
+    }
+
     /// Moves all but the recordings from `other` to the end of this outbox.
     pub(super) fn append(&mut self, other: &mut RoomOutbox) {
         self.meddling.append(&mut other.meddling);

@@ -24,9 +24,9 @@ impl StatusContext<'_> {
         status
     }
 
-    /// Whether [`StatusContext::status`] would give this one again. It allocates nothing.
-    pub fn is_current(self, status: &Status, hero: &Hero, arena: &Arena, room: &Room) -> bool {
-        status.describes(hero, arena) && (status.explored, status.dangerous) == self.explored_and_dangerous(hero, room)
+    /// Whether a status still says the right things of the neighbouring rooms.
+    pub fn has_current_exits(self, status: &Status, hero: &Hero, room: &Room) -> bool {
+        (status.explored, status.dangerous) == self.explored_and_dangerous(hero, room)
     }
 
     /// A neighbour counts as cleared only when that is on disk, so nobody waits for a fight in another room.

@@ -33,7 +33,7 @@ fn a_steady_step_allocates_nothing() {
         }
         let was_storing = rig.realm.is_storing();
         let allocations = allocation_counter::measure(|| {
-            inputs.iter().for_each(|(connection, packet)| rig.realm.inputs(*connection, packet));
+            rig.realm.inputs_of_many(&inputs);
             rig.realm.step(&mut rig.store).unwrap();
             rig.realm.take_output(&mut output);
         });

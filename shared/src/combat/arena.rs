@@ -214,6 +214,18 @@ impl Arena {
         self.cx.events.end_tick();
     }
 
+    /// Has the processor fetch what the next step will read. It changes nothing.
+    #[doc(hidden)]
+    pub fn prefetch(&self) {
+        crate::prefetch(self.heroes.all());
+        crate::prefetch(self.enemies.all());
+        self.cx.tiles().prefetch();
+        self.chests.prefetch();
+        self.missiles.prefetch();
+        self.circles.prefetch();
+        self.traps.prefetch();
+    }
+
     /// Takes what has happened since the last call.
     pub fn take_outcomes(&mut self) -> Vec<Outcome> {
         self.cx.events.take_outcomes()

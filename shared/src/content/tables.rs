@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Behaviour, Biome, BiomeRow, Effect, EnemyKind, EnemyRow, Fault, Item, ItemRow, Key, Move, Pack, Power, PowerId,
     Rules, Shape, Slot, Story, Template,
@@ -33,6 +35,7 @@ pub struct Tables {
     biomes: Vec<BiomeRow>,
     /// The boons, and then the skills.
     pub powers: Vec<Power>,
+    power_ids: FxHashMap<Key, PowerId>,
     pub traits: Vec<Power>,
     pub traps: Vec<Power>,
     pub moves: Vec<Move>,
@@ -105,6 +108,12 @@ impl Tables {
             items: items.read(|key, row| ItemRow::read(key, row, &item_looks)),
             blank_item: ItemRow::default(),
             biomes: biomes.read(|_, row| BiomeRow::read(row, &enemies, &items, &traps)),
+            power_ids: powers
+                .iter()
+                .enumerate()
+                .map(|(number, power)| (power.key, PowerId(number as u8)))
+                .rev()
+                .collect(),
             powers,
             traits: read_powers(&traits, Owner::Trait, &icons),
             traps: read_powers(&traps, Owner::Trap, &traps.built_in_keys()),
@@ -244,8 +253,8 @@ impl Tables {
     }
 
     pub fn power_named(&self, key: Key) -> Option<(PowerId, &Power)> {
-        let number = self.powers.iter().position(|power| power.key == key)?;
-        Some((PowerId(number as u8), &self.powers[number]))
+        let id = *self.power_ids.get(&key)?;
+        Some((id, self.power(id)?))
     }
 
     pub fn template(&self, key: Key) -> Option<&Template> {

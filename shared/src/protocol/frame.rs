@@ -74,7 +74,8 @@ impl Frame {
     }
 
     /// Writes the age of the baseline, or zero for none, and then the actors.
-    pub(super) fn write(&self, baseline: Option<&Frame>, bytes: &mut Vec<u8>) {
+    #[doc(hidden)]
+    pub fn write(&self, baseline: Option<&Frame>, bytes: &mut Vec<u8>) {
         let start = bytes.len();
         let baseline = baseline.filter(|baseline| baseline.tick < self.tick);
         put(bytes, &(baseline.map_or(0, |baseline| self.tick.0 - baseline.tick.0), self.rows.len()));
@@ -211,19 +212,18 @@ impl Row {
     /// The most that [`Row::write`] takes with no baseline.
     fn whole_bytes(&self) -> usize {
         let varint = |number: u64| (u64::BITS - (number | 1).leading_zeros()).div_ceil(7) as usize;
-        let mut mask = 0;
-        let mut body = 0;
-        for (bit, &field) in self.fields.iter().enumerate().filter(|(_, field)| **field != 0) {
-            mask |= 1 << bit;
-            body += varint((field << 1 ^ field >> 31).cast_unsigned().into());
-        }
+        let mask = mask_of(&self.fields);
+        // Counting the seven-bit groups this way has no branch, so the compiler does several fields at once.
+        let groups =
+            |field: i32| [0, 7, 14, 21, 28].map(|bits| u32::from(zigzag(field) >> bits != 0)).iter().sum::<u32>();
+        let mut body = self.fields.iter().map(|&field| groups(field)).sum::<u32>() as usize;
         body += if mask == 0 { 0 } else { varint(mask) };
         varint(2 * body as u64 + 1) + varint(self.id.into()) + body
     }
 
     fn write(&self, previous_id: u32, baseline: &Row, bytes: &mut Vec<u8>) {
         let changes: [i32; FIELDS] = std::array::from_fn(|bit| self.fields[bit].wrapping_sub(baseline.fields[bit]));
-        let mask = changes.iter().rev().fold(0u64, |mask, &change| mask << 1 | u64::from(change != 0));
+        let mut mask = mask_of(&changes);
         let head = bytes.len();
         let step = self.id - previous_id;
         bytes.push(0);
@@ -233,8 +233,21 @@ impl Row {
         let body = bytes.len();
         if mask != 0 {
             put(bytes, &mask);
-            changes.iter().filter(|&&change| change != 0).for_each(|change| put(bytes, change));
+        }
+        while mask != 0 {
+            put(bytes, &changes[mask.trailing_zeros() as usize]);
+            mask &= mask - 1;
         }
         write_length(bytes, head, 2 * (bytes.len() - body) + usize::from(step != 1));
     }
+}
+
+/// One bit for each field that is not zero.
+fn mask_of(fields: &[i32; FIELDS]) -> u64 {
+    fields.iter().enumerate().fold(0, |mask, (bit, &field)| mask | u32::from(field != 0) << bit).into()
+}
+
+/// A signed number as postcard encodes it.
+fn zigzag(number: i32) -> u32 {
+    (number << 1 ^ number >> 31).cast_unsigned()
 }

@@ -45,23 +45,24 @@ impl Own {
         cues: impl Iterator<Item = &'a Cue>,
     ) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(TYPICAL_BYTES);
-        self.write_snapshot(frame, baseline, cues, &mut bytes);
+        self.write_snapshot(frame.tick(), |bytes| frame.write(baseline, bytes), cues, &mut bytes);
         bytes
     }
 
-    /// The same, in place of what `bytes` holds.
+    /// The same, in place of what `bytes` holds. `write_frame` must append what [`Frame::write`] does.
     #[doc(hidden)]
     pub fn write_snapshot<'a>(
         &self,
-        frame: &Frame,
-        baseline: Option<&Frame>,
+        tick: Tick,
+        write_frame: impl FnOnce(&mut Vec<u8>),
         cues: impl Iterator<Item = &'a Cue>,
         bytes: &mut Vec<u8>,
     ) {
         bytes.clear();
-        put(bytes, &frame.tick());
+        put(bytes, &tick);
         put_prefixed(bytes, |bytes| put(bytes, self));
-        write_view(frame, baseline, cues, bytes);
+        write_frame(bytes);
+        write_cues(tick, cues, bytes);
     }
 }
 
@@ -117,9 +118,13 @@ pub(crate) fn write_view<'a>(
     bytes: &mut Vec<u8>,
 ) {
     frame.write(baseline, bytes);
+    write_cues(frame.tick(), cues, bytes);
+}
+
+fn write_cues<'a>(now: Tick, cues: impl Iterator<Item = &'a Cue>, bytes: &mut Vec<u8>) {
     for cue in cues {
         let fits = bytes.len();
-        put_prefixed(bytes, |bytes| put(bytes, &WireCue::of(cue, frame.tick())));
+        put_prefixed(bytes, |bytes| put(bytes, &WireCue::of(cue, now)));
         if bytes.len() > MAX_MESSAGE_BYTES {
             bytes.truncate(fits);
             break;

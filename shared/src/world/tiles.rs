@@ -131,6 +131,10 @@ pub struct Tiles {
 }
 
 impl Tiles {
+    pub(crate) fn prefetch(&self) {
+        crate::prefetch(&self.tiles[..]);
+    }
+
     /// Bare floor inside a ring of wall.
     pub(crate) fn walled(width: u8, height: u8) -> Tiles {
         let (columns, rows) = (usize::from(width), usize::from(height));

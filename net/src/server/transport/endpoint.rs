@@ -15,11 +15,11 @@ use std::{
 
 use crossbeam_channel::Sender;
 use hollow_realm::ConnectionId;
-use hollow_shared::protocol::Inputs;
 
 use super::{
     arrival::PeerEvent,
     handshake::Handshakes,
+    input_queue::InputQueue,
     peer::Peer,
     peer_table::{PeerTable, SharedPeer},
     rebinding::QuietPeers,
@@ -29,8 +29,9 @@ use super::{
 };
 use crate::server::mutex::lock;
 
-/// A thread gets this many connections before the next is woken. When all have as many, the one with fewest is next.
-const PEERS_BEFORE_NEXT_THREAD: usize = 256;
+/// At normal speed, a thread gets this many connections before the next is woken, since sharing a light load costs
+/// more than it saves. When all have as many, the one with fewest is next.
+const PEERS_BEFORE_NEXT_THREAD: usize = 1024;
 
 #[derive(Debug)]
 pub(super) struct Endpoint {
@@ -41,7 +42,7 @@ pub(super) struct Endpoint {
     pub peers: PeerTable,
     pub quiet: Mutex<QuietPeers>,
     pub events: Sender<PeerEvent>,
-    pub inputs: Mutex<Vec<(ConnectionId, Inputs)>>,
+    pub inputs: Mutex<InputQueue>,
     pub traffic: Mutex<Traffic>,
     /// One for each thread.
     assignments: Vec<Assignment>,
@@ -82,7 +83,8 @@ impl Endpoint {
     pub fn add_peer(&self, peer: Peer) {
         let id = peer.id();
         let peer = Arc::new(Mutex::new(peer));
-        let load = |thread: &&Assignment| thread.count.load(Ordering::Acquire).max(PEERS_BEFORE_NEXT_THREAD - 1);
+        let enough = PEERS_BEFORE_NEXT_THREAD.div_ceil(self.speed as usize);
+        let load = |thread: &&Assignment| thread.count.load(Ordering::Acquire).max(enough - 1);
         let Some(thread) = self.assignments.iter().min_by_key(load) else { return };
         // The thread must have the peer before anyone can find it, and so before the engine can have a message for it.
         thread.count.fetch_add(1, Ordering::AcqRel);

@@ -179,9 +179,10 @@ impl Peer {
             self.release_requests(events, now);
         }
         self.advance_clock(now);
-        for payload in channels::bundle(&mut self.renet) {
-            self.send(PAYLOAD, &payload, queue, now);
-        }
+        channels::for_each_payload(&mut self.renet, |payload| {
+            self.last_sent_at = now;
+            queue.push(self.route, |bytes| self.cipher.encrypt(PAYLOAD, payload, bytes));
+        });
         let is_closed = matches!(self.phase, Phase::Closing(until) if until <= now);
         if is_closed || self.renet.is_disconnected() || now > self.last_received_at + TIMEOUT {
             self.send(DISCONNECT, &[], queue, now);

@@ -65,7 +65,8 @@ impl Router {
             *lock(&self.endpoint.traffic) += std::mem::take(&mut self.traffic);
         }
         if !self.inputs.is_empty() {
-            lock(&self.endpoint.inputs).append(&mut self.inputs);
+            lock(&self.endpoint.inputs).exchange(&mut self.inputs);
+            self.inputs.clear();
         }
     }
 

@@ -9,7 +9,7 @@ use hollow_realm::Effect;
 use hollow_shared::{
     Seed,
     progress::{Deal, Shards},
-    protocol::{Request, encode},
+    protocol::{Notice, Request, decode, encode},
 };
 use rand::RngExt;
 use renet::RenetClient;
@@ -92,13 +92,19 @@ fn route(remote: SocketAddr) -> Route {
 }
 
 impl Client {
+    fn new(mut token: &[u8]) -> Client {
+        let connect_token = ConnectToken::read(&mut token).unwrap();
+        let id = ConnectionId(connect_token.client_id);
+        let netcode = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).unwrap();
+        let mut renet = RenetClient::new(connection_config());
+        renet.set_connected();
+        Client { id, socket: socket(), netcode, renet }
+    }
+
     /// Finishes the handshake, and sends no payload.
     fn connect(server: &mut Server, name: &str) -> Client {
-        let connect_token =
-            ConnectToken::read(&mut &server.transport.issue_ticket(name.parse().unwrap()).unwrap()[..]).unwrap();
-        let id = ConnectionId(connect_token.client_id);
-        let mut netcode = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).unwrap();
-        let socket = socket();
+        let mut client = Client::new(&server.transport.issue_ticket(name.parse().unwrap()).unwrap());
+        let Client { socket, netcode, .. } = &mut client;
         while !netcode.is_connected() {
             let datagram = netcode.update(Duration::from_millis(250)).unwrap().0;
             server.handle_datagram(route(socket.local_addr().unwrap()), datagram).unwrap();
@@ -107,9 +113,7 @@ impl Client {
             netcode.process_packet(&mut buffer[..length]);
         }
         socket.set_nonblocking(true).unwrap();
-        let mut renet = RenetClient::new(connection_config());
-        renet.set_connected();
-        Client { id, socket, netcode, renet }
+        client
     }
 
     fn join(server: &mut Server, name: &str) -> Client {
@@ -127,15 +131,32 @@ impl Client {
         self.netcode.generate_payload_packet(&[0]).unwrap().1.to_vec()
     }
 
-    /// Reads what the server has sent, and sends what is due.
-    fn tick(&mut self, server: &mut Server) {
-        self.renet.update(TICK);
+    fn receive(&mut self, elapsed: Duration) {
+        self.renet.update(elapsed);
         let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
         while let Ok(length) = self.socket.recv(&mut buffer) {
             if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
                 channels::unbundle(&mut self.renet, payload);
             }
         }
+    }
+
+    /// Like [`Client::tick`], with the handshake, and through the server's socket.
+    fn exchange_with(&mut self, server: SocketAddr, elapsed: Duration) {
+        self.receive(elapsed);
+        if let Some((datagram, _)) = self.netcode.update(elapsed) {
+            self.socket.send_to(datagram, server).unwrap();
+        }
+        if self.netcode.is_connected() {
+            for payload in channels::bundle(&mut self.renet) {
+                self.socket.send_to(self.netcode.generate_payload_packet(&payload).unwrap().1, server).unwrap();
+            }
+        }
+    }
+
+    /// Reads what the server has sent, and sends what is due.
+    fn tick(&mut self, server: &mut Server) {
+        self.receive(TICK);
         let from = route(self.address());
         for payload in channels::bundle(&mut self.renet) {
             server.handle_datagram(from, self.netcode.generate_payload_packet(&payload).unwrap().1);
@@ -335,7 +356,7 @@ fn renetcodes_client_and_the_servers_cipher_read_each_other_at_every_length_of_n
         let handled =
             [&flipped, &datagram, &datagram].map(|bytes| server.handle_datagram(route(client.address()), bytes));
         assert_eq!(handled, [None, Some(()), None]);
-        assert_eq!(server.transport.drain_inputs().collect::<Vec<_>>(), [(client.id, inputs)]);
+        assert_eq!(server.transport.take_inputs(), [(client.id, inputs)]);
     }
 }
 
@@ -367,23 +388,47 @@ fn a_ticket_that_is_never_used_frees_its_slot() {
     assert_eq!(slots, [1, 0]);
 }
 
+/// Four real threads read one socket, while 64 clients each have their requests echoed.
 #[test]
-fn a_second_thread_takes_connections_only_once_the_first_has_many_and_each_is_sent_to_once() {
-    let mut server = Server::new();
-    let mut clients: Vec<_> = (0..256).map(|n| Client::join(&mut server, &format!("bot-{n}"))).collect();
-    assert!(!server.transport.endpoint.has_peers_on(1));
-    clients.extend((256..300).map(|n| Client::join(&mut server, &format!("bot-{n}"))));
-    assert!(server.transport.endpoint.has_peers_on(1));
-    let before = server.transport.traffic().sent;
-
-    server.send(clients.iter().map(|client| Effect::Snapshot(client.id, client.id.0.to_le_bytes().into())), TICK);
-
-    assert_eq!(server.transport.traffic().sent - before, 300);
-    for client in &mut clients {
-        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
-        client.socket.set_nonblocking(false).unwrap();
-        let length = client.socket.recv(&mut buffer).unwrap();
-        channels::unbundle(&mut client.renet, client.netcode.process_packet(&mut buffer[..length]).unwrap());
-        assert_eq!(client.renet.receive_message(UNRELIABLE).unwrap(), client.id.0.to_le_bytes()[..]);
+fn on_several_threads_each_connection_keeps_its_order_in_both_directions() {
+    let udp = socket();
+    let server_address = udp.local_addr().unwrap();
+    // At this speed a thread takes 16 connections.
+    let mut transport = Transport::start(udp, 4, 64).unwrap();
+    let requests = deposits(200);
+    let mut clients: Vec<(Client, Vec<Request>)> = Vec::new();
+    for number in 0..64 {
+        let mut client = Client::new(&transport.issue_ticket(format!("bot-{number}").parse().unwrap()).unwrap());
+        client.socket.set_nonblocking(true).unwrap();
+        client.renet.send_message(RELIABLE, channels::GREETING);
+        clients.push((client, Vec::new()));
     }
+    let started = Instant::now();
+    let mut last = started;
+    let mut unsent = vec![requests.iter(); clients.len()];
+
+    while clients.iter().any(|(_, echoed)| echoed.len() < requests.len()) {
+        assert!(started.elapsed() < Duration::from_secs(120), "some requests never came back");
+        let elapsed = std::mem::replace(&mut last, Instant::now()).elapsed();
+        for ((client, echoed), unsent) in clients.iter_mut().zip(&mut unsent) {
+            unsent.take(2).for_each(|request| client.renet.send_message(RELIABLE, encode(request)));
+            client.exchange_with(server_address, elapsed);
+            while let Some(bytes) = client.renet.receive_message(RELIABLE) {
+                let Some(Notice::Dealt(deal)) = decode(&bytes) else { panic!("not an echo") };
+                echoed.push(Request::Deal(deal));
+            }
+        }
+        let echo = |event| match event {
+            TransportEvent::Request(id, Request::Deal(deal)) => Some(Effect::Notice(id, Notice::Dealt(deal))),
+            _ => None,
+        };
+        let echoes: Output = std::iter::from_fn(|| transport.next_event()).filter_map(echo).collect();
+        let timing = TickTiming { work: Duration::ZERO, next_tick: Instant::now(), snapshot_every: 3 };
+        transport.send(timing, |output| *output = echoes).unwrap();
+        while transport.next_finished_tick().is_some() {}
+        std::thread::sleep(Duration::from_millis(2));
+    }
+
+    assert!(clients.iter().all(|(_, echoed)| *echoed == requests));
+    assert!((0..4).all(|thread| transport.endpoint.has_peers_on(thread)));
 }

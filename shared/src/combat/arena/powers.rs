@@ -94,7 +94,7 @@ impl Arena {
         let (at, facing, stats) = (hero.position(), hero.body().facing(), hero.stats());
         let facts = Facts {
             is_health_low: hero.sheet().hp <= stats.max_hp * hero.rules().boons.low_health,
-            is_friend_near: self.heroes_near(at).len() > 1,
+            is_friend_near: self.heroes_near(at).nth(1).is_some(),
             ..facts
         };
         for (number, power) in self.heroes.get_mut(id)?.take_ready_powers(self.cx.now, trigger, &facts) {
@@ -234,9 +234,9 @@ impl Arena {
         found
     }
 
-    fn heroes_near(&self, at: Vec2) -> Vec<ActorId> {
+    fn heroes_near(&self, at: Vec2) -> impl Iterator<Item = ActorId> {
         let range = self.cx.rules().boons.friend_range;
-        self.heroes.targets().filter(|hero| hero.position().distance(at) <= range).map(Hero::id).collect()
+        self.heroes.targets().filter(move |hero| hero.position().distance(at) <= range).map(Hero::id)
     }
 
     /// Who gets a shield or a heal: the owner alone, or everyone of their side who is near.
@@ -246,7 +246,7 @@ impl Arena {
         if !friends {
             vec![caster.hit.by]
         } else if caster.is_hero() {
-            self.heroes_near(caster.at)
+            self.heroes_near(caster.at).collect()
         } else {
             minions.filter(|enemy| enemy.position().distance(caster.at) <= range).map(|enemy| enemy.id()).collect()
         }

@@ -1,7 +1,5 @@
 //! An enemy, and the chase that every kind shares: walk up, wind up, attack, recover.
 
-use std::collections::VecDeque;
-
 use glam::Vec2;
 
 use super::{
@@ -56,7 +54,9 @@ pub(crate) struct Enemy {
     pub(super) detour: Option<Vec2>,
     pub(super) replan_at: Tick,
     /// Where it stood on earlier ticks, the latest first.
-    pub(super) past_positions: VecDeque<Vec2>,
+    pub(super) past_positions: [Vec2; REWIND_TICKS],
+    /// How many of those it has been alive for.
+    pub(super) past_ticks: usize,
     pub(super) boss_phase: Option<BossPhase>,
 }
 
@@ -101,7 +101,8 @@ impl Enemy {
             elite: None,
             detour: None,
             replan_at: now,
-            past_positions: VecDeque::with_capacity(REWIND_TICKS),
+            past_positions: [Vec2::ZERO; REWIND_TICKS],
+            past_ticks: 0,
             boss_phase: row.is_boss().then(|| BossPhase::new(&rules.phases, now)),
         };
         if cx.terrain.biome() != Biome::Ember {

@@ -61,8 +61,9 @@ impl Enemy {
     /// Records its position for lag compensation, and applies one tick of knockback. Returns the push that has just
     /// slammed it into a wall, if one has.
     pub(super) fn begin_tick(&mut self, tiles: &Tiles) -> Option<Push> {
-        self.past_positions.truncate(REWIND_TICKS - 1);
-        self.past_positions.push_front(self.position);
+        self.past_positions.copy_within(..REWIND_TICKS - 1, 1);
+        self.past_positions[0] = self.position;
+        self.past_ticks = (self.past_ticks + 1).min(REWIND_TICKS);
         if self.knockback.length() <= 0.01 {
             self.push = None;
             return None;
@@ -102,7 +103,7 @@ impl Enemy {
 
     /// Where it stood `ticks` ago, or at the oldest tick that is kept.
     pub fn position_before(&self, ticks: usize) -> Vec2 {
-        ticks.min(self.past_positions.len()).checked_sub(1).map_or(self.position, |index| self.past_positions[index])
+        ticks.min(self.past_ticks).checked_sub(1).map_or(self.position, |index| self.past_positions[index])
     }
 
     /// Knocks it back along a unit vector, and staggers it if its kind can be staggered. A deep room's kick is a push.

@@ -128,6 +128,12 @@ impl Body {
         self.running = false;
     }
 
+    /// Whether the next step, with this input, can strike or use a skill.
+    #[doc(hidden)]
+    pub fn may_attack(&self, input: Input) -> bool {
+        self.queued || input.attacks() || input.uses_skill()
+    }
+
     /// Applies one input. Doors are solid to a body that is `held`. `skill` is the one that the input presses, if any.
     pub(crate) fn step(
         &mut self,

@@ -141,6 +141,10 @@ impl Share {
 }
 
 impl Chests {
+    pub fn prefetch(&self) {
+        crate::prefetch(&self.chests[..]);
+    }
+
     /// Places a fight's chests, unless those of an earlier fight still stand. `free_spot` is given those placed so far.
     pub fn place(&mut self, cx: &mut Context, encounter: Encounter, free_spot: impl Fn(&mut Context, &Chests) -> Vec2) {
         let count = encounter.depth().0.saturating_add(cx.rules().chests.extra).min(cx.rules().chests.most);
@@ -219,12 +223,12 @@ impl Chests {
 
     /// Opens each chest in the hero's reach that they may open.
     pub fn open_nearby(&mut self, cx: &mut Context, hero: &mut Hero) {
-        let Some(share) = self.shares.iter_mut().find(|share| share.is_for(hero.sheet())) else { return };
         for (bit, chest) in self.chests.iter().enumerate() {
-            if share.unopened & 1 << bit == 0
-                || chest.position.distance(hero.position()) > cx.rules().chests.reach
-                || !chest.opens_for(hero, cx.tiles())
-            {
+            if chest.position.distance(hero.position()) > cx.rules().chests.reach {
+                continue;
+            }
+            let Some(share) = self.shares.iter_mut().find(|share| share.is_for(hero.sheet())) else { return };
+            if share.unopened & 1 << bit == 0 || !chest.opens_for(hero, cx.tiles()) {
                 continue;
             }
             share.unopened &= !(1 << bit);

@@ -97,6 +97,10 @@ pub(crate) struct Circles {
 }
 
 impl Circles {
+    pub fn prefetch(&self) {
+        crate::prefetch(&self.list[..]);
+    }
+
     /// Casts a circle. That of an effect is left out if its side has too many.
     pub fn cast(&mut self, cx: &mut Context, spec: CircleSpec) {
         let same_side = self.list.iter().filter(|circle| circle.spec.is_friendly() == spec.is_friendly());

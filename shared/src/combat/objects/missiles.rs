@@ -153,6 +153,10 @@ pub(crate) struct Missiles {
 }
 
 impl Missiles {
+    pub fn prefetch(&self) {
+        crate::prefetch(&self.list[..]);
+    }
+
     /// Fires a shot, unless its side has too many in flight. An enemy's arcing shot also casts a circle where it lands.
     pub fn fire(&mut self, cx: &mut Context, circles: &mut Circles, shot: Shot) {
         let is_friendly = |shot: &Shot| shot.hit.side == Side::Heroes;

@@ -32,6 +32,10 @@ pub(crate) struct Traps {
 }
 
 impl Traps {
+    pub fn prefetch(&self) {
+        crate::prefetch(&self.list[..]);
+    }
+
     /// Sets the traps of the room. Those on timers start out of step, and none before the heroes can have seen it.
     pub fn place(&mut self, cx: &mut Context) {
         for (index, (position, number)) in cx.terrain.marks().traps.clone().into_iter().enumerate() {
