@@ -27,7 +27,7 @@ const MAX_RESIDENT: Target = Target::AtMost(512.0);
 /// One benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Part {
-    /// Players who fight and explore, in crowds and in fours, against bare renet and against a tenth as many
+    /// Players who fight and explore, against bare renet and against a tenth as many
     Players,
     /// The traffic to one of four heroes in boss fights, early in a run and with full builds
     Traffic,
@@ -47,6 +47,8 @@ pub enum Part {
     Recovery,
     /// A fifth of the players on WebSockets, against as many on UDP
     Browsers,
+    /// The players spread over the world in parties of four, against bare renet
+    Fours,
     /// Ten times the players' recorded inputs through the realm alone, on 1, 2 and 8 threads
     Realm,
     /// Others' wait for a commit while a hero logs in with a tenth of the large world on their map
@@ -83,6 +85,7 @@ impl Part {
             Part::Churn => idle::churn(config, report),
             Part::Journal => load::journal(config, report),
             Part::Browsers => load::browsers(config, report),
+            Part::Fours => load::fours(config, report),
             Part::Realm => realm::realm(config, report),
             Part::Login => login::login(config, report),
             Part::Recovery => recovery::recover(config, report),

@@ -11,7 +11,7 @@ fn a_small_run_gives_each_figure_beside_its_baseline_and_leaves_no_files() {
 
     let ran = Command::new(env!("CARGO_BIN_EXE_hollow-qa"))
         .args(["--json", "bench", "players", "crowd", "world", "serving", "idle", "churn", "journal", "recovery"])
-        .args(["browsers", "realm", "login"])
+        .args(["browsers", "fours", "realm", "login"])
         .args(size)
         .arg("--scratch")
         .arg(scratch.path())

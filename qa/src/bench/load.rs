@@ -144,17 +144,27 @@ fn mean(loads: &[Load], figure: fn(&Load) -> f64) -> f64 {
     loads.iter().map(figure).sum::<f64>() / loads.len() as f64
 }
 
+/// Returns its CPU, with as many clients and for as long as the load.
+fn measure_bare_renet(prefix: &str, config: &BenchConfig, report: &mut Report) -> Result<f64> {
+    let bare = bare_renet::measure(config.players, config.play)?;
+    report.add([
+        Measurement::new(format!("{prefix}.bare_renet.cpu"), bare.cores, "cores"),
+        Measurement::new(format!("{prefix}.bare_renet.snapshots"), bare.snapshots, "a second"),
+    ]);
+    Ok(bare.cores)
+}
+
+pub fn fours(config: &BenchConfig, report: &mut Report) -> Result<()> {
+    let bare_cores = measure_bare_renet("fours", config, report)?;
+    Load::in_fours(config.test_server()?, config.players, config.play)?.report("fours", bare_cores, report);
+    Ok(())
+}
+
 pub fn players(config: &BenchConfig, report: &mut Report) -> Result<()> {
     let (many, few) = (config.players, config.players.div_ceil(10));
-    // The baseline runs between the two loads, so that it is as near in time to each.
+    let bare_cores = measure_bare_renet("players", config, report)?;
     let load = Load::on(config.test_server()?, many, config.play)?;
-    let bare = bare_renet::measure(many, config.play)?;
-    report.add([
-        Measurement::new("players.bare_renet.cpu", bare.cores, "cores"),
-        Measurement::new("players.bare_renet.snapshots", bare.snapshots, "a second"),
-    ]);
-    load.report("players", bare.cores, report);
-    Load::in_fours(config.test_server()?, many, config.play)?.report("fours", bare.cores, report);
+    load.report("players", bare_cores, report);
     let tenth = Load::on(config.test_server()?, few, config.play.min(MAX_COMPARISON))?;
     let growth = (load.cores / f64::from(many)) / (tenth.cores / f64::from(few));
     report.add([
