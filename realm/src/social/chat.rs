@@ -15,10 +15,13 @@ use crate::{
     ids::PlayerId,
     players::{MAX_LIST_HEADER_BYTES, Players},
     rate::Rate,
+    rooms::Place,
 };
 
 /// With more players online than this, joins and leaves are not announced, since they would flood the chat.
 const MAX_PLAYERS_FOR_ANNOUNCEMENTS: usize = 64;
+/// A name and a cell take at least five bytes.
+const MAX_LISTED_PLAYERS: usize = MAX_MESSAGE_BYTES / 5;
 const LINES_KEPT_FOR_REPORTS: usize = 5;
 
 #[derive(Debug)]
@@ -116,14 +119,25 @@ pub(crate) fn list_players(cx: &mut Context, id: PlayerId) {
         return cx.notify(id, Notice::Denied(Denial::TooSoon));
     }
     let here = player.place().map_or(Cell::ORIGIN, |place| place.cell());
-    let mut nearest: Vec<_> = cx.players.online_heroes(cx.rooms).map(|(_, sheet)| (&sheet.name, sheet.cell)).collect();
-    nearest.sort_by_key(|&(_, cell)| here.distance(cell));
+    let online = cx.players.iter().filter(|(_, player)| player.is_connected()).filter_map(|(_, player)| {
+        let cell = player.place().map(Place::cell).or_else(|| Some(player.sheet(cx.rooms)?.cell))?;
+        Some((player.name(), cell))
+    });
+    let mut nearest: Vec<_> = online.collect();
+    let total = nearest.len() as u32;
+    // Any player may ask, so a full server sorts only those who could fit.
+    let order =
+        |a: &(&Name, Cell), b: &(&Name, Cell)| here.distance(a.1).cmp(&here.distance(b.1)).then_with(|| a.0.cmp(b.0));
+    if nearest.len() > MAX_LISTED_PLAYERS {
+        nearest.select_nth_unstable_by(MAX_LISTED_PLAYERS, order);
+        nearest.truncate(MAX_LISTED_PLAYERS);
+    }
+    nearest.sort_unstable_by(order);
     let mut bytes = MAX_LIST_HEADER_BYTES;
     let fitting = nearest.iter().take_while(|player| {
         bytes += encode(player).len();
         bytes <= MAX_MESSAGE_BYTES
     });
     let players = fitting.map(|&(name, cell)| (name.clone(), cell)).collect();
-    let total = nearest.len() as u32;
     cx.notify(id, Notice::Players { total, players });
 }

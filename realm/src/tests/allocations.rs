@@ -1,6 +1,11 @@
-//! A step in which nothing happens but moving and snapshots allocates nothing.
+//! A step allocates only for events, such as a blow, a notice, a batch, or an enemy's search for a way round a wall.
 
-use hollow_shared::{brain::Pilot, combat::Input, protocol::Notice};
+use hollow_shared::{
+    brain::Pilot,
+    combat::Input,
+    protocol::{Notice, Status},
+    world::{Generator, Tile},
+};
 
 use super::rig::{Rig, TICK};
 use crate::{Effect, Output};
@@ -8,6 +13,16 @@ use crate::{Effect, Output};
 #[test]
 fn a_steady_step_allocates_nothing() {
     let mut rig = Rig::new();
+    let mut open_room =
+        Generator::new(rig.realm.config().seed).room([30, 0, 0].try_into().unwrap(), &Default::default());
+    let tiles = &mut open_room.tiles;
+    for (spot, _) in tiles.clone().iter() {
+        let is_inside = |place: i16, size: u8| (1..i16::from(size) - 1).contains(&place);
+        if is_inside(spot.column, tiles.width()) && is_inside(spot.row, tiles.height()) {
+            tiles.set(spot, Tile::Floor);
+        }
+    }
+    rig.store.rooms.insert(open_room.cell, open_room);
     for name in ["Ada", "Bram", "Cleo", "Dov", "Eir", "Finn"] {
         // These deal little damage, so their fights are long.
         rig.store_strong_hero(name, |sheet| {
@@ -23,6 +38,7 @@ fn a_steady_step_allocates_nothing() {
     rig.wait(4.0);
     let mut output = Output::default();
     let (mut steady, mut allocating, mut snapshots) = (0, Vec::new(), 0);
+    let mut previous = None;
 
     for tick in 0..900 {
         let mut inputs = Vec::new();
@@ -44,18 +60,39 @@ fn a_steady_step_allocates_nothing() {
         }
         output.snapshots().for_each(|(to, bytes)| rig.clients[to.0 as usize].replica.receive_snapshot(bytes));
 
-        // Anything that happens in a fight, such as a blow or a spawn, has a cue.
+        // A blow or a spawn has a cue, which shows on this tick or the next.
         let room = rig.realm.probe(&"Ada".parse().unwrap()).unwrap().room.unwrap();
-        let has_cue = room.cues.back().is_some_and(|cue| room.arena.now().since(cue.tick).0 < 1);
-        let is_steady = !(has_cue || was_storing || rig.realm.is_storing()) && output.effects().is_empty();
+        let has_cue = room.cues.back().is_some_and(|cue| cue.tick == room.arena.now());
+        let is_quiet = !(has_cue || was_storing || rig.realm.is_storing()) && output.effects().is_empty();
         assert!(room.arena.is_fighting());
-        if is_steady && tick >= 300 {
+        let this = (is_quiet && tick >= 300).then(|| (tick, allocations.count_total, output.snapshots().count()));
+        if let Some((tick, allocations, sent)) = std::mem::replace(&mut previous, this).filter(|_| !has_cue) {
             steady += 1;
-            snapshots += output.snapshots().count();
-            allocating.extend((allocations.count_total > 0).then_some((tick, allocations.count_total)));
+            snapshots += sent;
+            allocating.extend((allocations > 0).then_some((tick, allocations)));
         }
     }
 
     assert!(steady > 200 && snapshots > 200, "{steady} steady steps with {snapshots} snapshots");
     assert_eq!(allocating, []);
+}
+
+#[test]
+fn the_check_of_a_status_that_allocates_nothing_agrees_with_making_a_new_one() {
+    let mut rig = Rig::new();
+    let ada = rig.join("Ada");
+    rig.clients[ada].pilot = Some(Pilot::exploring(hollow_shared::Seed(1)));
+    let mut old = Status::default();
+    let mut loadouts = 0;
+
+    for _ in 0..60 * 120 {
+        rig.tick();
+        let room = rig.realm.probe(&"Ada".parse().unwrap()).unwrap().room.unwrap();
+        let new = Status::of(room.hero, room.arena);
+        assert_eq!(old.describes(room.hero, room.arena), old == new);
+        loadouts += usize::from(old.loadout != new.loadout);
+        old = new;
+    }
+
+    assert!(loadouts > 4 && !old.loadout.boons.is_empty());
 }
