@@ -21,7 +21,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crossbeam_channel::{Receiver, never};
+use crossbeam_channel::{Receiver, Select, never};
 use hollow_common::{Error, signals::IgnoreHangup, timestamp::Timestamp};
 use hollow_net::server::transport::{TickTiming, Transport, TransportEvent};
 use hollow_realm::{ConnectionId, History, Permissions, Realm, RealmConfig, RunState};
@@ -37,6 +37,8 @@ use self::{handle::Task, overload::Overload, recordings::RecordingWriter, storag
 
 /// After a stall, at most this many missed ticks are run. The rest are skipped.
 const MAX_CATCH_UP_TICKS: u32 = 30;
+/// With nobody to play for, this many ticks are run at a time, because waking costs more than an empty tick.
+const IDLE_TICKS_AT_ONCE: u32 = 6;
 const MAX_TASKS_PER_TICK: usize = 64;
 /// More threads than this would only wait for the one UDP socket.
 const MAX_NETWORK_THREADS: usize = 8;
@@ -159,11 +161,16 @@ impl Engine {
     fn serve(&mut self) -> Result<(), Error> {
         let period = Duration::from_secs(1) / (TICKS_PER_SECOND * self.realm.config().speed);
         let mut due = Instant::now();
+        let mut idle_until = due;
         while !self.stop.load(Ordering::Relaxed) {
+            if self.is_idle() && Instant::now() < due {
+                self.wait_for_task(due + period * (IDLE_TICKS_AT_ONCE - 1));
+                idle_until = Instant::now();
+            }
             thread::sleep(due - Instant::now());
             let began = Instant::now();
             let overdue = began - due;
-            self.totals.late_ticks += u64::from(overdue > period);
+            self.totals.late_ticks += u64::from(began - due.max(idle_until) > period);
             due += period + overdue.saturating_sub(period * MAX_CATCH_UP_TICKS);
 
             while let Some(work) = self.transport.next_finished_tick() {
@@ -182,6 +189,16 @@ impl Engine {
             self.send(began, due)?;
         }
         Ok(())
+    }
+
+    fn is_idle(&self) -> bool {
+        self.realm.online() == 0 && !self.realm.is_storing() && self.transport.pending_names().next().is_none()
+    }
+
+    fn wait_for_task(&self, deadline: Instant) {
+        let mut select = Select::new();
+        select.recv(&self.tasks);
+        select.ready_deadline(deadline).ok();
     }
 
     fn run_countdown(&mut self) {
