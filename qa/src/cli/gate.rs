@@ -46,7 +46,7 @@ Examples:
   hollow-qa gate --only die-mid-encounter --seed 42
   hollow-qa gate --server new/hollow-server --world saves/world
 
-It takes three or four minutes. A failure exits with 1, and prints its seed and the command that repeats it.")]
+It takes four or five minutes. A failure exits with 1, and prints its seed and the command that repeats it.")]
 pub(super) struct Args {
     /// A folder of scenario files, to run after the gate's own
     #[arg(value_name = "DIR")]
