@@ -1,4 +1,4 @@
-//! Internal to Hollow Spiral: the error type, small files, console output, signals, addresses and timestamps.
+//! Internal to Hollow Spiral: the error type, small files, console output, signals, locks, addresses and timestamps.
 //!
 //! `files`, `network` and `signals` need an operating system, so a build for the browser leaves them out.
 
@@ -7,6 +7,7 @@ pub mod error;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
 pub mod lines;
+pub mod mutex;
 #[cfg(not(target_family = "wasm"))]
 pub mod network;
 #[cfg(not(target_family = "wasm"))]

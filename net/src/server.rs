@@ -4,7 +4,6 @@ pub mod address;
 mod file_limit;
 pub mod limits;
 pub mod listener;
-mod mutex;
 pub mod sockets;
 pub mod transport;
 pub mod web;

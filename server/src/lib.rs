@@ -11,7 +11,6 @@ mod host;
 mod http;
 mod login;
 mod map;
-mod mutex;
 pub mod net;
 mod presence;
 mod read_only;

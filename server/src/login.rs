@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use hollow_common::mutex::lock;
 use hollow_net::{
     server::limits::RateLimit,
     wire::{
@@ -27,7 +28,6 @@ use hollow_shared::protocol::{
 use crate::{
     engine::EngineHandle,
     login::accounts::{Accounts, Refusal},
-    mutex::lock,
     settings::Settings,
 };
 

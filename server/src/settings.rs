@@ -6,10 +6,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use hollow_common::{Error, MAX_PASSWORD_BYTES};
+use hollow_common::{Error, MAX_PASSWORD_BYTES, mutex::lock};
 use hollow_store::config::{Config, MAX_PLAYERS};
-
-use crate::mutex::lock;
 
 /// What the command line or the hosting program has set. It wins over the file and the environment.
 #[derive(Default)]

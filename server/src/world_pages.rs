@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use hollow_common::mutex::lock;
 use hollow_net::server::web::{Document, WorldPages};
 use hollow_shared::content::Content;
 use hollow_store::Database;
 use serde_json::json;
 
-use crate::{map::LiveMap, mutex::lock, presence::Presence, settings::Settings};
+use crate::{map::LiveMap, presence::Presence, settings::Settings};
 
 pub(crate) struct Pages {
     settings: Arc<Settings>,

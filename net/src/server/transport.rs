@@ -32,7 +32,7 @@ use std::{
 };
 
 use crossbeam_channel::Receiver;
-use hollow_common::Error;
+use hollow_common::{Error, mutex::lock};
 use hollow_realm::{ConnectionId, Output};
 use hollow_shared::{Name, protocol::Inputs};
 use rustc_hash::FxHashMap;
@@ -45,7 +45,7 @@ use self::{
 };
 pub use self::{arrival::TransportEvent, traffic::Traffic, websocket::WebSocketQueue};
 pub(crate) use self::{peer::MAX_DATAGRAMS_PER_SECOND, websocket::WebSocketChannel};
-use crate::{server::mutex::lock, wire::channels};
+use crate::wire::channels;
 
 /// How often a client sends its inputs, at normal speed.
 const INPUT_PERIOD: Duration = Duration::from_millis(33);

@@ -10,11 +10,9 @@ use std::{
     sync::Mutex,
 };
 
-use hollow_common::{files, timestamp::Timestamp};
+use hollow_common::{files, mutex::lock, timestamp::Timestamp};
 use hollow_shared::{Name, protocol::login::WorldId};
 use serde::{Deserialize, Serialize};
-
-use crate::mutex::lock;
 
 const FILE: &str = "audit.jsonl";
 const OLDER_FILE: &str = "audit.1.jsonl";

@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use hollow_common::Error;
+use hollow_common::{Error, mutex::lock};
 use hollow_shared::{
     Name,
     content::Content,
@@ -25,7 +25,6 @@ use super::{Order, Reply, Terms, audit::AuditTrail, error::OrderError, reports};
 use crate::{
     engine::{Engine, EngineHandle},
     login::accounts::Accounts,
-    mutex::lock,
     settings::Settings,
 };
 

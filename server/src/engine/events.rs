@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crossbeam_channel::Sender;
+use hollow_common::mutex::lock;
 use hollow_realm::{Realm, RealmEvent};
 use hollow_shared::{
     Name,
@@ -14,7 +15,6 @@ use hollow_shared::{
 use hollow_store::Health;
 
 use crate::{
-    mutex::lock,
     presence::Presence,
     webhooks::{Topic, Webhooks, text},
 };

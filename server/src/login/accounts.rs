@@ -12,7 +12,7 @@ use std::{
 };
 
 pub(crate) use admission::Refusal;
-use hollow_common::{Error, timestamp::Timestamp};
+use hollow_common::{Error, mutex::lock, timestamp::Timestamp};
 use hollow_realm::{Mute, Permissions};
 use hollow_shared::{
     Name, NameChange,
@@ -23,8 +23,6 @@ use hollow_store::{Account, Change, Database, Entry, Listing, queries};
 pub(crate) use names::NameLock;
 use names::NameRegistry;
 use writer::AccountWriter;
-
-use crate::mutex::lock;
 
 /// Its methods wait for the disk, so login and admin threads use it, and never the engine's.
 #[derive(Debug)]

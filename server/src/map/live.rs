@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hollow_common::Error;
+use hollow_common::{Error, mutex::lock};
 use hollow_net::server::web::Document;
 use hollow_shared::{
     content::Content,
@@ -16,7 +16,7 @@ use hollow_store::{Database, queries};
 use serde_json::{Value, json};
 
 use super::site::Site;
-use crate::{mutex::lock, presence::Presence};
+use crate::presence::Presence;
 
 /// The page asks for rooms in squares of this many cells a side.
 const TILE_CELLS: i32 = 32;

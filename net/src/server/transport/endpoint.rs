@@ -14,6 +14,7 @@ use std::{
 };
 
 use crossbeam_channel::Sender;
+use hollow_common::mutex::lock;
 use hollow_realm::ConnectionId;
 
 use super::{
@@ -27,7 +28,6 @@ use super::{
     udp::Socket,
     websocket::WebSockets,
 };
-use crate::server::mutex::lock;
 
 /// At normal speed, a thread gets this many connections before the next is woken, since sharing a light load costs
 /// more than it saves. When all have as many, the one with fewest is next.

@@ -5,11 +5,11 @@ use std::{
     sync::{Arc, Mutex, RwLock},
 };
 
+use hollow_common::mutex::{lock, read, write};
 use hollow_realm::ConnectionId;
 use rustc_hash::FxHashMap;
 
 use super::{peer::Peer, route::Remote};
-use crate::server::mutex::{lock, read, write};
 
 pub(super) type SharedPeer = Arc<Mutex<Peer>>;
 

@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use hollow_common::mutex::lock;
 use hollow_realm::ConnectionId;
 
 use super::{
@@ -17,10 +18,7 @@ use super::{
     peer_table::{PeerTable, SharedPeer},
     route::Remote,
 };
-use crate::{
-    server::{address::address_group, mutex::lock},
-    wire::TIMEOUT_SECONDS,
-};
+use crate::{server::address::address_group, wire::TIMEOUT_SECONDS};
 
 /// A client sends at least every 50 ms, so after this long without a payload its port may have changed.
 const QUIET_AFTER: Duration = Duration::from_millis(200);

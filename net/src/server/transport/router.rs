@@ -2,6 +2,7 @@
 
 use std::{io::ErrorKind, sync::Arc, time::Duration};
 
+use hollow_common::mutex::lock;
 use hollow_realm::ConnectionId;
 use hollow_shared::protocol::Inputs;
 use renetcode::NETCODE_MAX_PACKET_BYTES;
@@ -19,12 +20,9 @@ use super::{
     udp::ReceiveBuffers,
     websocket::WebSocketEvent,
 };
-use crate::{
-    server::mutex::lock,
-    wire::{
-        MAX_DATAGRAMS_PER_READ,
-        filter::{Sender, is_safe_datagram},
-    },
+use crate::wire::{
+    MAX_DATAGRAMS_PER_READ,
+    filter::{Sender, is_safe_datagram},
 };
 
 #[derive(Debug)]

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use hollow_common::mutex::lock;
+
 use super::{
     endpoint::Endpoint,
     route::{Remote, Route},
     traffic::Traffic,
     udp::Datagram,
 };
-use crate::server::mutex::lock;
 
 /// With this many datagrams, a queue is worth flushing.
 const FULL_DATAGRAMS: usize = 64;

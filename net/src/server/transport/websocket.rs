@@ -9,11 +9,11 @@ use std::{
     time::Duration,
 };
 
+use hollow_common::mutex::{read, write};
 use rustc_hash::FxHashMap;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{route::Remote, tickets::TICKET_LIFETIME};
-use crate::server::mutex::{read, write};
 
 /// Events from all sockets that wait for the transport. When it is full, the web server stops reading.
 const MAX_QUEUED_EVENTS: usize = 8192;

@@ -11,6 +11,7 @@ use std::{
 };
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
+use hollow_common::mutex::lock;
 use hollow_realm::{ConnectionId, Effect, Output};
 use hollow_shared::{
     TICKS_PER_SECOND,
@@ -20,7 +21,7 @@ use renet::Bytes;
 use rustc_hash::FxHashMap;
 
 use super::{TickTiming, endpoint::Endpoint, peer_table::SharedPeer, router::Router, send_queue::SendQueue};
-use crate::{server::mutex::lock, wire::channels};
+use crate::wire::channels;
 
 /// The engine waits for a thread that is this many ticks behind.
 const MAX_QUEUED_TICKS: usize = 30;

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use hollow_common::Error;
+use hollow_common::{Error, mutex::lock};
 use hollow_realm::Permissions;
 use hollow_shared::{
     Name,
@@ -11,7 +11,6 @@ use hollow_shared::{
 use hollow_store::{Account, Listing, config::Config, queries};
 
 use super::{Accounts, NameLock, explain, names::is_reserved, now};
-use crate::mutex::lock;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Refusal {
